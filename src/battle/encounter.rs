@@ -1,0 +1,292 @@
+//! The encounter file, and the checked scenario that it becomes.
+
+use serde::{Deserialize, de::IgnoredAny};
+
+use super::{Goal, Id, Library, Player, Populate, Ruleset, Side};
+use crate::{
+    files::{Name, Place, Problem, Source, suggestion},
+    grid::{Cell, Compass, Pose},
+    map::{Map, SCENERY_FILE, Scenery},
+};
+
+const VERSION: u32 = 1;
+const MOST_FIGURES: usize = 500;
+const MOST_SIDES: usize = 8;
+
+/// `map`, `options`, `content` and a figure's `with` are read apart, by whoever knows their shape.
+#[derive(Deserialize)]
+#[serde(rename = "Encounter", deny_unknown_fields)]
+struct EncounterFile {
+    #[serde(rename = "version")]
+    _version: u32,
+    name: Name,
+    rules: Name,
+    #[serde(default)]
+    story: String,
+    /// Easier fights come first in the menu.
+    #[serde(default)]
+    difficulty: u8,
+    #[serde(rename = "map")]
+    _map: IgnoredAny,
+    sides: Vec<SideEntry>,
+    figures: Vec<FigureEntry>,
+    #[serde(default)]
+    hints: Vec<Hint>,
+    #[serde(default, rename = "options")]
+    _options: IgnoredAny,
+    #[serde(default, rename = "content")]
+    _content: IgnoredAny,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SideEntry {
+    name: Name,
+    #[serde(default)]
+    player: Player,
+    #[serde(default)]
+    goal: GoalEntry,
+    /// The goal in one sentence.
+    #[serde(default)]
+    orders: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+enum GoalEntry {
+    #[default]
+    Rout,
+    Defeat(Name),
+    Survive {
+        rounds: u16,
+    },
+    Reach {
+        cells: Vec<(i16, i16)>,
+        figures: u16,
+    },
+    Hold {
+        cells: Vec<(i16, i16)>,
+        rounds: u16,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FigureEntry {
+    is: Name,
+    #[serde(default)]
+    name: Option<Name>,
+    side: Name,
+    at: (i16, i16),
+    #[serde(default)]
+    facing: Compass,
+    #[serde(default, rename = "with")]
+    _with: IgnoredAny,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Hint {
+    pub when: Name,
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub(crate) struct SideSetup {
+    pub name: Name,
+    pub player: Player,
+    pub typed_dice: bool,
+    pub goal: Goal,
+    pub orders: String,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    /// What it is, in the ruleset's content.
+    pub is: Name,
+    pub name: Name,
+    pub side: Side,
+    pub pose: Pose,
+}
+
+/// What a ruleset is given to check. `place` is the whole file, with `figures`, `options` and `content`.
+pub(crate) struct Setting<'a> {
+    pub place: Place<'a>,
+    pub map: &'a Map,
+    pub sides: &'a [SideSetup],
+    pub figures: &'a [Placement],
+}
+
+/// An encounter that is ready to play.
+pub(crate) struct Scenario {
+    pub name: Name,
+    pub story: String,
+    pub difficulty: u8,
+    pub rules: &'static dyn Ruleset,
+    pub map: Map,
+    pub sides: Vec<SideSetup>,
+    pub figures: Vec<Placement>,
+    pub hints: Vec<Hint>,
+    /// No goal ends it, so that a script can go on after its last foe falls.
+    pub is_endless: bool,
+    /// The encounter's own text, and every other file that it used.
+    pub source: Source,
+    pub files: Vec<(String, Source)>,
+    pub populate: Populate,
+}
+
+impl Scenario {
+    pub fn read(source: Source, mut library: Library, rulesets: &[&'static dyn Ruleset]) -> Result<Self, Problem> {
+        let place = source.root();
+        let file: EncounterFile = place.document("Encounter", VERSION)?;
+        let rules = place.field("rules").blame(Self::find_rules(file.rules.as_str(), rulesets))?;
+        let map = read_map(place.field("map"), &mut library)?;
+        let figures = read_figures(place.field("figures"), &file, &map)?;
+        let sides = read_sides(place.field("sides"), &file.sides, &figures, &map)?;
+        for (index, hint) in file.hints.iter().enumerate() {
+            if !rules.moments().contains(&hint.when.key()) {
+                let cause = format!(
+                    "unknown moment \"{}\"{}",
+                    hint.when,
+                    suggestion(hint.when.key(), rules.moments().iter().copied())
+                );
+                return Err(place.field("hints").item(index).field("when").problem(cause));
+            }
+        }
+        let populate = rules.prepare(&Setting { place, map: &map, sides: &sides, figures: &figures }, &mut library)?;
+        let EncounterFile { name, story, difficulty, hints, .. } = file;
+        Ok(Self {
+            name,
+            story,
+            difficulty,
+            rules,
+            map,
+            sides,
+            figures,
+            hints,
+            is_endless: false,
+            source,
+            files: library.used,
+            populate,
+        })
+    }
+
+    pub fn find_rules(name: &str, rulesets: &[&'static dyn Ruleset]) -> Result<&'static dyn Ruleset, String> {
+        let found = rulesets.iter().find(|rules| rules.name().eq_ignore_ascii_case(name.trim()));
+        found.copied().ok_or_else(|| {
+            format!("unknown ruleset \"{name}\"{}", suggestion(name, rulesets.iter().map(|rules| rules.name())))
+        })
+    }
+}
+
+/// The map is written in place, or named.
+fn read_map(place: Place, library: &mut Library) -> Result<Map, Problem> {
+    let scenery = Scenery::read(&library.asset(SCENERY_FILE)?)?;
+    if !place.text().starts_with('"') {
+        return Map::read(place, &scenery);
+    }
+    let source = place.blame(library.named(&place.parse::<String>()?))?;
+    Map::read(source.root(), &scenery)
+}
+
+fn cell_on(map: &Map, (column, row): (i16, i16)) -> Result<Cell, String> {
+    let cell = map.grid.cell(column.into(), row.into());
+    map.index(cell).map(|_| cell).ok_or_else(|| {
+        format!("({column}, {row}) is off the map, which runs from (0, 0) to ({}, {})", map.columns - 1, map.rows - 1)
+    })
+}
+
+fn read_figures(place: Place, file: &EncounterFile, map: &Map) -> Result<Vec<Placement>, Problem> {
+    if file.figures.len() > MOST_FIGURES {
+        return Err(place.problem(format!("an encounter has at most {MOST_FIGURES} figures")));
+    }
+    let called = |entry: &FigureEntry| entry.name.unwrap_or(entry.is);
+    let read = |(index, entry): (usize, &FigureEntry)| {
+        let place = place.item(index);
+        let side = file.sides.iter().position(|side| side.name == entry.side).ok_or_else(|| {
+            let hint = suggestion(entry.side.as_str(), file.sides.iter().map(|side| side.name.as_str()));
+            place.field("side").problem(format!("unknown side \"{}\"{hint}", entry.side))
+        })?;
+        let pose = Pose::new(
+            place.field("at").blame(cell_on(map, entry.at))?,
+            place.field("facing").blame(map.grid.facing(entry.facing))?,
+        );
+        // Namesakes are numbered.
+        let namesakes = |entries: &[FigureEntry]| entries.iter().filter(|other| called(other) == called(entry)).count();
+        let name = match namesakes(&file.figures) {
+            1 => called(entry),
+            _ => Name::new(&format!(
+                "{} {}",
+                called(entry).as_str().chars().take(50).collect::<String>(),
+                namesakes(&file.figures[..=index])
+            )),
+        };
+        Ok(Placement { is: entry.is, name, side: Side(side as u8), pose })
+    };
+    file.figures.iter().enumerate().map(read).collect()
+}
+
+fn read_sides(
+    place: Place,
+    entries: &[SideEntry],
+    figures: &[Placement],
+    map: &Map,
+) -> Result<Vec<SideSetup>, Problem> {
+    if !(2..=MOST_SIDES).contains(&entries.len()) {
+        return Err(place.problem(format!("an encounter has 2 to {MOST_SIDES} sides")));
+    }
+    let read = |(index, entry): (usize, &SideEntry)| {
+        let place = place.item(index);
+        let side = Side(index as u8);
+        if entries[..index].iter().any(|earlier| earlier.name == entry.name) {
+            return Err(place.field("name").problem(format!("two sides are named \"{}\"", entry.name)));
+        }
+        if figures.iter().all(|figure| figure.side != side) {
+            return Err(place.problem(format!("the side \"{}\" has no figures", entry.name)));
+        }
+        let (goal, plain_orders) = place.field("goal").blame(read_goal(&entry.goal, side, figures, map))?;
+        let orders = entry.orders.clone().unwrap_or(plain_orders);
+        Ok(SideSetup { name: entry.name, player: entry.player, typed_dice: false, goal, orders })
+    };
+    entries.iter().enumerate().map(read).collect()
+}
+
+fn read_goal(entry: &GoalEntry, side: Side, figures: &[Placement], map: &Map) -> Result<(Goal, String), String> {
+    let ground = |pairs: &[(i16, i16)]| {
+        let cells = pairs.iter().map(|&pair| cell_on(map, pair)).collect::<Result<Vec<_>, _>>()?;
+        let is_usable = cells.iter().any(|&cell| map.is_walkable(cell));
+        if is_usable { Ok(cells) } else { Err("this goal has no cell that can be stood on".to_owned()) }
+    };
+    Ok(match *entry {
+        GoalEntry::Survive { rounds: 0 } | GoalEntry::Hold { rounds: 0, .. } | GoalEntry::Reach { figures: 0, .. } => {
+            return Err("a goal's count is at least 1".into());
+        }
+        GoalEntry::Rout => (Goal::Rout, "Defeat every foe.".into()),
+        GoalEntry::Defeat(name) => {
+            let foes = || (1..).map(Id).zip(figures).filter(|(_, figure)| figure.side != side);
+            let unknown = || {
+                format!(
+                    "no foe is named \"{name}\"{}",
+                    suggestion(name.as_str(), foes().map(|(_, foe)| foe.name.as_str()))
+                )
+            };
+            (Goal::Defeat(foes().find(|(_, foe)| foe.name == name).ok_or_else(unknown)?.0), format!("Defeat {name}."))
+        }
+        GoalEntry::Survive { rounds } => {
+            (Goal::Survive { rounds: rounds.into() }, format!("Hold out for {rounds} rounds."))
+        }
+        GoalEntry::Reach { ref cells, figures: count } => {
+            if usize::from(count) > figures.iter().filter(|figure| figure.side == side).count().min(cells.len()) {
+                return Err(format!("this goal needs {count} figures and as many cells, and there are fewer"));
+            }
+            (
+                Goal::Reach { cells: ground(cells)?, figures: count.into() },
+                format!("Get {count} onto the marked ground."),
+            )
+        }
+        GoalEntry::Hold { ref cells, rounds } => (
+            Goal::Hold { cells: ground(cells)?, rounds: rounds.into() },
+            format!("Hold the marked ground for {rounds} rounds."),
+        ),
+    })
+}

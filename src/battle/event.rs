@@ -1,0 +1,149 @@
+//! What happened, for the screen to animate and the log to tell. Events decide nothing.
+
+use std::fmt;
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Id;
+use crate::grid::{Cell, Pose};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Event {
+    Phase {
+        round: u32,
+        name: String,
+        first: bool,
+    },
+    Moved {
+        figure: Id,
+        path: Vec<Pose>,
+    },
+    Struck {
+        figure: Id,
+        at: Cell,
+        missile: Option<Missile>,
+    },
+    /// One set of dice. `passed` is set where the roll was a check.
+    Rolled {
+        figure: Option<Id>,
+        caption: String,
+        dice: Vec<ShownDie>,
+        result: String,
+        passed: Option<bool>,
+    },
+    Hurt {
+        figure: Id,
+        by: Option<Id>,
+        amount: i32,
+    },
+    Healed {
+        figure: Id,
+        amount: i32,
+    },
+    /// A word that floats over a figure.
+    Called {
+        figure: Id,
+        word: String,
+    },
+    /// The computer's reason for what a figure does next.
+    Why {
+        figure: Id,
+        text: String,
+    },
+    /// Arithmetic, folded under the next line of the log.
+    Detail(String),
+    Said {
+        tone: Tone,
+        text: String,
+    },
+    /// Something that an encounter may have a hint about.
+    Moment(String),
+}
+
+impl Event {
+    /// What it adds to a written log.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Said { text, .. } | Self::Detail(text) | Self::Why { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Missile {
+    Arrow,
+    Thrown,
+    Bolt,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ShownDie {
+    pub art: String,
+    /// Printed on a blank die.
+    pub number: Option<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Tone {
+    Quiet,
+    Plain,
+    Blow,
+    Grave,
+}
+
+/// A number with its reason. The preview, the log and the sheet all show these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Modifier {
+    pub amount: i32,
+    pub reason: &'static str,
+    /// The rulebook's section.
+    pub rule: &'static str,
+}
+
+impl Modifier {
+    pub fn total(modifiers: &[Self]) -> i32 {
+        modifiers.iter().map(|modifier| modifier.amount).sum()
+    }
+}
+
+impl fmt::Display for Modifier {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:+} {} ({})", self.amount, self.reason, self.rule)
+    }
+}
+
+/// Empty while nobody is watching.
+#[derive(Resource, Default)]
+pub(super) struct Recorder(pub Option<Vec<Event>>);
+
+/// Events are built lazily, so that the simulator formats no text.
+pub(crate) trait Narrator {
+    fn emit(&mut self, event: impl FnOnce(&World) -> Event);
+
+    fn say(&mut self, tone: Tone, text: impl FnOnce(&World) -> String) {
+        self.emit(|world| Event::Said { tone, text: text(world) });
+    }
+
+    fn detail(&mut self, text: impl FnOnce(&World) -> String) {
+        self.emit(|world| Event::Detail(text(world)));
+    }
+
+    fn call(&mut self, figure: Id, word: &str) {
+        self.emit(|_| Event::Called { figure, word: word.into() });
+    }
+
+    fn moment(&mut self, moment: &str) {
+        self.emit(|_| Event::Moment(moment.into()));
+    }
+}
+
+impl Narrator for World {
+    fn emit(&mut self, event: impl FnOnce(&World) -> Event) {
+        if self.resource::<Recorder>().0.is_some() {
+            let event = event(self);
+            self.resource_mut::<Recorder>().0.get_or_insert_default().push(event);
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The engine: commands, questions, dice, events, history and views. It names no ruleset.
+
+mod command;
+mod dice;
+mod encounter;
+mod event;
+mod game;
+mod goal;
+mod library;
+mod odds;
+mod pieces;
+mod question;
+mod ruleset;
+mod state;
+mod view;
+
+use std::sync::Arc;
+
+use bevy_ecs::{prelude::*, system::SystemId};
+
+pub(crate) use command::{Aim, Command, Deed, Flow, Halt, Refusal, refuse};
+pub(crate) use dice::{Dice, Die, Face, Roller, Rolls, SymbolDie};
+pub(crate) use encounter::{Placement, Scenario, Setting, SideSetup};
+pub(crate) use event::{Event, Missile, Modifier, Narrator, ShownDie, Tone};
+pub(crate) use game::{Game, History, Pending, Step};
+pub(crate) use goal::{Goal, Outcome};
+pub(crate) use library::Library;
+pub(crate) use odds::{Chance, Forecast, Foresight};
+pub(crate) use pieces::{Clock, Figure, OpenDoors, Out, Player, Position, Seats, Side, Stage};
+pub(crate) use question::{Answer, Asking, Offer, Prompt, Question, Reply, StandingOrder, Worth};
+pub(crate) use ruleset::{
+    Aims, Choice, Entry, Field, Pace, Populate, Progress, Role, Route, RulesBuilder, Ruleset, Section, Threat, Turn,
+};
+pub(crate) use state::{Checkpoint, Id, Stored, Table};
+pub(crate) use view::{Badge, FigureView, Look, Portrait, Sector, Slot, Stance, Thing, View};
+
+use event::Recorder;
+use question::Dealer;
+use state::{Registry, Roster};
+
+struct Phase {
+    name: &'static str,
+    systems: Vec<SystemId<(), Flow<Progress>>>,
+}
+
+/// One fight's world, and the one road by which it changes.
+pub(crate) struct Battle {
+    world: World,
+    scenario: Arc<Scenario>,
+    registry: Registry,
+    phases: Vec<Phase>,
+}
+
+impl Battle {
+    pub fn new(scenario: Arc<Scenario>, seed: u64) -> Self {
+        let mut world = World::new();
+        world.insert_resource(Stage(scenario.clone()));
+        world.insert_resource(Roster::default());
+        world.insert_resource(Recorder::default());
+        world.insert_resource(Dealer::new(seed));
+        let mut builder = RulesBuilder { world, registry: Registry::default(), phases: Vec::new() };
+        pieces::plugin(&mut builder);
+        scenario.rules.install(&mut builder);
+        let RulesBuilder { mut world, registry, phases } = builder;
+        pieces::set_up(&mut world, &scenario);
+        (scenario.populate)(&mut world);
+        Self { world, scenario, registry, phases }
+    }
+
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        &self.scenario
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn rules(&self) -> &'static dyn Ruleset {
+        self.scenario.rules
+    }
+
+    pub fn round(&self) -> u32 {
+        self.world.round()
+    }
+
+    pub fn phase(&self) -> &'static str {
+        self.phases.get(self.world.clock().phase).map_or("", |phase| phase.name)
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.world.of(Id::TABLE)
+    }
+
+    /// The person's decision that the fight is waiting for, if any.
+    pub fn turn(&self) -> Option<Turn> {
+        let turn = self.rules().turn(&self.world).filter(|_| self.outcome().is_none())?;
+        (self.world.player(turn.side) == Player::Person).then_some(turn)
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        self.registry.checkpoint(&self.world)
+    }
+
+    pub fn restore(&mut self, checkpoint: &Checkpoint) {
+        self.registry.restore(&mut self.world, checkpoint);
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.world.resource::<Dealer>().seed
+    }
+
+    pub fn reseed(&mut self, seed: u64) {
+        self.world.resource_mut::<Dealer>().seed = seed;
+    }
+
+    /// Resolves a command with no narration and no way back: for sides that never need asking.
+    pub fn run_silently(&mut self, command: &Command) -> Flow {
+        self.world.resource_mut::<Dealer>().begin(Vec::new());
+        self.resolve(command)
+    }
+
+    /// Resolves a command with the answers so far, and gives back those and what happened.
+    /// Unless it finishes, the world is left part-way and the caller must restore it.
+    fn run(&mut self, command: &Command, answers: Vec<Answer>) -> (Flow, Vec<Answer>, Vec<Event>) {
+        self.world.resource_mut::<Dealer>().begin(answers);
+        self.world.resource_mut::<Recorder>().0 = Some(Vec::new());
+        let flow = self.resolve(command);
+        let events = self.world.resource_mut::<Recorder>().0.take().unwrap_or_default();
+        let (answers, all_used) = self.world.resource_mut::<Dealer>().finish();
+        (if all_used { flow } else { Err(Halt::Misfit) }, answers, events)
+    }
+
+    fn resolve(&mut self, command: &Command) -> Flow {
+        let rules = self.rules();
+        match command {
+            Command::Seat { side, player } => return pieces::seat(&mut self.world, *side, *player),
+            Command::Order { side, offer, order } => return pieces::order(&mut self.world, *side, *offer, *order),
+            _ if self.outcome().is_some() => return refuse("The fight is over."),
+            Command::Advance => self.advance()?,
+            Command::Do { figure, deed, aim } => {
+                aim.check(&self.world, *figure)?;
+                rules.perform(&mut self.world, *figure, deed, aim)?;
+            }
+            Command::Pass => {
+                let turn = self.awaited()?;
+                rules.pass(&mut self.world, &turn)?;
+            }
+            Command::Delegate { figure } => {
+                let turn = self.awaited()?;
+                if !turn.figures.contains(figure) {
+                    return refuse("That figure has nothing to do just now.");
+                }
+                rules.play(&mut self.world, &Turn { figures: vec![*figure], ..turn })?;
+            }
+        }
+        goal::judge(&mut self.world);
+        Ok(())
+    }
+
+    fn awaited(&self) -> Flow<Turn> {
+        self.rules().turn(&self.world).map_or_else(|| refuse("Nobody is being waited for."), Ok)
+    }
+
+    /// One step: the computer's decision if one is due, or else the phase's systems, in order,
+    /// up to the first that does something.
+    fn advance(&mut self) -> Flow {
+        if let Some(turn) = self.rules().turn(&self.world) {
+            return match self.world.player(turn.side) {
+                Player::Computer => self.scenario.rules.play(&mut self.world, &turn),
+                Player::Person => refuse("The fight is waiting for a player."),
+            };
+        }
+        let mut clock = self.world.clock();
+        for &system in self.phases.get(clock.phase).map_or(&[][..], |phase| &phase.systems) {
+            let flow = self.world.run_system(system).map_err(|error| Refusal(error.to_string().into()))?;
+            if flow? == Progress::Stepped {
+                return Ok(());
+            }
+        }
+        clock.phase += 1;
+        if clock.phase >= self.phases.len() {
+            goal::end_round(&mut self.world);
+            if self.outcome().is_some() {
+                return Ok(());
+            }
+            clock = Clock { round: clock.round.saturating_add(1), phase: 0 };
+        }
+        self.world.put(Id::TABLE, clock);
+        let name = self.phase();
+        self.world.emit(|_| Event::Phase { round: clock.round, name: name.into(), first: clock.phase == 0 });
+        Ok(())
+    }
+
+    /// What is in the world but would be missed by a checkpoint or a save.
+    #[cfg(test)]
+    pub fn unregistered_state(&self) -> Vec<bevy_ecs::component::ComponentId> {
+        self.registry.unregistered(&self.world)
+    }
+}

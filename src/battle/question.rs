@@ -1,0 +1,197 @@
+//! Questions that resolving may raise, and where their answers come from.
+
+use std::borrow::Cow;
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Flow, Halt, Id, Player, Seats, Side, Table, odds::Oracle};
+use crate::grid::Cell;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Reply {
+    pub label: String,
+    /// A cell to mark on the board, which can be clicked to give this reply.
+    pub cell: Option<Cell>,
+}
+
+impl Reply {
+    pub fn new(label: impl Into<String>) -> Self {
+        Self { label: label.into(), cell: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Prompt {
+    pub text: String,
+    pub replies: Vec<Reply>,
+}
+
+impl Prompt {
+    pub fn new(text: impl Into<String>, replies: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { text: text.into(), replies: replies.into_iter().map(Reply::new).collect() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Question {
+    pub side: Side,
+    pub prompt: Prompt,
+    /// The reply that the computer would give.
+    pub advice: usize,
+    /// The kind of offer, if this is one. Reply 0 then declines it.
+    pub offer: Option<&'static str>,
+    pub is_roll: bool,
+    /// An offer that does not stop the game may be declined for the player after a moment.
+    pub stops: bool,
+}
+
+/// A chance that a side may let go by.
+#[derive(Clone, Copy)]
+pub(crate) struct Offer {
+    pub kind: &'static str,
+    pub worth: Worth,
+    /// How many replies there are, counting the first, which declines.
+    pub replies: usize,
+    /// The reply to give if it is taken.
+    pub best: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Worth {
+    Pointless,
+    Possible,
+    Matters,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum StandingOrder {
+    #[default]
+    WhenItMatters,
+    Ask,
+    Always,
+    Never,
+}
+
+/// A reply, with enough of its question to notice when it is given to another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Answer {
+    key: Cow<'static, str>,
+    whose: u32,
+    of: usize,
+    reply: usize,
+}
+
+/// Hands out the answers to the command being resolved.
+#[derive(Resource)]
+pub(super) struct Dealer {
+    pub seed: u64,
+    /// Present while odds are being worked out.
+    pub oracle: Option<Oracle>,
+    answers: Vec<Answer>,
+    used: usize,
+    /// What the last question needs to become an answer.
+    open: Option<Answer>,
+}
+
+impl Dealer {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, oracle: None, answers: Vec::new(), used: 0, open: None }
+    }
+
+    pub fn begin(&mut self, answers: Vec<Answer>) {
+        (self.answers, self.used, self.open) = (answers, 0, None);
+    }
+
+    /// The answers given, and whether every one found its question.
+    pub fn finish(&mut self) -> (Vec<Answer>, bool) {
+        let all_used = self.used == self.answers.len();
+        (std::mem::take(&mut self.answers), all_used)
+    }
+
+    /// Makes an answer to the question that stopped the last command.
+    pub fn reply(&self, reply: usize) -> Option<Answer> {
+        self.open.clone().filter(|open| reply < open.of).map(|open| Answer { reply, ..open })
+    }
+
+    /// A recorded answer if there is one, then a `ready` one; failing both, a person is asked.
+    pub fn answer(
+        world: &mut World,
+        key: &'static str,
+        whose: u32,
+        of: usize,
+        ready: Option<usize>,
+        question: impl FnOnce(&World) -> Question,
+    ) -> Flow<usize> {
+        let dealer = world.resource_mut::<Self>().into_inner();
+        let answer = Answer { key: key.into(), whose, of, reply: ready.unwrap_or(0) };
+        if dealer.used == dealer.answers.len() {
+            if ready.is_none() {
+                dealer.open = Some(answer);
+                return Err(Halt::Ask(Box::new(question(world))));
+            }
+            dealer.answers.push(answer);
+        }
+        let given = &dealer.answers[dealer.used];
+        dealer.used += 1;
+        let fits = given.key == key && given.whose == whose && given.of == of && given.reply < of;
+        if fits { Ok(given.reply) } else { Err(Halt::Misfit) }
+    }
+}
+
+pub(crate) trait Asking {
+    /// One of `replies` things, which the computer settles by `advice`.
+    fn choose(
+        &mut self,
+        side: Side,
+        key: &'static str,
+        replies: usize,
+        advice: usize,
+        prompt: impl FnOnce(&World) -> Prompt,
+    ) -> Flow<usize>;
+
+    /// The reply taken, or 0. Odds assume that every offer is declined.
+    fn offer(&mut self, side: Side, offer: Offer, prompt: impl FnOnce(&World) -> Prompt) -> Flow<usize>;
+}
+
+impl Asking for World {
+    fn choose(
+        &mut self,
+        side: Side,
+        key: &'static str,
+        replies: usize,
+        advice: usize,
+        prompt: impl FnOnce(&World) -> Prompt,
+    ) -> Flow<usize> {
+        if replies < 2 || self.resource::<Dealer>().oracle.is_some() {
+            return Ok(advice);
+        }
+        let ready = (self.player(side) == Player::Computer).then_some(advice);
+        Dealer::answer(self, key, side.0.into(), replies, ready, |world| Question {
+            side,
+            prompt: prompt(world),
+            advice,
+            offer: None,
+            is_roll: false,
+            stops: true,
+        })
+    }
+
+    fn offer(&mut self, side: Side, offer: Offer, prompt: impl FnOnce(&World) -> Prompt) -> Flow<usize> {
+        let seat = self.of::<Seats>(Id::TABLE).and_then(|seats| seats.get(side));
+        let Some(seat) = seat.filter(|_| self.resource::<Dealer>().oracle.is_none()) else { return Ok(0) };
+        let order = seat.order(offer.kind);
+        let advice = if offer.worth == Worth::Matters { offer.best } else { 0 };
+        let ready = match (seat.player, order, offer.worth) {
+            (Player::Computer, ..) => Some(advice),
+            (_, StandingOrder::Ask, _) => None,
+            (_, StandingOrder::Never, _) | (_, _, Worth::Pointless) => Some(0),
+            (_, StandingOrder::Always, _) => Some(offer.best),
+            (_, StandingOrder::WhenItMatters, _) => None,
+        };
+        Dealer::answer(self, offer.kind, side.0.into(), offer.replies, ready, |world| {
+            let stops = order == StandingOrder::Ask || offer.worth == Worth::Matters;
+            Question { side, prompt: prompt(world), advice, offer: Some(offer.kind), is_roll: false, stops }
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! What a ruleset supplies. The board, the log and the simulator work from this alone.
+
+use bevy_ecs::prelude::*;
+
+use super::{
+    Aim, Deed, Flow, Id, Library, Phase, Portrait, Sector, Setting, Side, Slot, Thing,
+    state::{Registry, State},
+};
+use crate::{
+    files::{Name, Problem},
+    grid::{Cell, Pose, Size},
+};
+
+/// Gives an encounter's figures their components.
+pub(crate) type Populate = Box<dyn Fn(&mut World) + Send + Sync>;
+
+pub(crate) trait Ruleset: Sync {
+    fn name(&self) -> &'static str;
+    /// The rulebook's entries that are implemented.
+    fn entries(&self) -> Result<Vec<Entry>, Problem>;
+    /// The kinds of offer that take a standing order.
+    fn offers(&self) -> &'static [&'static str];
+    /// The moments that an encounter's hints can wait for.
+    fn moments(&self) -> &'static [&'static str];
+
+    /// Reads its content and its part of an encounter, and refuses what cannot be played.
+    fn prepare(&self, setting: &Setting, library: &mut Library) -> Result<Populate, Problem>;
+    fn install(&self, rules: &mut RulesBuilder);
+
+    /// The decision that the fight is waiting for. With none, the phase's systems run.
+    fn turn(&self, world: &World) -> Option<Turn>;
+    /// Checks a deed, then resolves it.
+    fn perform(&self, world: &mut World, figure: Id, deed: &Deed, aim: &Aim) -> Flow;
+    fn pass(&self, world: &mut World, turn: &Turn) -> Flow;
+    /// The computer's decision for one of the turn's figures. It must always make progress.
+    fn play(&self, world: &mut World, turn: &Turn) -> Flow;
+
+    /// What the figure might do now, each legal or refused with a reason.
+    fn choices(&self, world: &World, figure: Id) -> Vec<Choice>;
+    /// Where a deed can take the figure, going first through the poses of `via`.
+    fn routes(&self, world: &World, figure: Id, deed: &Deed, via: &[Pose]) -> Vec<Route>;
+    /// Why no route of a deed ends on a cell.
+    fn why_no_route(&self, world: &World, figure: Id, deed: &Deed, cell: Cell) -> String;
+    fn portrait(&self, world: &World, figure: Id) -> Option<Portrait>;
+    fn sectors(&self, size: Size, pose: Pose) -> Vec<(Cell, Sector)>;
+    fn threat(&self, world: &World, figure: Id) -> Threat;
+    fn things(&self, world: &World) -> Vec<Thing>;
+    /// Who acts when.
+    fn order(&self, world: &World) -> Vec<Slot>;
+    fn sheet(&self, world: &World, figure: Id) -> Vec<Section>;
+}
+
+pub(crate) struct RulesBuilder {
+    pub(super) world: World,
+    pub(super) registry: Registry,
+    pub(super) phases: Vec<Phase>,
+}
+
+impl RulesBuilder {
+    /// Registers a component for checkpoints and saves. The name goes into saved games for good.
+    pub fn state<C: State>(&mut self, name: &'static str) -> &mut Self {
+        self.registry.add::<C>(&mut self.world, name);
+        self
+    }
+
+    pub fn phase(&mut self, name: &'static str) -> &mut Self {
+        self.phases.push(Phase { name, systems: Vec::new() });
+        self
+    }
+
+    /// Adds a system to the end of the latest phase.
+    pub fn system<M>(&mut self, system: impl IntoSystem<(), Flow<Progress>, M> + 'static) -> &mut Self {
+        let id = self.world.register_system(system);
+        if let Some(phase) = self.phases.last_mut() {
+            phase.systems.push(id);
+        }
+        self
+    }
+}
+
+/// A phase ends when every one of its systems is idle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Progress {
+    Stepped,
+    Idle,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Turn {
+    pub side: Side,
+    /// Those with something to decide, the likeliest first. It may be empty until the side passes.
+    pub figures: Vec<Id>,
+    pub instruction: &'static str,
+    /// The label of the button that passes.
+    pub pass: &'static str,
+    /// Passing now would throw an action away.
+    pub wasteful: bool,
+}
+
+pub(crate) struct Entry {
+    pub kind: &'static str,
+    pub name: Name,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Choice {
+    pub deed: Deed,
+    pub label: String,
+    pub icon: &'static str,
+    pub about: String,
+    pub role: Role,
+    pub aims: Aims,
+    pub refusal: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// What a click on the ground does.
+    Move,
+    /// Tried in order for a click on a foe.
+    Attack,
+    /// Aimed with a route of one pose: the figure's own cell and a new facing.
+    Turn,
+    Other,
+    /// Seldom wanted, so kept in a menu.
+    Extra,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Aims {
+    Nothing,
+    Figure,
+    Cell(Vec<Cell>),
+    Route,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Route {
+    /// Ends with the suggested facing.
+    pub poses: Vec<Pose>,
+    pub cost: i32,
+    pub pace: Pace,
+    pub is_risky: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pace {
+    /// Gives nothing up.
+    Short,
+    /// Gives up some actions.
+    Full,
+    /// A foe stops the move there.
+    Stopped,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Threat {
+    pub now: Vec<Cell>,
+    pub after_moving: Vec<Cell>,
+}
+
+pub(crate) struct Section {
+    pub title: &'static str,
+    pub fields: Vec<Field>,
+}
+
+pub(crate) struct Field {
+    pub label: String,
+    pub value: String,
+    /// Where the value comes from, a line a reason.
+    pub why: Vec<String>,
+}

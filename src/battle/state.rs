@@ -1,0 +1,278 @@
+//! Stable ids, and the registry through which all state is checkpointed and stored.
+
+use std::{any::Any, collections::BTreeMap, sync::Arc};
+
+use bevy_ecs::{
+    component::{ComponentId, Mutable},
+    prelude::*,
+};
+use ron::value::RawValue;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{Clock, Figure, OpenDoors, Player, Position, Seats, Side, Stage, pieces::NextId};
+use crate::{
+    grid::{Facing, Pose, Size},
+    map::{Map, WallId},
+};
+
+/// Stored ids beyond this can only come from a damaged file.
+const MOST_IDS: u32 = 1 << 20;
+
+/// Names a figure, zone or dropped item for the whole fight. `Entity` never leaves this file.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Id(pub u32);
+
+impl Id {
+    /// The entity that holds whatever belongs to the fight as a whole.
+    pub const TABLE: Self = Self(0);
+}
+
+/// Entities by id.
+#[derive(Resource, Default)]
+pub(super) struct Roster(Vec<Option<Entity>>);
+
+impl Roster {
+    fn entity(&self, id: Id) -> Option<Entity> {
+        *self.0.get(id.0 as usize)?
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (Id, Entity)> {
+        (0..).zip(&self.0).filter_map(|(id, entity)| Some((Id(id), (*entity)?)))
+    }
+}
+
+pub(super) fn spawn(world: &mut World, id: Id) {
+    let entity = world.spawn(id).id();
+    let roster = &mut world.resource_mut::<Roster>().into_inner().0;
+    roster.resize(roster.len().max(id.0 as usize + 1), None);
+    roster[id.0 as usize] = Some(entity);
+}
+
+/// The world by stable id. Whatever is listed comes in id order, so no rule depends on query order.
+pub(crate) trait Table {
+    fn piece(&self, id: Id) -> Option<EntityRef<'_>>;
+    fn pieces(&self) -> impl Iterator<Item = (Id, EntityRef<'_>)>;
+    fn create(&mut self, bundle: impl Bundle) -> Id;
+    fn destroy(&mut self, id: Id);
+    fn put(&mut self, id: Id, bundle: impl Bundle);
+    fn strip<B: Bundle>(&mut self, id: Id);
+    fn edit<C: Component<Mutability = Mutable>>(&mut self, id: Id) -> Option<&mut C>;
+    fn stage(&self) -> &super::Scenario;
+
+    fn of<C: Component>(&self, id: Id) -> Option<&C> {
+        self.piece(id)?.get()
+    }
+
+    fn has<C: Component>(&self, id: Id) -> bool {
+        self.piece(id).is_some_and(|piece| piece.contains::<C>())
+    }
+
+    fn all<C: Component>(&self) -> impl Iterator<Item = (Id, &C)> {
+        self.pieces().filter_map(|(id, piece)| Some((id, piece.get()?)))
+    }
+
+    fn figures(&self) -> impl Iterator<Item = Id> {
+        self.all::<Figure>().map(|(id, _)| id)
+    }
+
+    fn map(&self) -> &Map {
+        &self.stage().map
+    }
+
+    fn clock(&self) -> Clock {
+        self.of(Id::TABLE).copied().unwrap_or_default()
+    }
+
+    fn round(&self) -> u32 {
+        self.clock().round
+    }
+
+    fn open_doors(&self) -> &[WallId] {
+        self.of::<OpenDoors>(Id::TABLE).map_or(&[], |doors| &doors.0)
+    }
+
+    fn player(&self, side: Side) -> Player {
+        self.of::<Seats>(Id::TABLE).and_then(|seats| seats.get(side)).map_or(Player::Computer, |seat| seat.player)
+    }
+
+    fn name(&self, id: Id) -> &'static str {
+        self.of::<Figure>(id).map_or("someone", |figure| figure.name.as_str())
+    }
+
+    fn side(&self, id: Id) -> Side {
+        self.of::<Figure>(id).map_or(Side(0), |figure| figure.side)
+    }
+
+    fn side_name(&self, side: Side) -> &'static str {
+        self.stage().sides.get(side.index()).map_or("nobody", |side| side.name.as_str())
+    }
+
+    fn size(&self, id: Id) -> Size {
+        self.of(id).copied().unwrap_or_default()
+    }
+
+    fn pose(&self, id: Id) -> Pose {
+        let pose = |piece: EntityRef| {
+            Some(Pose::new(piece.get::<Position>()?.0, piece.get::<Facing>().copied().unwrap_or_default()))
+        };
+        self.piece(id).and_then(pose).unwrap_or_default()
+    }
+}
+
+impl Table for World {
+    fn piece(&self, id: Id) -> Option<EntityRef<'_>> {
+        self.get_entity(self.resource::<Roster>().entity(id)?).ok()
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = (Id, EntityRef<'_>)> {
+        self.resource::<Roster>().iter().filter_map(|(id, entity)| Some((id, self.get_entity(entity).ok()?)))
+    }
+
+    fn create(&mut self, bundle: impl Bundle) -> Id {
+        let id = Id(self.of::<NextId>(Id::TABLE).map_or(1, |next| next.0.min(MOST_IDS)));
+        self.put(Id::TABLE, NextId(id.0 + 1));
+        spawn(self, id);
+        self.put(id, bundle);
+        id
+    }
+
+    fn destroy(&mut self, id: Id) {
+        if let Some(entity) = self.resource_mut::<Roster>().0.get_mut(id.0 as usize).and_then(Option::take) {
+            self.despawn(entity);
+        }
+    }
+
+    fn put(&mut self, id: Id, bundle: impl Bundle) {
+        if let Some(entity) = self.resource::<Roster>().entity(id) {
+            self.entity_mut(entity).insert(bundle);
+        }
+    }
+
+    fn strip<B: Bundle>(&mut self, id: Id) {
+        if let Some(entity) = self.resource::<Roster>().entity(id) {
+            self.entity_mut(entity).remove::<B>();
+        }
+    }
+
+    fn edit<C: Component<Mutability = Mutable>>(&mut self, id: Id) -> Option<&mut C> {
+        self.get_mut(self.resource::<Roster>().entity(id)?).map(Mut::into_inner)
+    }
+
+    fn stage(&self) -> &super::Scenario {
+        &self.resource::<Stage>().0
+    }
+}
+
+/// A component that can be checkpointed and stored.
+pub(crate) trait State: Component + Clone + PartialEq + Serialize + DeserializeOwned {}
+
+impl<C: Component + Clone + PartialEq + Serialize + DeserializeOwned> State for C {}
+
+type Value = Box<dyn Any + Send + Sync>;
+
+/// How to handle one kind of component without knowing its type.
+struct Kind {
+    name: &'static str,
+    copy: fn(EntityRef) -> Option<Value>,
+    paste: fn(&mut EntityWorldMut, &Value),
+    write: fn(EntityRef) -> Option<Box<RawValue>>,
+    read: fn(&RawValue) -> Result<Value, String>,
+}
+
+/// Every entity's components, for going back to.
+pub(crate) struct Checkpoint(Vec<(Id, Vec<(ComponentId, Value)>)>);
+
+/// Each entity as RON: a map from stable names to components.
+pub(crate) type Stored = BTreeMap<Id, Arc<str>>;
+
+#[derive(Default)]
+pub(super) struct Registry(BTreeMap<ComponentId, Kind>);
+
+impl Registry {
+    pub fn add<C: State>(&mut self, world: &mut World, name: &'static str) {
+        debug_assert!(self.0.values().all(|kind| kind.name != name), "two kinds of state are named {name}");
+        let kind = Kind {
+            name,
+            copy: |entity| Some(Box::new(entity.get::<C>()?.clone())),
+            paste: |entity, value| {
+                if let Some(value) = value.downcast_ref::<C>().filter(|&value| entity.get() != Some(value)) {
+                    entity.insert(value.clone());
+                }
+            },
+            write: |entity| RawValue::from_rust(entity.get::<C>()?).ok(),
+            read: |raw| {
+                raw.into_rust::<C>().map(|value| Box::new(value) as Value).map_err(|error| error.code.to_string())
+            },
+        };
+        self.0.insert(world.register_component::<C>(), kind);
+    }
+
+    fn kinds<'a>(&'a self, entity: &'a EntityRef) -> impl Iterator<Item = (ComponentId, &'a Kind)> {
+        entity.archetype().iter_components().filter_map(|id| Some((id, self.0.get(&id)?)))
+    }
+
+    pub fn checkpoint(&self, world: &World) -> Checkpoint {
+        let copy =
+            |entity: EntityRef| self.kinds(&entity).filter_map(|(id, kind)| Some((id, (kind.copy)(entity)?))).collect();
+        Checkpoint(world.pieces().map(|(id, entity)| (id, copy(entity))).collect())
+    }
+
+    pub fn restore(&self, world: &mut World, Checkpoint(entities): &Checkpoint) {
+        let is_new = |id: &Id| entities.binary_search_by_key(id, |(id, _)| *id).is_err();
+        for id in world.pieces().map(|(id, _)| id).filter(is_new).collect::<Vec<_>>() {
+            world.destroy(id);
+        }
+        for (id, values) in entities {
+            if world.piece(*id).is_none() {
+                spawn(world, *id);
+            }
+            let Some(entity) = world.piece(*id) else { continue };
+            let was_absent = |id: &ComponentId| values.iter().all(|(kept, _)| kept != id);
+            let added: Vec<_> = self.kinds(&entity).map(|(id, _)| id).filter(was_absent).collect();
+            let mut entity = world.entity_mut(entity.id());
+            if !added.is_empty() {
+                entity.remove_by_ids(&added);
+            }
+            for (id, value) in values {
+                (self.0[id].paste)(&mut entity, value);
+            }
+        }
+    }
+
+    /// Entities that have not changed share their text with `earlier`.
+    pub fn store(&self, world: &World, earlier: &Stored) -> Stored {
+        let store = |(id, entity): (Id, EntityRef)| {
+            let fields: BTreeMap<_, _> =
+                self.kinds(&entity).map(|(_, kind)| (kind.name, (kind.write)(entity))).collect();
+            let fields: Vec<String> =
+                fields.iter().filter_map(|(name, raw)| Some(format!("{name:?}:{}", raw.as_ref()?))).collect();
+            let text = format!("{{{}}}", fields.join(","));
+            (id, earlier.get(&id).filter(|&old| **old == *text).cloned().unwrap_or_else(|| text.into()))
+        };
+        world.pieces().map(store).collect()
+    }
+
+    pub fn unpack(&self, stored: &Stored) -> Result<Checkpoint, String> {
+        let unpack = |(&id, text): (&Id, &Arc<str>)| {
+            if id.0 > MOST_IDS {
+                return Err(format!("entity {} is out of range", id.0));
+            }
+            let fields: BTreeMap<String, &RawValue> = ron::from_str(text).map_err(|error| error.to_string())?;
+            let values = fields.iter().map(|(name, raw)| {
+                let (component, kind) =
+                    self.0.iter().find(|(_, kind)| kind.name == name).ok_or(format!("unknown state \"{name}\""))?;
+                Ok((*component, (kind.read)(raw).map_err(|error| format!("state \"{name}\": {error}"))?))
+            });
+            Ok((id, values.collect::<Result<_, String>>()?))
+        };
+        stored.iter().map(unpack).collect::<Result<_, _>>().map(Checkpoint)
+    }
+
+    #[cfg(test)]
+    pub fn unregistered(&self, world: &World) -> Vec<ComponentId> {
+        let components = |(_, entity): (Id, EntityRef)| entity.archetype().components().to_vec();
+        let is_known = |id: &ComponentId| self.0.contains_key(id) || Some(*id) == world.component_id::<Id>();
+        world.pieces().flat_map(components).filter(|id| !is_known(id)).collect()
+    }
+}

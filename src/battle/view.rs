@@ -1,0 +1,153 @@
+//! The one place where the world is turned into what players are shown.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Battle, Figure, Id, Outcome, Side, Table, Turn, goal};
+use crate::{
+    files::Name,
+    grid::{Cell, Cells, Pose, Size},
+    map::WallId,
+};
+
+/// The layers of a standee, named as under `assets/art/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Look {
+    pub body: Name,
+    /// As a percentage of a human's.
+    #[serde(default = "full_height")]
+    pub height: u8,
+    #[serde(skip)]
+    pub armor: Option<Name>,
+    #[serde(skip)]
+    pub main_hand: Option<Name>,
+    #[serde(skip)]
+    pub off_hand: Option<Name>,
+}
+
+fn full_height() -> u8 {
+    100
+}
+
+impl Look {
+    pub fn bare(body: Name) -> Self {
+        Self { body, height: full_height(), armor: None, main_hand: None, off_hand: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stance {
+    Out,
+    Prone,
+    Standing,
+    Flying,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sector {
+    Front,
+    Side,
+    Rear,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Badge {
+    pub icon: &'static str,
+    pub name: &'static str,
+    pub about: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Portrait {
+    pub look: Look,
+    pub stance: Stance,
+    pub health: i32,
+    pub full_health: i32,
+    pub badges: Vec<Badge>,
+    /// What it is and what it holds, in a line or two.
+    pub summary: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FigureView {
+    pub id: Id,
+    pub name: Name,
+    pub side: Side,
+    pub pose: Pose,
+    pub size: Size,
+    pub portrait: Portrait,
+}
+
+impl FigureView {
+    pub fn cells(&self) -> Cells {
+        self.size.cells(self.pose)
+    }
+}
+
+/// A zone or a dropped item.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Thing {
+    pub at: Cell,
+    pub art: Name,
+    pub is_item: bool,
+    pub about: String,
+}
+
+/// A figure's place in the order of actions.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Slot {
+    pub figure: Id,
+    /// The number that puts it there.
+    pub rank: String,
+    pub is_done: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct View {
+    pub round: u32,
+    pub phase: &'static str,
+    pub phases: Vec<&'static str>,
+    pub figures: Vec<FigureView>,
+    pub things: Vec<Thing>,
+    pub order: Vec<Slot>,
+    pub open_doors: Vec<WallId>,
+    /// How far each side has got with its goal, where that can be counted.
+    pub progress: Vec<Option<String>>,
+    /// What a person is being waited on for.
+    pub turn: Option<Turn>,
+    pub outcome: Option<Outcome>,
+}
+
+impl View {
+    pub fn figure(&self, id: Id) -> Option<&FigureView> {
+        self.figures.iter().find(|figure| figure.id == id)
+    }
+}
+
+impl Battle {
+    pub fn view(&self) -> View {
+        let (world, rules) = (&self.world, self.rules());
+        let figure = |(id, figure): (Id, &Figure)| {
+            Some(FigureView {
+                id,
+                name: figure.name,
+                side: figure.side,
+                pose: world.pose(id),
+                size: world.size(id),
+                portrait: rules.portrait(world, id)?,
+            })
+        };
+        View {
+            round: self.round(),
+            phase: self.phase(),
+            phases: self.phases.iter().map(|phase| phase.name).collect(),
+            figures: world.all::<Figure>().filter_map(figure).collect(),
+            things: rules.things(world),
+            order: rules.order(world),
+            open_doors: world.open_doors().to_vec(),
+            progress: (0..self.scenario.sides.len()).map(|side| goal::progress(world, Side(side as u8))).collect(),
+            turn: self.turn(),
+            outcome: self.outcome().cloned(),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::{Outcome, complain, print, print_json};
+use crate::{
+    files::{Problem, Source, shipped},
+    map::{Map, SCENERY_FILE, Scenery},
+    rules,
+    saves::{self, SaveFile},
+    script::Script,
+};
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Files, or the ids of shipped encounters
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+impl Check {
+    pub fn run(self) -> Outcome {
+        let mut rows = Vec::new();
+        for path in &self.files {
+            let mut row = check(path).unwrap_or_else(|problem| {
+                complain(&problem);
+                json!({ "error": problem.to_string() })
+            });
+            row["ok"] = row.get("error").is_none().into();
+            row["file"] = path.to_string_lossy().into();
+            if let Some(kind) = row["kind"].as_str().filter(|_| !self.json) {
+                print(format!("{}: a good {kind}", path.display()));
+            }
+            rows.push(row);
+        }
+        let all_ok = rows.iter().all(|row| row["ok"] == true);
+        if self.json {
+            print_json(&rows.into());
+        }
+        Ok(all_ok)
+    }
+}
+
+fn check(path: &Path) -> Result<Value, Problem> {
+    if saves::is_save(path) {
+        return SaveFile::open(path).map(|_| json!({ "kind": "saved game" }));
+    }
+    if path.exists() {
+        let source = Source::read(path)?;
+        let root = source.root();
+        // The opening word may be left out, and then a telling field decides.
+        let is = |kind: &str, field| {
+            root.word().eq_ignore_ascii_case(kind) || (root.word().is_empty() && root.get(field).is_some())
+        };
+        if is("Map", "rows") {
+            return Ok(describe("map", &Map::read(root, &Scenery::read(&shipped::source(SCENERY_FILE)?)?)?));
+        } else if is("Script", "runs") {
+            return Script::read(&source).map(|_| json!({ "kind": "script" }));
+        }
+    }
+    rules::open(path).map(|scenario| describe("encounter", &scenario.map))
+}
+
+fn describe(kind: &str, map: &Map) -> Value {
+    let doors = map.walls().filter(|(_, wall)| wall.kind.is_door()).count();
+    // The map format has no lights yet.
+    json!({ "kind": kind, "grid": map.grid.word(), "columns": map.columns, "rows": map.rows, "doors": doors, "lights": 0 })
+}

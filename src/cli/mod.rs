@@ -1,0 +1,73 @@
+//! The command line: a file for each subcommand.
+
+mod check;
+mod list;
+mod rules;
+mod run;
+mod sim;
+
+use std::{fmt::Display, io::Write, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+/// Tabletop tactical fights, with the rules and the enemies automated. With no command, opens the menu.
+#[derive(Parser)]
+#[command(name = "embattle", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the encounters that ship
+    List(list::List),
+    /// Check maps, encounters, scripts, settings and saved games
+    Check(check::Check),
+    /// Play scripted fights and test their expectations
+    Run(run::Run),
+    /// Let the computer play both sides of an encounter many times
+    Sim(sim::Sim),
+    /// List the entries of a rulebook that are implemented
+    Rules(rules::Rules),
+}
+
+/// Whether everything went well, or the one thing that stopped it.
+type Outcome = Result<bool, String>;
+
+/// Runs the program. The exit status is 0 for done, 1 for bad input or a failed expectation, and 2 for bad usage.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        None => Ok(true),
+        Some(Command::List(list)) => list.run(),
+        Some(Command::Check(check)) => check.run(),
+        Some(Command::Run(run)) => run.run(),
+        Some(Command::Sim(sim)) => sim.run(),
+        Some(Command::Rules(rules)) => rules.run(),
+    };
+    if outcome.inspect_err(|error| complain(error)) == Ok(true) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// A file's text must not drive the terminal.
+fn printable(text: impl Display) -> String {
+    text.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+/// Unlike `println!`, this lets the reader close the pipe.
+fn print(text: impl Display) {
+    let _ = writeln!(std::io::stdout(), "{}", printable(text));
+}
+
+fn complain(error: impl Display) {
+    let _ = writeln!(std::io::stderr(), "error: {}", printable(error));
+}
+
+fn print_json(value: &serde_json::Value) {
+    let _ = writeln!(std::io::stdout(), "{value:#}");
+}
+
+impl From<crate::files::Problem> for String {
+    fn from(problem: crate::files::Problem) -> Self {
+        problem.to_string()
+    }
+}

@@ -1,0 +1,158 @@
+//! Exact geometry: points in fixed-point coordinates, thin walls, and lines of sight.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Facing, Grid};
+
+/// A point, in 600ths of a column and of a row from the centre of cell (0, 0). Centres and corners
+/// are whole numbers on both grids, so no rule needs floating point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Point {
+    pub const PER_CELL: i32 = 600;
+
+    fn plus(self, (x, y): (i32, i32)) -> Self {
+        Self { x: self.x + x, y: self.y + y }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Segment(pub Point, pub Point);
+
+impl Segment {
+    /// Positive on one side of the line, negative on the other.
+    fn side_of(self, point: Point) -> i64 {
+        let Self(a, b) = self;
+        i64::from(b.x - a.x) * i64::from(point.y - a.y) - i64::from(b.y - a.y) * i64::from(point.x - a.x)
+    }
+
+    /// Whether `wall` cuts this line. Its very tip counts, so nothing slips between joined walls.
+    pub fn is_cut_by(self, wall: Self) -> bool {
+        self.side_of(wall.0).signum() != self.side_of(wall.1).signum()
+            && wall.side_of(self.0).signum() != wall.side_of(self.1).signum()
+    }
+}
+
+impl Grid {
+    pub fn centre(self, cell: Cell) -> Point {
+        let stagger = if self == Self::Hex { cell.x * Point::PER_CELL / 2 } else { 0 };
+        Point { x: cell.x * Point::PER_CELL, y: cell.y * Point::PER_CELL + stagger }
+    }
+
+    /// Clockwise from the left end of the north side.
+    fn corner_offsets(self) -> &'static [(i32, i32)] {
+        match self {
+            Self::Hex => &[(-200, -300), (200, -300), (400, 0), (200, 300), (-200, 300), (-400, 0)],
+            Self::Square => &[(-300, -300), (300, -300), (300, 300), (-300, 300)],
+        }
+    }
+
+    pub fn corners(self, cell: Cell) -> impl Iterator<Item = Point> {
+        self.corner_offsets().iter().map(move |&offset| self.centre(cell).plus(offset))
+    }
+
+    /// The side of a cell that lies toward `facing`. A square has none on its diagonals.
+    pub fn edge(self, cell: Cell, facing: Facing) -> Option<Segment> {
+        let corners = self.corner_offsets();
+        let per_side = self.steps().len() / corners.len();
+        let index = usize::from(facing.0);
+        let corner = |index: usize| self.centre(cell).plus(corners[index % corners.len()]);
+        (index % per_side == 0).then(|| Segment(corner(index / per_side), corner(index / per_side + 1)))
+    }
+
+    /// Left, centre and right: the side lines run a hair inside the outermost corners of both cells.
+    pub fn lines_between(self, from: Cell, to: Cell) -> [Segment; 3] {
+        let centre = Segment(self.centre(from), self.centre(to));
+        let lean = |&offset: &(i32, i32)| centre.side_of(centre.0.plus(offset));
+        let widest = self.corner_offsets().iter().map(lean).max().unwrap_or(0);
+        // Two corners tie when a side runs along the line; start from its middle.
+        let tied = self.corner_offsets().iter().filter(|offset| lean(offset) == widest);
+        let (x, y, count) = tied.fold((0, 0, 0), |(x, y, count), offset| (x + offset.0, y + offset.1, count + 1));
+        let shifted = |sign: i32| {
+            let offset = (sign * x * 99 / (100 * count), sign * y * 99 / (100 * count));
+            Segment(centre.0.plus(offset), centre.1.plus(offset))
+        };
+        [shifted(-1), centre, shifted(1)]
+    }
+}
+
+/// Which of the lines between two hexes something lies on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Touch {
+    pub left: bool,
+    pub right: bool,
+    /// The centre line is blocked when it is closed on both sides, by one thing or by two.
+    closes_left: bool,
+    closes_right: bool,
+}
+
+impl Touch {
+    pub fn of_wall([left, centre, right]: [Segment; 3], wall: Segment) -> Self {
+        let across = centre.is_cut_by(wall);
+        Self { left: left.is_cut_by(wall), right: right.is_cut_by(wall), closes_left: across, closes_right: across }
+    }
+
+    pub fn centre(self) -> bool {
+        self.closes_left && self.closes_right
+    }
+
+    pub fn either_side(self) -> bool {
+        self.left || self.right
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            left: self.left || other.left,
+            right: self.right || other.right,
+            closes_left: self.closes_left || other.closes_left,
+            closes_right: self.closes_right || other.closes_right,
+        }
+    }
+}
+
+/// The centre line between two hexes and the two lines beside it, tested against whole hexes.
+#[derive(Clone, Copy)]
+pub(crate) struct SightLines {
+    from: Cell,
+    span: Cell,
+    width: i32,
+}
+
+impl SightLines {
+    pub fn new(from: Cell, to: Cell) -> Self {
+        let span @ Cell { x: q, y: r } = to - from;
+        Self { from, span, width: (q - r).abs().max((2 * q + r).abs()).max((q + 2 * r).abs()) }
+    }
+
+    pub fn touch(self, obstacle: Cell) -> Touch {
+        let (Cell { x: q, y: r }, Cell { x: u, y: v }) = (self.span, obstacle - self.from);
+        let along = 2 * q * u + q * v + r * u + 2 * r * v;
+        if along <= 0 || along >= 2 * (q * q + q * r + r * r) {
+            return Touch::default();
+        }
+        let (across, width) = (3 * (q * v - r * u), self.width);
+        Touch {
+            left: -2 * width < across && across <= 0,
+            right: 0 <= across && across < 2 * width,
+            closes_left: -width <= across && across < width,
+            closes_right: -width < across && across <= width,
+        }
+    }
+
+    /// Every hex that either side line may cross.
+    pub fn corridor(self) -> impl Iterator<Item = Cell> {
+        let Cell { x: q, y: r } = self.span;
+        // Walk the longer axis, and take a few cells each way on the other.
+        let (long, short, swapped) = if q.abs() >= r.abs() { (q, r, false) } else { (r, q, true) };
+        (long.min(0) - 1..=long.max(0) + 1).flat_map(move |along| {
+            let middle = (along * short).checked_div(long).unwrap_or(0);
+            (middle - 2..=middle + 2).map(move |across| {
+                self.from + if swapped { Cell::new(across, along) } else { Cell::new(along, across) }
+            })
+        })
+    }
+}

@@ -1,0 +1,243 @@
+//! Cells, facing, footprints, paths and lines of sight, on hexes and squares.
+
+mod footprint;
+mod lines;
+mod search;
+
+use std::{
+    fmt,
+    ops::{Add, Sub},
+};
+
+use bevy_ecs::component::Component;
+use hexx::{Hex, HexOrientation, OffsetHexMode};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use footprint::{Cells, Size};
+pub(crate) use lines::{Point, Segment, SightLines, Touch};
+pub(crate) use search::{Search, Step};
+
+/// A cell, or the offset between two. On hexes these are axial coordinates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "(i16, i16)", into = "(i32, i32)")]
+pub(crate) struct Cell {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Cell {
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    fn hex(self) -> Hex {
+        Hex::new(self.x, self.y)
+    }
+
+    /// Steps to `other` on hexes.
+    pub fn hexes_to(self, other: Self) -> i32 {
+        self.hex().distance_to(other.hex())
+    }
+
+    /// This hex offset, turned clockwise from north to `facing`.
+    pub fn turned(self, facing: Facing) -> Self {
+        // With y growing down the screen, hexx's counter-clockwise is our clockwise.
+        let hex = self.hex().rotate_ccw(u32::from(facing.0));
+        Self::new(hex.x, hex.y)
+    }
+}
+
+impl From<(i16, i16)> for Cell {
+    fn from((x, y): (i16, i16)) -> Self {
+        Self::new(x.into(), y.into())
+    }
+}
+
+impl From<Cell> for (i32, i32) {
+    fn from(cell: Cell) -> Self {
+        (cell.x, cell.y)
+    }
+}
+
+impl Add for Cell {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Cell {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+/// One of the grid's directions, counted clockwise from north.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Facing(pub u8);
+
+/// A direction as files write it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum Compass {
+    #[default]
+    N,
+    NE,
+    E,
+    SE,
+    S,
+    SW,
+    W,
+    NW,
+}
+
+impl fmt::Display for Compass {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const WORDS: [&str; 8] =
+            ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+        f.write_str(WORDS[*self as usize])
+    }
+}
+
+/// Where a figure's anchor cell is, and which way it looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "(i16, i16, u8)", into = "(i32, i32, u8)")]
+pub(crate) struct Pose {
+    pub at: Cell,
+    pub facing: Facing,
+}
+
+impl Pose {
+    pub fn new(at: Cell, facing: Facing) -> Self {
+        Self { at, facing }
+    }
+}
+
+impl From<(i16, i16, u8)> for Pose {
+    fn from((x, y, facing): (i16, i16, u8)) -> Self {
+        Self::new((x, y).into(), Facing(facing))
+    }
+}
+
+impl From<Pose> for (i32, i32, u8) {
+    fn from(pose: Pose) -> Self {
+        (pose.at.x, pose.at.y, pose.facing.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Grid {
+    /// Flat-topped, with odd columns half a cell lower.
+    Hex,
+    Square,
+}
+
+const fn cells<const N: usize>(pairs: [(i32, i32); N]) -> [Cell; N] {
+    let mut cells = [Cell::new(0, 0); N];
+    let mut index = 0;
+    while index < N {
+        cells[index] = Cell::new(pairs[index].0, pairs[index].1);
+        index += 1;
+    }
+    cells
+}
+
+pub(crate) const HEX_STEPS: [Cell; 6] = cells([(0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0)]);
+const SQUARE_STEPS: [Cell; 8] = cells([(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)]);
+
+impl Grid {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Hex => "hex",
+            Self::Square => "square",
+        }
+    }
+
+    /// The offsets of a cell's neighbours, by facing.
+    pub fn steps(self) -> &'static [Cell] {
+        match self {
+            Self::Hex => &HEX_STEPS,
+            Self::Square => &SQUARE_STEPS,
+        }
+    }
+
+    pub fn facings(self) -> impl Iterator<Item = Facing> {
+        (0..self.steps().len() as u8).map(Facing)
+    }
+
+    /// `facing` after so many clockwise turns.
+    pub fn turn(self, facing: Facing, turns: i32) -> Facing {
+        Facing((i32::from(facing.0) + turns).rem_euclid(self.steps().len() as i32) as u8)
+    }
+
+    pub fn step(self, from: Cell, facing: Facing) -> Cell {
+        from + self.steps()[usize::from(facing.0) % self.steps().len()]
+    }
+
+    pub fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.steps().iter().map(move |&step| cell + step)
+    }
+
+    /// The direction from a cell to its neighbour.
+    pub fn direction(self, from: Cell, to: Cell) -> Option<Facing> {
+        self.steps().iter().position(|&step| step == to - from).map(|index| Facing(index as u8))
+    }
+
+    pub fn distance(self, from: Cell, to: Cell) -> i32 {
+        match self {
+            Self::Hex => from.hexes_to(to),
+            Self::Square => (from.x - to.x).abs().max((from.y - to.y).abs()),
+        }
+    }
+
+    /// Every cell up to `radius` steps from `centre`.
+    pub fn within(self, centre: Cell, radius: i32) -> impl Iterator<Item = Cell> {
+        (-radius..=radius)
+            .flat_map(move |x| (-radius..=radius).map(move |y| centre + Cell::new(x, y)))
+            .filter(move |&cell| self.distance(centre, cell) <= radius)
+    }
+
+    pub fn compass(self) -> &'static [Compass] {
+        use Compass::*;
+        match self {
+            Self::Hex => &[N, NE, SE, S, SW, NW],
+            Self::Square => &[N, NE, E, SE, S, SW, W, NW],
+        }
+    }
+
+    /// The direction from a cell to its neighbour, in words.
+    pub fn bearing(self, from: Cell, to: Cell) -> String {
+        self.direction(from, to)
+            .map_or_else(String::new, |facing| format!("To the {}", self.compass()[usize::from(facing.0)]))
+    }
+
+    pub fn facing(self, compass: Compass) -> Result<Facing, String> {
+        let index = self.compass().iter().position(|&point| point == compass);
+        index
+            .map(|index| Facing(index as u8))
+            .ok_or_else(|| format!("a flat-topped hex has no side to the {compass}; use N, NE, SE, S, SW or NW"))
+    }
+
+    pub fn cell(self, column: i32, row: i32) -> Cell {
+        match self {
+            Self::Hex => {
+                let hex = Hex::from_offset_coordinates([column, row], OffsetHexMode::Odd, HexOrientation::Flat);
+                Cell::new(hex.x, hex.y)
+            }
+            Self::Square => Cell::new(column, row),
+        }
+    }
+
+    pub fn column_and_row(self, cell: Cell) -> (i32, i32) {
+        match self {
+            Self::Hex => cell.hex().to_offset_coordinates(OffsetHexMode::Odd, HexOrientation::Flat).into(),
+            Self::Square => (cell.x, cell.y),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,16 @@
+//! Embattle: tabletop tactical fights, with the rules and the enemies automated.
+//!
+//! The interface is the command line and the file formats. This library exists for the program,
+//! its tests and its benchmark.
+
+mod battle;
+mod cli;
+mod files;
+mod grid;
+mod map;
+mod rules;
+mod saves;
+mod script;
+mod sim;
+
+pub use cli::main;

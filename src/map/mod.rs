@@ -1,0 +1,181 @@
+//! Terrain, props, walls and doors. A map belongs to no ruleset.
+
+mod distances;
+mod file;
+mod scenery;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::{
+    files::Name,
+    grid::{Cell, Grid, Segment},
+};
+
+pub(crate) use distances::Distances;
+pub(crate) use file::Along;
+pub(crate) use scenery::{Footing, Prop, SCENERY_FILE, Scenery, Terrain};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tile {
+    pub terrain: Terrain,
+    pub prop: Option<Prop>,
+    pub height: i8,
+}
+
+impl Tile {
+    pub fn footing(&self) -> Footing {
+        self.terrain.footing.max(self.prop.map_or(Footing::Open, |prop| prop.footing))
+    }
+
+    /// What a player would call the thing that is here.
+    pub fn name(&self) -> Name {
+        self.prop.filter(|prop| prop.footing >= self.terrain.footing).map_or(self.terrain.name, |prop| prop.name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum WallKind {
+    #[default]
+    Wall,
+    /// Starts shut.
+    Door,
+    LockedDoor,
+    /// An opening that nothing shuts.
+    Doorway,
+}
+
+impl WallKind {
+    pub fn is_door(self) -> bool {
+        matches!(self, Self::Door | Self::LockedDoor)
+    }
+}
+
+/// A thin wall or door, on or off the grid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wall {
+    pub kind: WallKind,
+    pub line: Segment,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct WallId(pub u16);
+
+#[derive(Debug)]
+pub(crate) struct Map {
+    pub grid: Grid,
+    pub columns: i32,
+    pub rows: i32,
+    /// The column and row of the top left tile.
+    first: (i32, i32),
+    tiles: Vec<Tile>,
+    /// Kept apart from the tiles because paths and sight read little else.
+    footings: Vec<Footing>,
+    walls: Vec<Wall>,
+    /// For each tile, the walls between it and a neighbour.
+    crossings: Vec<SmallVec<[(Cell, WallId); 1]>>,
+    distances: distances::Cache,
+}
+
+impl Map {
+    /// `tiles` run row by row from column and row `first`.
+    pub fn new(grid: Grid, first: (i32, i32), columns: i32, tiles: Vec<Tile>, walls: Vec<Wall>) -> Self {
+        let mut map = Self {
+            grid,
+            columns,
+            rows: tiles.len() as i32 / columns.max(1),
+            first,
+            footings: tiles.iter().map(Tile::footing).collect(),
+            crossings: vec![SmallVec::new(); tiles.len()],
+            distances: distances::Cache::new(tiles.len()),
+            tiles,
+            walls,
+        };
+        map.find_crossings();
+        map
+    }
+
+    fn find_crossings(&mut self) {
+        let grid = self.grid;
+        for (id, wall) in self.walls.iter().enumerate() {
+            for cell in file::cells_near(grid, wall.line) {
+                let Some(index) = self.index(cell) else { continue };
+                let is_cut = |&next: &Cell| Segment(grid.centre(cell), grid.centre(next)).is_cut_by(wall.line);
+                self.crossings[index]
+                    .extend(grid.neighbours(cell).filter(is_cut).map(|next| (next, WallId(id as u16))));
+            }
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.tiles.len()
+    }
+
+    /// Where the cell comes in [`Self::tiles`], if it is on the map.
+    pub fn index(&self, cell: Cell) -> Option<usize> {
+        let (column, row) = self.grid.column_and_row(cell);
+        let (column, row) = (column - self.first.0, row - self.first.1);
+        ((0..self.columns).contains(&column) && (0..self.rows).contains(&row))
+            .then(|| (row * self.columns + column) as usize)
+    }
+
+    pub fn tiles(&self) -> impl Iterator<Item = (Cell, &Tile)> {
+        let cell =
+            |index: i32| self.grid.cell(index % self.columns + self.first.0, index / self.columns + self.first.1);
+        (0..).map(cell).zip(&self.tiles)
+    }
+
+    pub fn tile(&self, cell: Cell) -> Option<&Tile> {
+        self.tiles.get(self.index(cell)?)
+    }
+
+    /// Beyond the edge there is nothing to stand on or hide behind.
+    pub fn footing(&self, cell: Cell) -> Option<Footing> {
+        self.footings.get(self.index(cell)?).copied()
+    }
+
+    pub fn footing_at(&self, index: usize) -> Footing {
+        self.footings[index]
+    }
+
+    pub fn is_walkable(&self, cell: Cell) -> bool {
+        self.footing(cell).is_some_and(Footing::is_walkable)
+    }
+
+    pub fn height(&self, cell: Cell) -> i32 {
+        self.tile(cell).map_or(0, |tile| tile.height.into())
+    }
+
+    pub fn walls(&self) -> impl Iterator<Item = (WallId, &Wall)> {
+        (0..).map(WallId).zip(&self.walls)
+    }
+
+    pub fn wall(&self, id: WallId) -> Option<&Wall> {
+        self.walls.get(usize::from(id.0))
+    }
+
+    /// The walls and doors beside a cell, each with the neighbour on its far side.
+    pub fn crossings(&self, cell: Cell) -> &[(Cell, WallId)] {
+        if self.walls.is_empty() {
+            return &[];
+        }
+        self.index(cell).map_or(&[], |index| &self.crossings[index])
+    }
+
+    /// Whether a wall stops bodies and sight, given which doors are open.
+    pub fn is_shut(&self, id: WallId, open: &[WallId]) -> bool {
+        self.wall(id).is_some_and(|wall| wall.kind != WallKind::Doorway && !open.contains(&id))
+    }
+
+    /// The wall or shut door between two neighbours.
+    pub fn barrier(&self, from: Cell, to: Cell, open: &[WallId]) -> Option<&Wall> {
+        let crossing = self.crossings(from).iter().find(|&&(next, id)| next == to && self.is_shut(id, open));
+        self.wall(crossing?.1)
+    }
+
+    /// Whether the ground between two neighbours is too steep to step.
+    pub fn is_ledge(&self, from: Cell, to: Cell) -> bool {
+        (self.height(from) - self.height(to)).abs() > 1
+    }
+}

@@ -1,0 +1,90 @@
+//! The terrains and props that maps are made of.
+
+use serde::Deserialize;
+
+use crate::files::{Catalog, Name, Named, Problem, Source};
+
+pub(crate) const SCENERY_FILE: &str = "assets/map/scenery.ron";
+
+/// What a cell does to figures and to sight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub(crate) enum Footing {
+    #[default]
+    Open,
+    /// Something to trip on, as a body is.
+    Cluttered,
+    /// Can be jumped or flown over.
+    Pit,
+    /// Can only be flown over.
+    Water,
+    /// Waist high: it can be shot and flown over.
+    Low,
+    Solid,
+}
+
+impl Footing {
+    pub fn is_walkable(self) -> bool {
+        self <= Self::Cluttered
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Terrain {
+    pub name: Name,
+    #[serde(default)]
+    pub footing: Footing,
+    /// A higher layer is drawn over a lower one.
+    pub layer: u8,
+    /// Its edge spills raggedly over its neighbours.
+    #[serde(default)]
+    pub fringe: bool,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Prop {
+    pub name: Name,
+    #[serde(default)]
+    pub footing: Footing,
+}
+
+impl Named for Terrain {
+    const KIND: &'static str = "terrain";
+
+    fn name(&self) -> Name {
+        self.name
+    }
+}
+
+impl Named for Prop {
+    const KIND: &'static str = "prop";
+
+    fn name(&self) -> Name {
+        self.name
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Scenery {
+    pub terrains: Catalog<Terrain>,
+    pub props: Catalog<Prop>,
+}
+
+impl Scenery {
+    pub fn read(source: &Source) -> Result<Self, Problem> {
+        #[derive(Deserialize)]
+        #[serde(rename = "Scenery", deny_unknown_fields)]
+        struct File {
+            #[serde(rename = "version")]
+            _version: u32,
+            terrains: Vec<Terrain>,
+            props: Vec<Prop>,
+        }
+        let file: File = source.root().document("Scenery", 1)?;
+        let mut scenery = Self::default();
+        scenery.terrains.extend(file.terrains);
+        scenery.props.extend(file.props);
+        Ok(scenery)
+    }
+}

@@ -1,0 +1,38 @@
+//! The rulesets. They are siblings, and none imports another.
+
+mod pericle;
+
+use std::path::Path;
+
+use crate::{
+    battle::{Library, Ruleset, Scenario},
+    files::{Problem, Source, shipped, suggestion},
+};
+
+pub(crate) static RULESETS: &[&dyn Ruleset] = &[&pericle::Pericle];
+
+/// The ids of the encounters that ship. Map files, which end in `.map.ron`, are not among them.
+pub(crate) fn shipped_ids() -> impl Iterator<Item = &'static str> {
+    shipped::under("maps/")
+        .filter_map(|path| path.strip_prefix("maps/")?.strip_suffix(".ron"))
+        .filter(|id| !id.ends_with(".map"))
+}
+
+pub(crate) fn open_shipped(id: &str) -> Result<Scenario, Problem> {
+    Scenario::read(shipped::source(&format!("maps/{id}.ron"))?, Library::shipped(), RULESETS)
+}
+
+/// Opens an encounter by its path or its shipped id.
+pub(crate) fn open(encounter: &Path) -> Result<Scenario, Problem> {
+    let written = encounter.to_string_lossy();
+    match shipped_ids().find(|id| id.eq_ignore_ascii_case(written.trim())) {
+        Some(id) if !encounter.is_file() => open_shipped(id),
+        _ if encounter.exists() || encounter.extension().is_some() => {
+            Scenario::read(Source::read(encounter)?, Library::beside(encounter), RULESETS)
+        }
+        _ => Err(Problem::new(
+            &written,
+            format!("there is no such file or shipped encounter{}", suggestion(&written, shipped_ids())),
+        )),
+    }
+}

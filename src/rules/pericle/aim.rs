@@ -1,0 +1,236 @@
+//! Lining up an attack or a thrown spell: arc, reach, range, cover and every modifier to hit.
+
+use bevy_ecs::prelude::*;
+
+use super::{
+    checks::Check,
+    content::{Class, Effect, Reach, Weapon},
+    cover::{Cover, Sight},
+    flux,
+    scene::{Piece, Scene},
+    scores::{Combatant, Sum, combatant},
+    state::{Blurred, Dead, Defending, Flying, Poisoned, Prone},
+};
+use crate::{
+    battle::{Flow, Foresight, Id, Narrator, Refusal, Roller, Sector, Table, Tone, refuse},
+    grid::{Cell, Grid},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Melee(Reach),
+    Thrown,
+    Shot,
+    ThrownSpell,
+    /// A thrown spell with a bow's range.
+    RangedSpell,
+}
+
+impl Mode {
+    pub fn is_melee(self) -> bool {
+        matches!(self, Self::Melee(_))
+    }
+
+    pub fn is_spell(self) -> bool {
+        matches!(self, Self::ThrownSpell | Self::RangedSpell)
+    }
+
+    pub fn range_penalty(self, distance: i32) -> i32 {
+        match self {
+            Self::Melee(_) => 0,
+            Self::Thrown | Self::ThrownSpell => -((distance - 1) / 3).min(6),
+            Self::Shot | Self::RangedSpell => -(distance / 5 - 1).max(0),
+        }
+    }
+}
+
+/// An attack that the board allows, between the best pair of the two figures' hexes.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub by: Id,
+    pub target: Id,
+    pub mode: Mode,
+    pub from: Cell,
+    pub to: Cell,
+    /// Where the attacker is, as the target faces.
+    pub sector: Sector,
+    pub sight: Sight,
+    /// Both are in the same pile.
+    pub is_inside_pile: bool,
+    /// The target's pile, if the attacker is outside it.
+    pub into_pile: Option<Id>,
+}
+
+impl Line {
+    pub fn distance(&self) -> i32 {
+        self.from.hexes_to(self.to)
+    }
+}
+
+impl Scene<'_> {
+    pub fn line_up(&self, by: &Piece, target: &Piece, mode: Mode) -> Result<Line, Refusal> {
+        let is_inside_pile = by.pile.is_some() && by.pile == target.pile;
+        let into_pile = target.pile.filter(|_| !is_inside_pile);
+        let line = |from, to, sight| Line {
+            by: by.id,
+            target: target.id,
+            mode,
+            from,
+            to,
+            sector: target.sector(from),
+            sight,
+            is_inside_pile,
+            into_pile,
+        };
+        if is_inside_pile || by.id == target.id {
+            return Ok(line(by.pose.at, by.pose.at, Sight::default()));
+        }
+        if mode.is_melee() && by.pile.is_some() {
+            return refuse("From inside a Grapple it can only attack those in the pile.");
+        }
+        if mode.is_melee() && by.is_flying() != target.is_flying() {
+            return refuse("There is no melee between the air and the ground.");
+        }
+        // The objection that came nearest to being a legal attack.
+        let mut objection = (0, "That is out of reach.");
+        let mut best: Option<Line> = None;
+        for (&from, &to) in by.cells.iter().flat_map(|from| target.cells.iter().map(move |to| (from, to))) {
+            let distance = from.hexes_to(to);
+            if let Mode::Melee(reach) = mode
+                && !reach.distances().contains(&distance)
+            {
+                objection = objection
+                    .max((0, if distance == 1 { "That is too close for a pike." } else { "That is out of reach." }));
+                continue;
+            }
+            if distance > 0 && !by.is_down() && by.sector(to) != Sector::Front {
+                objection = objection.max((1, "That is not in front of it."));
+                continue;
+            }
+            let sight = self.sight(from, to, [by.id, target.id], by.is_flying() || target.is_flying());
+            if sight.cover == Cover::Complete {
+                objection = objection.max((2, "The target has Complete Cover: both lines are blocked."));
+                continue;
+            }
+            let merit = |line: &Line| (line.sight.cover, std::cmp::Reverse(line.sector as u8), line.distance());
+            let line = line(from, to, sight);
+            best = Some(best.filter(|best| merit(best) <= merit(&line)).unwrap_or(line));
+        }
+        best.map_or_else(|| refuse(objection.1), Ok)
+    }
+}
+
+/// Lines up on a target, and tells a forecast where the two lines run even if they are blocked.
+pub fn line_up(world: &mut World, by: Id, target: Id, mode: Mode, is_hostile: bool) -> Flow<Line> {
+    if world.has::<Dead>(target) {
+        return refuse("That one is dead.");
+    }
+    if is_hostile == (world.side(by) == world.side(target)) {
+        return refuse(if is_hostile { "That is a friend." } else { "That would help a foe." });
+    }
+    let scene = Scene::of(world);
+    let line = scene.line_up(scene.piece(by)?, scene.piece(target)?, mode);
+    world.foresee(|world, forecast| {
+        let (from, to) = line.as_ref().map_or((world.pose(by).at, world.pose(target).at), |line| (line.from, line.to));
+        if from.hexes_to(to) > 1 && (line.is_ok() || !mode.is_melee()) {
+            let [left, _, right] = Grid::Hex.lines_between(from, to);
+            let is_aerial = world.has::<Flying>(by) || world.has::<Flying>(target);
+            forecast.lines = [left, right]
+                .into_iter()
+                .zip(Scene::of(world).sight(from, to, [by, target], is_aerial).blocked)
+                .collect();
+        }
+    });
+    Ok(line?)
+}
+
+/// What any casting roll starts from.
+pub fn casting_ad(figure: &Combatant) -> Sum {
+    let mut ad = figure.base_roll();
+    ad.add(figure.get::<Poisoned>().map_or(0, |poisoned| poisoned.ad), "Poisoned", "Venom & Poison");
+    ad.add(-i32::from(figure.is::<Flying>()), "Casting in flight", "Flying");
+    ad
+}
+
+/// The attacker's own part of a roll: nothing in it is owed to the target.
+pub fn own_check(world: &World, line: &Line, weapon: Option<&Weapon>, what: &'static str) -> Flow<Check> {
+    let figure = combatant(world, line.by)?;
+    let mut ad = casting_ad(&figure);
+    if line.mode.is_spell() {
+        figure.bonuses(&mut ad, |effect| if let Effect::ThrownSpells(more) = effect { Some(more) } else { None });
+    } else if let Some(flying) = ad.0.last_mut().filter(|_| figure.is::<Flying>()) {
+        (flying.amount, flying.reason) = (-2, "Attacking in flight");
+    }
+    ad.add(line.mode.range_penalty(line.distance()), "Range", "Distance Increments");
+    let mut deficit = 0;
+    if let Some(weapon) = weapon {
+        ad.add(weapon.is(Class::Sword), "Sword", "Weapon Class Abilities");
+        figure.bonuses(&mut ad, |effect| match effect {
+            Effect::AttackWith { class, ad } if weapon.is(class) => Some(ad),
+            _ => None,
+        });
+        ad.add(flux::under(world, line.by).map_or(0, |(flux, _)| flux.ad), "Standing in flux", "Arcane Flux");
+        deficit = (i32::from(weapon.mt) - i32::from(figure.stats.mt)).max(0);
+    }
+    Ok(Check { misfortune: (deficit, "the weapon is too heavy"), ..Check::new(Roller::Figure(line.by), what, ad) })
+}
+
+/// Adds what the target does to a hostile roll. A Defend die, if there is one, comes first.
+pub fn against_target(world: &World, line: &Line, mut check: Check) -> Check {
+    let (target, is_prone) = (line.target, world.has::<Prone>(line.target));
+    if line.mode.is_melee() && !line.is_inside_pile {
+        match line.sector {
+            _ if is_prone => check.ad.add(4, "Target is prone", "Melee Attacks"),
+            Sector::Rear => check.ad.add(4, "From the rear", "Attacking"),
+            Sector::Side => check.ad.add(2, "From the side", "Attacking"),
+            Sector::Front => {}
+        }
+        let is_higher = world.map().height(line.from) > world.map().height(line.to) && !world.has::<Flying>(line.by);
+        check.ad.add(is_higher, "Higher ground", "Attacking");
+    }
+    if world.has::<Flying>(target) && !world.has::<Flying>(line.by) {
+        check.ad.add(-3, "Target is flying", "Flying");
+    }
+    let is_point_blank = line.mode.is_spell() && line.distance() <= 1;
+    let defenses = [
+        (world.has::<Defending>(target), "Defending"),
+        (line.sight.cover == Cover::Partial || line.into_pile.is_some(), "Partial Cover"),
+        (is_prone && !line.mode.is_melee() && !is_point_blank && !line.is_inside_pile, "lying prone"),
+    ];
+    check.defenses.insert_many(0, defenses.into_iter().filter(|defense| defense.0).map(|(_, why)| (target, why)));
+    Check { blurred: world.has::<Blurred>(target), crits_hurt: true, ..check }
+}
+
+/// Whom a miss might land on, nearest first: allies on a line, or those in the pile it was not meant for.
+pub fn bystanders(world: &World, line: &Line, is_hostile: bool) -> Vec<Id> {
+    if line.into_pile.is_none() && (line.mode.is_melee() || line.sight.figures.is_empty()) {
+        return Vec::new();
+    }
+    let scene = Scene::of(world);
+    let side = world.side(line.by);
+    let is_exposed = |piece: &&Piece| {
+        let is_on_a_line = !line.mode.is_melee() && piece.side == side && line.sight.figures.contains(&piece.id);
+        is_on_a_line || (line.into_pile.is_some() && piece.pile == line.into_pile && (piece.side == side) == is_hostile)
+    };
+    let mut exposed: Vec<_> = scene.pieces.iter().filter(is_exposed).collect();
+    exposed.sort_by_key(|piece| piece.nearest_cell(line.from).hexes_to(line.from));
+    exposed.iter().map(|piece| piece.id).collect()
+}
+
+/// After a miss: rolls to miss each bystander too, and gives the first that it fails to.
+pub fn stray(world: &mut World, own: &Check, bystanders: &[Id]) -> Flow<Option<Id>> {
+    for &id in bystanders {
+        let check = Check { what: "Roll to miss a bystander", defenses: Default::default(), ..own.clone() };
+        if !check.dire().roll(world)?.passed {
+            return Ok(Some(id));
+        }
+        world.say(Tone::Quiet, |world| format!("It misses {} too.", world.name(id)));
+    }
+    Ok(None)
+}
+
+pub fn warn_of_bystanders(world: &mut World, bystanders: &[Id]) {
+    world.foresee(|world, forecast| {
+        forecast.warnings.extend(bystanders.iter().map(|&id| format!("A miss may hit {}.", world.name(id))))
+    });
+}

@@ -1,0 +1,107 @@
+//! Heroes and foes as files write them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    battle::{Dice, Look},
+    files::Name,
+    grid::Size,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Score {
+    Might,
+    Dexterity,
+    Knowledge,
+    Athletics,
+    Lore,
+    Navigation,
+    Perception,
+    Persuasion,
+    Scoundrel,
+}
+
+/// How it treats a hazard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mind {
+    /// Goes round, unless going through is clearly better.
+    #[default]
+    Clever,
+    /// Will not enter one.
+    Animal,
+    /// Walks straight in.
+    Mindless,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Poison {
+    pub effect: PoisonEffect,
+    /// Added to the victim's Might check.
+    pub save: i8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PoisonEffect {
+    Damage(Dice),
+    /// Adds up with each failed save.
+    Ad(i8),
+}
+
+macro_rules! creature {
+    ($($(#[$doc:meta])* $field:ident: $kind:ty,)*) => {
+        /// Every field is optional, so that an encounter can lay a few changes over a stat block.
+        #[derive(Clone, Debug, Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Creature {
+            $($(#[$doc])* pub $field: Option<$kind>,)*
+        }
+
+        impl Creature {
+            pub fn over(self, base: &Self) -> Self {
+                Self { $($field: self.$field.or_else(|| base.$field.clone()),)* }
+            }
+        }
+    };
+}
+
+creature! {
+    name: Name,
+    about: String,
+    /// Falls unconscious at 0 HP, and has skills.
+    hero: bool,
+    look: Look,
+    size: Size,
+    mind: Mind,
+    mt: i8,
+    dx: i8,
+    kn: i8,
+    /// Might + 10 unless given.
+    hp: u16,
+    /// On the ground, before armor.
+    movement: u8,
+    flight: u8,
+    /// Worked out from Might and Base AD unless given.
+    grapple: i8,
+    /// Natural armor.
+    hide: u8,
+    armor: Name,
+    tailored: bool,
+    holds: Vec<Name>,
+    carries: Vec<Name>,
+    natural: Vec<Name>,
+    abilities: Vec<Name>,
+    spells: Vec<Name>,
+    skills: BTreeMap<Score, i8>,
+    poison: Poison,
+    overrun: Dice,
+    karma: u8,
+    tactics: Name,
+    wounds: u16,
+    prone: bool,
+    flying: bool,
+    /// Cannot die.
+    saga: bool,
+}

@@ -1,0 +1,173 @@
+//! Pericle: Gathering Darkness. Each turn is Initiative, Movement, Repositioning and Actions.
+
+mod action;
+mod afflictions;
+mod aim;
+mod attack;
+mod checks;
+mod choices;
+mod content;
+mod cover;
+mod crits;
+mod damage;
+mod facing;
+mod flux;
+mod grapple;
+mod health;
+mod initiative;
+mod items;
+mod karma;
+mod movement;
+mod order;
+mod overrun;
+mod portrait;
+mod reposition;
+mod scene;
+mod scores;
+mod setup;
+mod sheet;
+mod spells;
+mod state;
+mod stride;
+mod tactics;
+mod travel;
+
+use bevy_ecs::prelude::*;
+
+use crate::{
+    battle::{
+        Aim, Choice, Deed, Entry, Flow, Id, Library, Populate, Portrait, Route, RulesBuilder, Ruleset, Section, Sector,
+        Setting, Slot, Table, Thing, Threat, Turn,
+    },
+    files::{Named, Problem},
+    grid::{Cell, Pose, Size},
+};
+use content::{AbilityKind, Content, Item};
+use state::{Awaited, Task};
+
+pub struct Pericle;
+
+impl Ruleset for Pericle {
+    fn name(&self) -> &'static str {
+        "pericle"
+    }
+
+    fn entries(&self) -> Result<Vec<Entry>, Problem> {
+        let content = Content::read(&mut Library::shipped(), None)?;
+        let abilities = content.abilities.iter().map(|ability| {
+            let kind = match ability.kind {
+                AbilityKind::Ancestry => "ancestry",
+                AbilityKind::Discipline => "discipline",
+                AbilityKind::MonsterAbility => "monster_ability",
+            };
+            Entry { kind, name: ability.name }
+        });
+        let spells = content.spells.iter().map(|spell| Entry { kind: "spell", name: spell.name });
+        let potions = content
+            .items
+            .iter()
+            .filter(|item| matches!(item, Item::Potion(_)))
+            .map(|item| Entry { kind: "potion", name: item.name() });
+        Ok(abilities.chain(spells).chain(potions).collect())
+    }
+
+    fn offers(&self) -> &'static [&'static str] {
+        &[karma::KARMA, order::DEFEND, spells::UPKEEP]
+    }
+
+    fn moments(&self) -> &'static [&'static str] {
+        &[
+            "initiative",
+            "movement",
+            "running",
+            "embattled",
+            "pivot",
+            "reposition",
+            "actions",
+            "flank",
+            "cover",
+            "crit",
+            "karma",
+            "grapple",
+            "prone",
+            "unconscious",
+        ]
+    }
+
+    fn prepare(&self, setting: &Setting, library: &mut Library) -> Result<Populate, Problem> {
+        setup::prepare(setting, library)
+    }
+
+    fn install(&self, rules: &mut RulesBuilder) {
+        state::plugin(rules);
+        initiative::plugin(rules);
+        movement::plugin(rules);
+        reposition::plugin(rules);
+        order::plugin(rules);
+    }
+
+    fn turn(&self, world: &World) -> Option<Turn> {
+        let &Awaited { side, to } = world.of(Id::TABLE)?;
+        Some(match to {
+            Task::Move => movement::turn(world, side),
+            Task::Reposition => reposition::turn(world, side),
+            Task::Act => order::turn(world, side),
+        })
+    }
+
+    fn perform(&self, world: &mut World, figure: Id, deed: &Deed, aim: &Aim) -> Flow {
+        action::perform(world, figure, &deed.read()?, aim)
+    }
+
+    fn pass(&self, world: &mut World, turn: &Turn) -> Flow {
+        match action::task(world) {
+            Some(Task::Move) => movement::pass(world, turn.side),
+            Some(Task::Act) => order::pass(world, turn),
+            _ => world.strip::<Awaited>(Id::TABLE),
+        }
+        Ok(())
+    }
+
+    fn play(&self, world: &mut World, turn: &Turn) -> Flow {
+        if tactics::play(world, turn)? { self.pass(world, turn) } else { Ok(()) }
+    }
+
+    fn choices(&self, world: &World, figure: Id) -> Vec<Choice> {
+        choices::of(world, figure)
+    }
+
+    fn routes(&self, world: &World, figure: Id, deed: &Deed, via: &[Pose]) -> Vec<Route> {
+        deed.read().and_then(|action| movement::routes(world, figure, &action, via)).unwrap_or_default()
+    }
+
+    fn why_no_route(&self, world: &World, figure: Id, deed: &Deed, cell: Cell) -> String {
+        deed.read()
+            .and_then(|action| movement::objection(world, figure, &action, cell))
+            .unwrap_or_else(|refusal| refusal)
+            .to_string()
+    }
+
+    fn portrait(&self, world: &World, figure: Id) -> Option<Portrait> {
+        scores::combatant(world, figure).ok().map(|figure| portrait::of(world, &figure))
+    }
+
+    fn sectors(&self, size: Size, pose: Pose) -> Vec<(Cell, Sector)> {
+        facing::sectors(size, pose).collect()
+    }
+
+    fn threat(&self, world: &World, figure: Id) -> Threat {
+        movement::threat(world, figure).unwrap_or_default()
+    }
+
+    fn things(&self, world: &World) -> Vec<Thing> {
+        portrait::things(world)
+    }
+
+    fn order(&self, world: &World) -> Vec<Slot> {
+        order::slots(world)
+    }
+
+    fn sheet(&self, world: &World, figure: Id) -> Vec<Section> {
+        scores::combatant(world, figure).map(|figure| sheet::of(world, &figure)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,116 @@
+//! How figures, conditions, flux and dropped items are shown on the board.
+
+use bevy_ecs::prelude::*;
+
+use super::{
+    content::{Content, Item, PoisonEffect},
+    items,
+    scene::stance,
+    scores::Combatant,
+    state::*,
+};
+use crate::{
+    battle::{Badge, Look, Portrait, Stance, Table, Thing},
+    files::Name,
+};
+
+pub fn of(world: &World, figure: &Combatant) -> Portrait {
+    let art = |is_shield: bool| {
+        figure.held().filter(move |item| matches!(item, Item::Shield(_)) == is_shield).filter_map(Item::art)
+    };
+    let look = Look {
+        armor: figure.armor().map(|armor| armor.art),
+        main_hand: art(false).next(),
+        off_hand: art(true).next().or(art(false).nth(1)),
+        ..figure.stats.look
+    };
+    let arms = items::list(figure.kit.held.iter().map(|item| item.name).chain(figure.stats.natural.iter().copied()));
+    let shield = figure.shield().map_or_else(String::new, |shield| format!(" (+{} in front)", shield.armor));
+    let summary = format!(
+        "Base AD{} · Move {} · Armor {}{shield}\n{}",
+        figure.base_ad().total(),
+        figure.movement().total(),
+        figure.protection().total(),
+        if arms.is_empty() { "Unarmed" } else { &arms },
+    );
+    let stance = world.piece(figure.id).map_or(Stance::Out, stance);
+    Portrait {
+        look,
+        stance,
+        health: figure.hp(),
+        full_health: figure.full_hp().total(),
+        badges: badges(world, figure),
+        summary,
+    }
+}
+
+pub fn badges(world: &World, figure: &Combatant) -> Vec<Badge> {
+    let badge = |icon, name, about: &str| Badge { icon, name, about: about.into() };
+    let is_up = figure.is_conscious();
+    let marks = [
+        (figure.is::<Dead>(), "dead", "Dead", "Its body is something to trip on."),
+        (figure.is::<Unconscious>(), "unconscious", "Unconscious", "A friend beside it can give it a potion."),
+        (
+            figure.is::<Embattled>() && !figure.is::<Grappled>(),
+            "embattled",
+            "Embattled",
+            "It can only Pivot one hex, and cannot shoot.",
+        ),
+        (figure.is::<Grappled>(), "grapple", "Grappled", "In a pile: small weapons only, until it escapes."),
+        (
+            figure.is::<Prone>() && is_up && !figure.is::<Grappled>(),
+            "prone",
+            "Prone",
+            "+4 to strike it. Standing takes its Action.",
+        ),
+        (figure.is::<Flying>(), "flying", "Flying", "Out of reach of melee, and -3 to hit from the ground."),
+        (figure.is::<Defending>(), "defend", "Defending", "It rolls a Defense Die against every attack this turn."),
+        (figure.is::<Surprised>(), "surprised", "Surprised", "It cannot move, turn or act this turn."),
+        (figure.is::<Stunned>(), "stun", "Stunned", "It loses its next Action and Movement."),
+        (figure.is::<Pinned>(), "pin", "Pinned", "It cannot move or Grapple for a turn."),
+        (figure.is::<Blurred>(), "blur", "Blurred", "Attacks on it are at AD0 at best, with Misfortune."),
+        (figure.is::<Lucky>(), "karma", "Lucky", "Fortune on its next Action Die."),
+        (figure.is::<Delayed>(), "wait", "Delayed", "It will act later this turn."),
+        (
+            figure.ran() && is_up && !figure.doings().acted,
+            "ran",
+            "Ran",
+            "It cannot shoot, cast, Withdraw or use items this turn.",
+        ),
+    ];
+    let mut badges: Vec<Badge> =
+        marks.into_iter().filter(|mark| mark.0).map(|(_, icon, name, about)| badge(icon, name, about)).collect();
+    if let Some(bleed) = figure.get::<Bleeding>() {
+        badges.push(badge(
+            "bleed",
+            "Bleeding",
+            &format!("1d4 at {}'s slot; turns left: {}.", world.name(bleed.by), bleed.ticks),
+        ));
+    }
+    if let Some(poisoned) = figure.get::<Poisoned>() {
+        let effect = match poisoned.poison.effect {
+            PoisonEffect::Damage(dice) => format!("{dice} damage"),
+            PoisonEffect::Ad(penalty) => format!("{penalty:+} AD ({:+} so far)", poisoned.ad),
+        };
+        badges.push(badge(
+            "poison",
+            "Poisoned",
+            &format!("Each turn, a Might check at {:+} ends it, or else {effect}.", poisoned.poison.save),
+        ));
+    }
+    badges
+}
+
+pub fn things(world: &World) -> Vec<Thing> {
+    let zones = world.all::<Flux>().map(|(id, flux)| {
+        let about =
+            format!("Flux: {} damage to enter, {} to stay, {:+} to attack from.", flux.entering, flux.staying, flux.ad);
+        Thing { at: world.pose(id).at, art: Name::new("flux"), is_item: false, about }
+    });
+    let dropped = world.all::<Dropped>().map(|(id, Dropped(item))| {
+        let art =
+            world.resource::<Content>().items.get(item.name).and_then(Item::art).unwrap_or_else(|| Name::new("club"));
+        Thing { at: world.pose(id).at, art, is_item: true, about: format!("On the ground: {}.", item.name) }
+    });
+    zones.chain(dropped).collect()
+}

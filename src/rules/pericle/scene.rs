@@ -1,0 +1,166 @@
+//! Who stands where, and whom each threatens (Pericle, "Embattled Condition").
+
+use bevy_ecs::prelude::*;
+
+use super::{
+    content::Reach,
+    cover::Cover,
+    facing::{gap, reach_cells, sector},
+    state::{Embattled, Flying, Grappled, Prone},
+};
+use crate::{
+    battle::{Figure, Id, Narrator, Out, Position, Refusal, Sector, Side, Stance, Table, refuse},
+    grid::{Cell, Cells, Facing, Pose, Size},
+    map::{Map, WallId},
+};
+
+#[derive(Clone)]
+pub struct Piece {
+    pub id: Id,
+    pub side: Side,
+    pub size: Size,
+    pub pose: Pose,
+    pub cells: Cells,
+    pub stance: Stance,
+    pub pile: Option<Id>,
+    pub reach: Reach,
+}
+
+pub fn stance(entity: EntityRef) -> Stance {
+    match (entity.contains::<Prone>(), entity.contains::<Flying>()) {
+        (true, _) if entity.contains::<Out>() => Stance::Out,
+        (true, _) => Stance::Prone,
+        (_, true) => Stance::Flying,
+        _ => Stance::Standing,
+    }
+}
+
+impl Piece {
+    fn read(id: Id, entity: EntityRef) -> Option<Self> {
+        let (figure, at, &facing, &size, &reach) =
+            entity.get_components::<(&Figure, &Position, &Facing, &Size, &Reach)>().ok()?;
+        let (pose, stance) = (Pose::new(at.0, facing), stance(entity));
+        let pile = if stance == Stance::Prone { entity.get::<Grappled>().map(|pile| pile.0) } else { None };
+        Some(Self { id, side: figure.side, size, pose, cells: size.cells(pose), stance, pile, reach })
+    }
+
+    /// The same figure somewhere else.
+    pub fn posed(&self, pose: Pose) -> Self {
+        Self { pose, cells: self.size.cells(pose), ..*self }
+    }
+
+    pub fn is_standing(&self) -> bool {
+        self.stance == Stance::Standing
+    }
+
+    pub fn is_flying(&self) -> bool {
+        self.stance == Stance::Flying
+    }
+
+    pub fn is_down(&self) -> bool {
+        self.stance <= Stance::Prone
+    }
+
+    pub fn gap(&self, other: &Self) -> i32 {
+        gap(&self.cells, &other.cells)
+    }
+
+    pub fn sector(&self, cell: Cell) -> Sector {
+        sector(self.size, self.pose, cell)
+    }
+
+    pub fn nearest_cell(&self, to: Cell) -> Cell {
+        self.cells.iter().copied().min_by_key(|cell| cell.hexes_to(to)).unwrap_or(self.pose.at)
+    }
+}
+
+/// The board at one moment, gathered once for the many questions that a decision asks of it.
+pub struct Scene<'w> {
+    pub world: &'w World,
+    pub map: &'w Map,
+    pub open_doors: &'w [WallId],
+    pub pieces: Vec<Piece>,
+}
+
+impl<'w> Scene<'w> {
+    pub fn of(world: &'w World) -> Self {
+        let mut pieces = Vec::with_capacity(16);
+        pieces.extend(world.pieces().filter_map(|(id, entity)| Piece::read(id, entity)));
+        Self { world, map: world.map(), open_doors: world.open_doors(), pieces }
+    }
+
+    pub fn piece(&self, id: Id) -> Result<&Piece, Refusal> {
+        self.pieces.iter().find(|piece| piece.id == id).map_or_else(|| refuse("That figure is gone."), Ok)
+    }
+
+    /// Its conscious foes.
+    pub fn foes(&self, of: &Piece) -> impl Iterator<Item = &Piece> + use<'_, 'w> {
+        let side = of.side;
+        self.pieces.iter().filter(move |piece| piece.side != side && piece.stance != Stance::Out)
+    }
+
+    /// Its conscious allies.
+    pub fn allies(&self, of: &Piece) -> impl Iterator<Item = &Piece> + use<'_, 'w> {
+        let (side, id) = (of.side, of.id);
+        self.pieces.iter().filter(move |piece| piece.side == side && piece.id != id && piece.stance != Stance::Out)
+    }
+
+    pub fn is_walled(&self, from: Cell, to: Cell) -> bool {
+        self.map.barrier(from, to, self.open_doors).is_some()
+    }
+
+    /// Ground to stand on with no conscious figure on it, `but` aside.
+    pub fn is_empty(&self, cell: Cell, but: Id) -> bool {
+        let is_in_the_way = |piece: &Piece| piece.id != but && matches!(piece.stance, Stance::Standing | Stance::Prone);
+        self.map.is_walkable(cell)
+            && !self.pieces.iter().any(|piece| piece.cells.contains(&cell) && is_in_the_way(piece))
+    }
+
+    /// Whether a blow from `by` could get to a hex that is within its reach.
+    fn is_open_to(&self, by: &Piece, cell: Cell, target: Id) -> bool {
+        self.sight(by.nearest_cell(cell), cell, [by.id, target], false).cover != Cover::Complete
+    }
+
+    /// The hexes that it threatens. `mover` is left out of the cover.
+    pub fn threatened_cells<'a>(&'a self, by: &'a Piece, mover: Id) -> impl Iterator<Item = Cell> + 'a {
+        reach_cells(by.size, by.reach, by.pose)
+            .filter(move |&cell| by.is_standing() && self.is_open_to(by, cell, mover))
+    }
+
+    /// Threat is one-way: whether `by` could strike `target` where they are.
+    pub fn threatens(&self, by: &Piece, target: &Piece) -> bool {
+        let is_threatened = |&cell: &Cell| {
+            by.reach.distances().contains(&gap(&by.cells, &[cell]))
+                && by.sector(cell) == Sector::Front
+                && self.is_open_to(by, cell, target.id)
+        };
+        by.is_standing() && !target.is_flying() && target.cells.iter().any(is_threatened)
+    }
+
+    /// The foes that threaten it, and those that it must keep at bay with Reach.
+    pub fn embattlers<'a>(&'a self, piece: &'a Piece) -> impl Iterator<Item = &'a Piece> + 'a {
+        let keeps_at_bay = move |foe: &Piece| {
+            piece.reach != Reach::Adjacent && foe.is_standing() && piece.gap(foe) > 1 && self.threatens(piece, foe)
+        };
+        self.foes(piece)
+            .filter(move |foe| piece.stance != Stance::Out && (self.threatens(foe, piece) || keeps_at_bay(foe)))
+    }
+
+    pub fn is_embattled(&self, piece: &Piece) -> bool {
+        self.embattlers(piece).next().is_some()
+    }
+}
+
+/// Brings `Embattled` up to date, after anything that may have moved, turned or felled someone.
+pub fn refresh_embattlement(world: &mut World) {
+    let scene = Scene::of(world);
+    let changed = scene.pieces.iter().map(|piece| (piece.id, scene.is_embattled(piece)));
+    for (id, is_embattled) in changed.filter(|&(id, now)| now != world.has::<Embattled>(id)).collect::<Vec<_>>() {
+        if is_embattled {
+            world.put(id, Embattled);
+            world.moment("embattled");
+        } else {
+            world.strip::<Embattled>(id);
+        }
+    }
+}

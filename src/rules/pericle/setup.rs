@@ -1,0 +1,177 @@
+//! From an encounter's figures and options to components.
+
+use bevy_ecs::prelude::*;
+use serde::Deserialize;
+
+use super::{
+    content::{Content, Creature, Effect},
+    scene::refresh_embattlement,
+    scores::combatant,
+    state::*,
+};
+use crate::{
+    battle::{Figure, Id, Library, Look, Populate, Position, Setting, Side, Table},
+    files::{Name, Place, Problem},
+    grid::{Cell, Grid},
+    map::Footing,
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Options {
+    /// The side that has a free first turn.
+    surprise: Option<Name>,
+    /// The side that wins the first Initiative without a roll.
+    initiative: Option<Name>,
+    saga: bool,
+}
+
+pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Problem> {
+    let place = setting.place;
+    if setting.map.grid != Grid::Hex {
+        return Err(place.field("map").problem("Pericle is played on hexes, and this map has squares"));
+    }
+    if setting.sides.len() != 2 {
+        return Err(place.field("sides").problem("Pericle has two sides: the heroes, then the enemies"));
+    }
+    let content = Content::read(library, place.get("content"))?;
+    let options: Options = place.parse_field("options")?;
+    let side = |field, name: Option<Name>| {
+        let find = |name| {
+            setting.sides.iter().position(|side| side.name == name).ok_or_else(|| format!("unknown side \"{name}\""))
+        };
+        place
+            .field("options")
+            .field(field)
+            .blame(name.map(|name| find(name).map(|index| Side(index as u8))).transpose())
+    };
+    let opening =
+        Opening { surprise: side("surprise", options.surprise)?, initiative: side("initiative", options.initiative)? };
+    let mut creatures = Vec::new();
+    for (index, figure) in setting.figures.iter().enumerate() {
+        let place = place.field("figures").item(index);
+        let changes: Creature = place.parse_field("with")?;
+        content.check_creature(place.field("with"), &changes)?;
+        let mut creature = changes.over(place.field("is").blame(content.creatures.find(figure.is))?);
+        creature.saga = creature.saga.or(Some(options.saga));
+        check_whole(place, &content, &creature)?;
+        creatures.push(creature);
+        place.field("at").blame(check_room(setting, &creatures))?;
+    }
+    Ok(Box::new(move |world| {
+        world.insert_resource(content.clone());
+        world.put(Id::TABLE, (opening, Agenda::default()));
+        for (id, creature) in (1..).map(Id).zip(&creatures) {
+            embody(world, id, creature);
+        }
+        refresh_embattlement(world);
+    }))
+}
+
+fn hit_points(creature: &Creature) -> u16 {
+    creature.hp.unwrap_or(10 + u16::from(creature.mt.unwrap_or(0).unsigned_abs()))
+}
+
+/// What can only be judged once changes are laid over the stat block.
+fn check_whole(place: Place, content: &Content, creature: &Creature) -> Result<(), Problem> {
+    let mut abilities = creature.abilities.iter().flatten().filter_map(|&name| content.abilities.get(name));
+    let is_venomous = abilities.any(|ability| ability.effects.contains(&Effect::Envenom));
+    let faults = [
+        (creature.wounds >= Some(hit_points(creature)), "it starts with wounds for all of its hit points"),
+        (
+            creature.flying == Some(true) && (creature.flight.is_none() || creature.prone == Some(true)),
+            "to start flying it needs a flight speed, and must not be prone",
+        ),
+        (is_venomous && creature.poison.is_none(), "it has Venom & Poison, but no poison"),
+    ];
+    faults.iter().find(|fault| fault.0).map_or(Ok(()), |(_, cause)| Err(place.field("with").problem(cause)))
+}
+
+/// Whether the last of `creatures` can be where it is put, given those before it.
+fn check_room(setting: &Setting, creatures: &[Creature]) -> Result<(), String> {
+    let mut placed = creatures.iter().zip(setting.figures).map(|(creature, figure)| {
+        let layer = (creature.flying == Some(true), creature.prone == Some(true));
+        (figure.name, creature.size.unwrap_or_default().cells(figure.pose), layer)
+    });
+    let Some((name, cells, layer @ (is_flying, is_prone))) = placed.next_back() else { return Ok(()) };
+    let map = setting.map;
+    for &cell in &cells {
+        let tile = map.tile(cell).ok_or_else(|| format!("part of {name} is off the map"))?;
+        if tile.footing() == Footing::Solid || (!is_flying && !tile.footing().is_walkable()) {
+            let (column, row) = map.grid.column_and_row(cell);
+            return Err(format!(
+                "{name} cannot stand in the {} at column {column}, row {row}",
+                tile.name().as_str().to_lowercase()
+            ));
+        }
+        if cells.iter().any(|&other| map.barrier(cell, other, &[]).is_some()) {
+            return Err(format!("a wall runs through {name}"));
+        }
+    }
+    let rival = placed.find(|(_, theirs, their_layer)| {
+        !is_prone && *their_layer == layer && theirs.iter().any(|cell| cells.contains(cell))
+    });
+    rival.map_or(Ok(()), |(other, ..)| Err(format!("{name} is in the same hex as {other}")))
+}
+
+fn embody(world: &mut World, id: Id, creature: &Creature) {
+    let names = |names: &Option<Vec<Name>>| names.clone().unwrap_or_default();
+    let carried = |list| names(list).into_iter().map(|name| Carried { name, unloaded: false });
+    let stats = Stats {
+        kind: crate::files::Named::name(creature),
+        look: creature.look.unwrap_or_else(|| Look::bare(Name::new("bandit"))),
+        mind: creature.mind.unwrap_or_default(),
+        mt: creature.mt.unwrap_or(0),
+        dx: creature.dx.unwrap_or(0),
+        kn: creature.kn.unwrap_or(0),
+        hp: hit_points(creature),
+        movement: creature.movement.unwrap_or(5),
+        flight: creature.flight,
+        grapple: creature.grapple,
+        hide: creature.hide.unwrap_or(0),
+        armor: creature.armor,
+        tailored: creature.tailored.unwrap_or(false),
+        natural: names(&creature.natural),
+        abilities: names(&creature.abilities),
+        spells: names(&creature.spells),
+        skills: creature.skills.clone().unwrap_or_default(),
+        poison: creature.poison,
+        overrun: creature.overrun,
+        tactics: creature.tactics,
+    };
+    let kit = Kit { held: carried(&creature.holds).collect(), pack: carried(&creature.carries).collect() };
+    let harm = Harm { wounds: creature.wounds.unwrap_or(0), exhaustion: 0 };
+    world.put(id, (stats, kit, harm, creature.size.unwrap_or_default(), Grudges::default(), Doings::default()));
+    fn mark(world: &mut World, id: Id, is_wanted: Option<bool>, component: impl Bundle) {
+        if is_wanted == Some(true) {
+            world.put(id, component);
+        }
+    }
+    mark(world, id, creature.hero, Hero);
+    mark(world, id, creature.hero.and(creature.saga), Saga);
+    mark(world, id, creature.prone, Prone);
+    mark(world, id, creature.flying, Flying);
+    mark(world, id, creature.karma.map(|karma| karma > 0), Karma(creature.karma.unwrap_or(0)));
+    let reach = combatant(world, id).map(|figure| figure.reach()).unwrap_or_default();
+    world.put(id, reach);
+}
+
+/// A new creature threatens at once, but first moves and acts next turn.
+pub fn summon(world: &mut World, caster: Id, kind: Name, at: Cell) -> Id {
+    let creature = world.resource::<Content>().creatures.get(kind).cloned().unwrap_or_default();
+    let is_taken = |name: &Name| world.all::<Figure>().any(|(_, figure)| figure.name == *name);
+    let name = std::iter::once(kind)
+        .chain((2..).map(|nth| Name::new(&format!("{kind} {nth}"))))
+        .find(|name| !is_taken(name))
+        .unwrap_or(kind);
+    let id =
+        world.create((Figure { name, side: world.side(caster) }, Position(at), world.pose(caster).facing, Summoned));
+    embody(world, id, &Creature { hero: None, ..creature });
+    world.put(id, Doings { moved: Some(0), shifted: true, slot_open: true, acted: true, ..Doings::default() });
+    if let Some(pose) =
+        super::reposition::best_pose(&super::scene::Scene::of(world), id).filter(|_| !world.size(id).is_large())
+    {
+        world.put(id, pose.facing);
+    }
+    id
+}

@@ -1,0 +1,160 @@
+//! A hero's or a foe's sheet, with the reasons for each number.
+
+use bevy_ecs::prelude::*;
+
+use super::{
+    content::{Class, Item, Reach, Score, Spell, Weapon},
+    crits, portrait,
+    scores::{Combatant, Sum},
+    state::{Harm, Hero, Karma, Saga},
+};
+use crate::{
+    battle::{Field, Section},
+    files::Named,
+};
+
+pub fn describe_weapon(weapon: &Weapon) -> String {
+    let crit = crits::effect_names(weapon);
+    let traits = [
+        (weapon.is(Class::Sword), "+1 to hit"),
+        (weapon.is(Class::Axe), "+1 damage"),
+        (weapon.is(Class::Hammer), "ignores 2 armor"),
+        (weapon.reach == Reach::Two, "Reach 2"),
+        (weapon.reach == Reach::Pike, "Reach 2 to 3"),
+        (weapon.two_handed, "two hands"),
+        (weapon.thrown, "can be thrown"),
+        (weapon.suits_a_pile(), "works in a Grapple"),
+        (weapon.sweeps, "strikes every foe in front"),
+        (!crit.is_empty(), &format!("a Crit may {crit}")),
+    ];
+    let traits: String = traits.iter().filter(|(has, _)| *has).map(|(_, text)| format!(", {text}")).collect();
+    format!("{} damage{traits}.", weapon.damage)
+}
+
+pub fn describe_spell(spell: &Spell) -> String {
+    format!("{} Costs {}.", spell.summary, cost(spell))
+}
+
+fn cost(spell: &Spell) -> String {
+    if spell.upkeep > 0 { format!("{}E + {}E a turn", spell.cost, spell.upkeep) } else { format!("{}E", spell.cost) }
+}
+
+fn field(label: impl ToString, value: impl ToString, why: impl Into<String>) -> Field {
+    Field {
+        label: label.to_string(),
+        value: value.to_string(),
+        why: Some(why.into()).into_iter().filter(|why| !why.is_empty()).collect(),
+    }
+}
+
+fn summed(label: impl ToString, sum: &Sum) -> Field {
+    Field { label: label.to_string(), value: sum.total().to_string(), why: sum.lines() }
+}
+
+fn item(place: &str, item: &Item) -> Field {
+    let about = match item {
+        Item::Weapon(weapon) => describe_weapon(weapon),
+        Item::Shield(shield) => format!("{} armor against the front, {:+} AD.", shield.armor, shield.ad),
+        Item::Potion(potion) => format!("Heals {}.", potion.heals),
+        Item::Scroll(scroll) => format!("Casts {} once.", scroll.spell),
+    };
+    field(item.name(), place, about)
+}
+
+fn numbers(figure: &Combatant) -> Vec<Field> {
+    let harm = figure.get::<Harm>().copied().unwrap_or_default();
+    let mut hp = figure.full_hp();
+    hp.add(-i32::from(harm.wounds), "Wounds", "Hit Points");
+    hp.add(-i32::from(harm.exhaustion), "Exhaustion", "Cast a Spell");
+    let stats = figure.stats;
+    let mut fields = vec![
+        summed("HP", &hp),
+        field("Wounds", harm.wounds, "Healing removes these."),
+        field("Exhaustion", harm.exhaustion, "The cost of spells. It counts against HP."),
+        summed("Base AD", &figure.base_ad()),
+        summed("Movement", &figure.movement()),
+        summed("Armor", &figure.protection()),
+        summed("Grapple", &figure.grapple()),
+        field("Might", stats.mt, "Sets hit points, and which weapons can be wielded."),
+        field("Dexterity", stats.dx, "Sets Base AD: who acts first, and who hits."),
+        field("Knowledge", stats.kn, "Sets which Disciplines and spells can be learnt."),
+        summed("Athletics", &figure.score(Score::Athletics)),
+    ];
+    fields.extend(
+        stats
+            .skills
+            .keys()
+            .filter(|&&skill| skill != Score::Athletics)
+            .map(|&skill| summed(format!("{skill:?}"), &figure.score(skill))),
+    );
+    fields.extend(stats.flight.map(|speed| field("Flight", speed, "Hexes in the air.")));
+    if figure.is::<Hero>() {
+        fields.push(field(
+            "Load",
+            format!("{} of {}", figure.load(), figure.capacity()),
+            "Each point over Might + 2 costs a hex of Movement.",
+        ));
+        fields.push(field(
+            "Karma",
+            figure.get::<Karma>().map_or(0, |karma| karma.0),
+            "Each re-rolls one set of dice, anyone's.",
+        ));
+        fields.push(if figure.is::<Saga>() {
+            field("Mode", "Saga", "Cannot die.")
+        } else {
+            field("Mode", "Adventure", "Dies at -5 HP.")
+        });
+    }
+    fields
+}
+
+pub fn of(world: &World, figure: &Combatant) -> Vec<Section> {
+    let (stats, content) = (figure.stats, figure.content);
+    let worn = figure.armor().map(|armor| {
+        field(armor.name, "worn", format!("{} armor, {:+} AD, {:+} Movement.", armor.armor, armor.ad, armor.movement))
+    });
+    let natural =
+        stats.natural.iter().filter_map(|&name| content.items.get(name)).map(|weapon| item("natural", weapon));
+    let gear = figure
+        .held()
+        .map(|held| item("in hand", held))
+        .chain(natural)
+        .chain(worn)
+        .chain(figure.packed().map(|packed| item("carried", packed)));
+    let abilities = stats
+        .abilities
+        .iter()
+        .filter_map(|&name| content.abilities.get(name))
+        .map(|ability| field(ability.name, "", &ability.summary));
+    let spells = stats
+        .spells
+        .iter()
+        .filter_map(|&name| content.spells.get(name))
+        .map(|spell| field(spell.name, cost(spell), &spell.summary));
+    let about = content
+        .creatures
+        .get(stats.kind)
+        .and_then(|creature| creature.about.as_ref())
+        .map(|about| field(stats.kind, "", about));
+    let tactics = stats
+        .tactics
+        .and_then(|name| content.tactics.get(name))
+        .map(|tactics| field(tactics.name, "", &tactics.summary));
+    let sections = [
+        ("Who", about.into_iter().collect()),
+        ("Numbers", numbers(figure)),
+        (
+            "Conditions",
+            portrait::badges(world, figure).into_iter().map(|badge| field(badge.name, "", badge.about)).collect(),
+        ),
+        ("Gear", gear.collect()),
+        ("Abilities", abilities.collect()),
+        ("Spells", spells.collect()),
+        ("Tactics", tactics.into_iter().collect::<Vec<_>>()),
+    ];
+    sections
+        .into_iter()
+        .filter(|(_, fields)| !fields.is_empty())
+        .map(|(title, fields)| Section { title, fields })
+        .collect()
+}

@@ -1,0 +1,313 @@
+//! Which steps a figure may take. Planning a move and checking one both ask here.
+
+use smallvec::SmallVec;
+
+use super::{
+    content::Mind,
+    facing::gap,
+    scene::{Piece, Scene},
+    scores::combatant,
+    state::{Flux, Ongoing},
+};
+use crate::{
+    battle::{Id, Refusal, Stance, Table},
+    grid::{Cell, Grid, HEX_STEPS, Pose, Search, Step},
+    map::Footing,
+};
+
+const CRAWL: i32 = 2;
+const BODY_RISK: i32 = 1;
+const FLUX_RISK: i32 = 3;
+pub const LEAP_RISK: i32 = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gait {
+    Walk,
+    /// Ends in the air.
+    Fly,
+    /// Flies, and ends on the ground.
+    Land,
+    /// One step in any direction, whoever is threatening.
+    Withdraw,
+    /// Up, here or in an empty hex beside.
+    Stand,
+    /// Out of a pile, to an empty hex beside it.
+    Escape,
+    /// A large figure's one free turn in Repositioning.
+    Wheel,
+}
+
+/// What is in a hex, as it concerns the mover.
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    pub standing: bool,
+    flyer: bool,
+    /// A body, a prone figure or clutter.
+    pub body: bool,
+    prone: bool,
+    pub pile: bool,
+    pub threatened: bool,
+    pub flux: bool,
+}
+
+type Objection = &'static str;
+
+pub struct Stride<'s> {
+    scene: &'s Scene<'s>,
+    pub mover: &'s Piece,
+    gait: Gait,
+    pub budget: i32,
+    /// Why the budget is what it is.
+    limit: Objection,
+    pub is_pivot: bool,
+    /// The foes that it must stay beside.
+    tethers: SmallVec<[&'s Piece; 2]>,
+    mind: Mind,
+    marks: Vec<Mark>,
+}
+
+impl<'s> Stride<'s> {
+    pub fn new(scene: &'s Scene<'s>, id: Id, gait: Gait) -> Result<Self, Refusal> {
+        let (mover, figure) = (scene.piece(id)?, combatant(scene.world, id)?);
+        let is_pivot = gait == Gait::Walk && scene.is_embattled(mover);
+        let is_tether =
+            |foe: &&Piece| (is_pivot || gait == Gait::Wheel) && mover.gap(foe) == 1 && scene.threatens(foe, mover);
+        let tethers: SmallVec<_> = scene.foes(mover).filter(is_tether).collect();
+        let (budget, limit) = match gait {
+            Gait::Walk if tethers.len() > 1 => (0, "Two foes have it Embattled, so it cannot even Pivot."),
+            Gait::Walk if is_pivot => (1, "It is Embattled, so it may only Pivot one hex."),
+            Gait::Walk if mover.is_down() => (CRAWL, "A prone figure crawls at most two hexes."),
+            Gait::Walk => (figure.movement().total().max(0), "That is too far."),
+            Gait::Fly | Gait::Land => (figure.stats.flight.unwrap_or(0).into(), "That is too far."),
+            _ => (1, "That is only one step."),
+        };
+        let marks = mark_board(scene, mover);
+        Ok(Self { scene, mover, gait, budget, limit, is_pivot, tethers, mind: figure.stats.mind, marks })
+    }
+
+    pub fn mark(&self, cell: Cell) -> Mark {
+        self.scene.map.index(cell).map(|index| self.marks[index]).unwrap_or_default()
+    }
+
+    fn is_airborne(&self) -> bool {
+        matches!(self.gait, Gait::Fly | Gait::Land)
+    }
+
+    /// Crawling needs no check, and nor does flying.
+    pub fn can_trip(&self) -> bool {
+        !self.is_airborne() && self.mover.is_standing()
+    }
+
+    /// Whether the mover may come into a hex from its neighbour.
+    fn enter(&self, from: Cell, to: Cell) -> Result<Mark, Objection> {
+        let map = self.scene.map;
+        let index = map.index(to).ok_or("That is off the map.")?;
+        let (footing, mark) = (map.footing_at(index), self.marks[index]);
+        if footing == Footing::Solid {
+            return Err("That is solid.");
+        }
+        if self.scene.is_walled(from, to) {
+            return Err("A wall or a shut door is in the way.");
+        }
+        if self.is_airborne() {
+            return if mark.flyer { Err("Another flyer is there.") } else { Ok(Mark::default()) };
+        }
+        match footing {
+            Footing::Pit => Err("That is a pit: jump it, or go round."),
+            Footing::Water => Err("The water is too deep."),
+            Footing::Low => Err("That is too high to step over."),
+            _ if mark.standing => Err("Someone is standing there."),
+            _ if mark.flux && self.mind == Mind::Animal => Err("An animal will not enter flux."),
+            _ if mark.prone && matches!(self.gait, Gait::Stand | Gait::Escape) => Err("That hex is not empty."),
+            _ if map.is_ledge(from, to) => Err("That is too steep."),
+            _ => Ok(Mark { body: mark.body || footing == Footing::Cluttered, ..mark }),
+        }
+    }
+
+    pub fn is_cluttered(&self, cell: Cell) -> bool {
+        self.mark(cell).body || self.scene.map.footing(cell) == Some(Footing::Cluttered)
+    }
+
+    fn priced(&self, to: Pose, cost: i32, entered: Mark, ends: bool) -> Step {
+        let risk = i32::from(entered.body && self.can_trip()) * BODY_RISK
+            + i32::from(entered.flux && self.mind != Mind::Mindless) * FLUX_RISK;
+        Step { to, cost, risk, ends: ends && !self.is_airborne() }
+    }
+
+    fn step(&self, from: Pose, to: Pose) -> Result<Step, Objection> {
+        if self.mover.size.is_large() {
+            return self.large_step(from, to);
+        }
+        if from.at.hexes_to(to.at) != 1 {
+            return self.leap(from, to);
+        }
+        let entered = self.enter(from.at, to.at)?;
+        Ok(self.priced(to, 1, entered, entered.threatened))
+    }
+
+    /// A slide or a turn. Every new hex must be enterable: no squeezing.
+    fn large_step(&self, from: Pose, to: Pose) -> Result<Step, Objection> {
+        let size = self.mover.size;
+        let (old, new) = (size.cells(from), size.cells(to));
+        let is_slide = from.facing == to.facing && from.at.hexes_to(to.at) == 1 && self.gait != Gait::Wheel;
+        let is_turn = from.facing != to.facing && new.iter().filter(|cell| !old.contains(cell)).count() <= 1;
+        if !is_slide && !is_turn {
+            return Err("A large figure slides one hex or turns, a step at a time.");
+        }
+        let mut all = Mark::default();
+        for &cell in new.iter().filter(|cell| !old.contains(cell)) {
+            for &from in old.iter().chain(&new).filter(|from| from.hexes_to(cell) == 1) {
+                let entered = self.enter(from, cell)?;
+                (all.body, all.flux) = (all.body || entered.body, all.flux || entered.flux);
+            }
+        }
+        Ok(self.priced(to, 1, all, new.iter().any(|&cell| self.mark(cell).threatened)))
+    }
+
+    /// The hexes that a jump passes over, if it is one: one or two, in a straight line.
+    pub fn hurdles(from: Cell, to: Cell) -> Option<SmallVec<[Cell; 2]>> {
+        let length = from.hexes_to(to);
+        let times = |step: Cell, count: i32| from + Cell::new(step.x * count, step.y * count);
+        let step = HEX_STEPS.into_iter().find(|&step| (2..=3).contains(&length) && times(step, length) == to)?;
+        Some((1..length).map(|count| times(step, count)).collect())
+    }
+
+    fn leap(&self, from: Pose, to: Pose) -> Result<Step, Objection> {
+        let hurdles = Self::hurdles(from.at, to.at).filter(|_| self.gait == Gait::Walk && self.can_trip());
+        let hurdles = hurdles.ok_or("A move goes from hex to hex, or jumps one or two in a straight line.")?;
+        let mut last = from.at;
+        for &cell in &hurdles {
+            if self.scene.map.footing(cell) != Some(Footing::Pit) {
+                self.enter(last, cell)?;
+            } else if self.scene.is_walled(last, cell) {
+                return Err("A wall or a shut door is in the way.");
+            }
+            if self.mark(cell).threatened {
+                return Err("A jump cannot cross a hex that a foe threatens.");
+            }
+            last = cell;
+        }
+        let entered = self.enter(last, to.at)?;
+        let step = self.priced(to, hurdles.len() as i32 + 1, entered, entered.threatened);
+        Ok(Step { risk: step.risk + LEAP_RISK * hurdles.len() as i32, ..step })
+    }
+
+    pub fn may_end(&self, pose: Pose) -> Result<(), Objection> {
+        let cells = self.mover.size.cells(pose);
+        let is_taken = |&cell: &Cell| self.mark(cell).standing || !self.scene.map.is_walkable(cell);
+        match self.gait {
+            Gait::Land if cells.iter().any(is_taken) => Err("There is no room to land there."),
+            Gait::Stand if cells.iter().any(is_taken) => Err("There is no room to stand there."),
+            Gait::Fly if cells.iter().any(|&cell| self.mark(cell).flyer) => Err("Another flyer is there."),
+            Gait::Withdraw | Gait::Escape if pose.at == self.mover.pose.at && cells == self.mover.cells => {
+                Err("That takes a step to another hex.")
+            }
+            _ if self.tethers.iter().any(|foe| gap(&cells, &foe.cells) != 1) => {
+                Err("A Pivot must stay beside the foe that has it Embattled.")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The steps of a route, or of its beginning. A small figure's facing changes only at the end.
+    fn follow(&self, poses: &[Pose]) -> Result<Vec<Step>, Objection> {
+        let (mut steps, mut from, mut spent) = (Vec::<Step>::new(), self.mover.pose, 0);
+        for &to in poses {
+            if to == from || (to.at == from.at && !self.mover.size.is_large()) {
+                continue;
+            }
+            if steps.last().is_some_and(|step| step.ends) {
+                return Err("It would be Embattled on the way, and have to stop.");
+            }
+            let step = self.step(from, to)?;
+            spent += step.cost;
+            if spent > self.budget {
+                return Err(self.limit);
+            }
+            from = to;
+            steps.push(step);
+        }
+        Ok(steps)
+    }
+
+    pub fn check(&self, poses: &[Pose]) -> Result<Vec<Step>, Refusal> {
+        let steps = self
+            .follow(poses)
+            .and_then(|steps| self.may_end(*poses.last().unwrap_or(&self.mover.pose)).map(|()| steps));
+        steps.map_err(|why| Refusal(why.into()))
+    }
+
+    /// Everywhere it can go on to after `via`, and what `via` cost. Not every place is one to end in.
+    pub fn search(&self, via: &[Pose]) -> (Search, i32) {
+        let before = self.follow(via).unwrap_or_default();
+        let spent: i32 = before.iter().map(|step| step.cost).sum();
+        let left = if before.last().is_some_and(|step| step.ends) { 0 } else { self.budget - spent };
+        let search = Search::new(before.last().map_or(self.mover.pose, |step| step.to), left, |from, steps| {
+            for offset in HEX_STEPS {
+                let mut at = from.at + offset;
+                match self.step(from, Pose { at, ..from }) {
+                    Ok(step) => steps.push(step),
+                    // Only a pit is worth the risk of a jump.
+                    Err(_) if self.scene.map.footing(at) == Some(Footing::Pit) => {
+                        for _ in 0..2 {
+                            at = at + offset;
+                            steps.extend(self.step(from, Pose { at, ..from }));
+                        }
+                    }
+                    Err(_) => {}
+                }
+            }
+            if self.mover.size.is_large() {
+                steps.extend(self.mover.size.turns(from).filter_map(|to| self.step(from, to).ok()));
+            }
+        });
+        (search, spent)
+    }
+
+    /// Why no route ends on a hex.
+    pub fn objection(&self, cell: Cell) -> Objection {
+        let at = self.mover.pose.at;
+        let from = if at.hexes_to(cell) == 1 { at } else { cell };
+        let is_in_range = self.scene.map.distances_to(cell, false).from(at) <= self.budget;
+        match self.enter(from, cell) {
+            Err(why) => why,
+            Ok(_) if gap(&self.mover.cells, &[cell]) > self.budget => self.limit,
+            Ok(_) if self.mover.size.is_large() => "It cannot get its whole body there.",
+            Ok(_) => self.may_end(Pose::new(cell, self.mover.pose.facing)).err().unwrap_or(match is_in_range {
+                true if Grid::Hex.within(at, self.budget).any(|cell| self.mark(cell).threatened) => {
+                    "A foe would stop it on the way, or someone is in the way."
+                }
+                _ => "The way round is too long.",
+            }),
+        }
+    }
+}
+
+fn mark_board(scene: &Scene, mover: &Piece) -> Vec<Mark> {
+    let mut marks = vec![Mark::default(); scene.map.len()];
+    let mut mark = |cell: Cell, set: &dyn Fn(&mut Mark)| scene.map.index(cell).map(|index| set(&mut marks[index]));
+    for piece in scene.pieces.iter().filter(|piece| piece.id != mover.id) {
+        for &cell in &piece.cells {
+            mark(cell, &|mark| {
+                mark.standing |= piece.is_standing();
+                mark.flyer |= piece.is_flying();
+                mark.body |= piece.is_down();
+                mark.prone |= piece.stance == Stance::Prone;
+                mark.pile |= piece.pile.is_some();
+            });
+        }
+        if piece.side != mover.side {
+            for cell in scene.threatened_cells(piece, mover.id) {
+                mark(cell, &|mark| mark.threatened = true);
+            }
+        }
+    }
+    for (id, _) in scene
+        .world
+        .all::<Flux>()
+        .filter(|&(id, _)| scene.world.of::<Ongoing>(id).is_none_or(|spell| spell.caster != mover.id))
+    {
+        mark(scene.world.pose(id).at, &|mark| mark.flux = true);
+    }
+    marks
+}

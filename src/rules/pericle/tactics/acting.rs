@@ -1,0 +1,302 @@
+//! Choosing an Action: scenario conditions, then the plan, then common sense.
+
+use bevy_ecs::prelude::*;
+use smallvec::SmallVec;
+
+use super::{
+    super::{
+        action::Action,
+        aim::Mode,
+        attack::{self, Manner},
+        content::{Condition, Intent, Item, Order, Reach, Spell, SpellEffect, Weapon},
+        flux, items, order,
+        scene::Scene,
+        scores::{UNARMED, combatant, combatants},
+        spells,
+        state::{Blurred, Defending, Embattled, Flux, Grappled, Lucky, Ongoing, Unconscious},
+    },
+    Decision, Outlook, tactics_of,
+    targets::Targets,
+};
+use crate::{
+    battle::{Aim, Die, Event, Flow, Halt, Id, Narrator, Roller, Rolls, Side, Table},
+    files::{Name, Named},
+};
+
+/// A decision, and the targets that a die must still choose between.
+type Proposal = (Decision, SmallVec<[Id; 4]>);
+
+fn orders(world: &World, id: Id) -> impl Iterator<Item = &Order> {
+    let tactics = combatant(world, id).ok().and_then(|figure| tactics_of(&figure));
+    let is_embattled = world.has::<Embattled>(id);
+    tactics.into_iter().flat_map(move |tactics| {
+        tactics.conditions.iter().chain(&if is_embattled { &tactics.embattled } else { &tactics.free }.actions)
+    })
+}
+
+fn rolls_under(world: &mut World, id: Id, most: Option<u8>) -> Flow<bool> {
+    let Some(most) = most else { return Ok(true) };
+    let rolled = world.roll(Roller::Tactics(id), Die::Number(6))? + 1;
+    world.detail(|world| format!("{}'s tactics call for {most} or less on a d6: rolled {rolled}", world.name(id)));
+    Ok(rolled <= most.into())
+}
+
+pub fn declare_defenders(world: &mut World, side: Side) -> Flow {
+    let might_defend = |id: &Id| orders(world, *id).any(|order| order.then == Intent::Defend);
+    let able =
+        combatants(world).filter(|figure| figure.side() == side && order::can_act(figure) && !figure.is::<Defending>());
+    for id in able.map(|figure| figure.id).filter(might_defend).collect::<Vec<_>>() {
+        let scene = Scene::of(world);
+        let outlook = Outlook::of(&scene, id)?;
+        let chance = orders(world, id)
+            .find(|order| order.then == Intent::Defend && outlook.applies(order))
+            .map(|order| order.d6);
+        if let Some(most) = chance
+            && rolls_under(world, id, most)?
+        {
+            world.emit(|_| Event::Why {
+                figure: id,
+                text: "Its tactics call for Defending when it is hard pressed.".into(),
+            });
+            order::defend(world, id);
+        }
+    }
+    Ok(())
+}
+
+pub fn play(world: &mut World, id: Id) -> Flow {
+    let mut tried = 0;
+    loop {
+        let scene = Scene::of(world);
+        let outlook = Outlook::of(&scene, id)?;
+        let mut untried = orders(world, id).enumerate().skip(tried).filter(|(_, order)| outlook.applies(order));
+        let ordered = untried.find_map(|(index, order)| Some((index, order.d6, outlook.propose(order.then)?)));
+        drop(untried);
+        let (chance, (mut decision, tied)) = match ordered {
+            Some((index, chance, proposal)) => {
+                tried = index + 1;
+                (chance, proposal)
+            }
+            None => (None, outlook.common_sense()),
+        };
+        if !rolls_under(world, id, chance)? {
+            continue;
+        }
+        if tied.len() > 1 {
+            let whom = tied[world.roll(Roller::Tactics(id), Die::Number(tied.len().min(100) as u8))?];
+            (decision.aim, decision.whom) = (Aim::Figure(whom), Some(whom));
+        }
+        return match decision.carry_out(world, id) {
+            Err(Halt::Refused(_)) => {
+                Decision::new(Action::Wait, Aim::Nothing, "finds nothing to do").carry_out(world, id)
+            }
+            flow => flow,
+        };
+    }
+}
+
+impl<'s> Outlook<'s> {
+    fn applies(&self, order: &Order) -> bool {
+        order.when.iter().all(|&condition| match condition {
+            Condition::Embattled => self.figure.is::<Embattled>(),
+            Condition::Grappled => self.figure.is::<Grappled>(),
+            Condition::Unarmed => self.figure.melee_weapon().is_none(),
+            Condition::InHazard => flux::under(self.world, self.me.id).is_some(),
+            Condition::TargetDefending => self.usual_target().is_some_and(|id| self.world.has::<Defending>(id)),
+            Condition::HpAtMost(hp) => self.figure.hp() <= hp.into(),
+            Condition::HpAtLeast(hp) => self.figure.hp() >= hp.into(),
+            Condition::FoesInFront(count) => self.foes_in_front() >= count.into(),
+            Condition::FoeWithin(hexes) => self.nearest_foe() <= hexes.into(),
+            Condition::NoFoeWithin(hexes) => self.nearest_foe() > hexes.into(),
+        })
+    }
+
+    fn usual_target(&self) -> Option<Id> {
+        self.narrow(self.attack(Manner::Strike)?.1).0.first().copied()
+    }
+
+    fn at(&self, action: Action, what: &'static str, targets: Targets<'s>) -> Option<Proposal> {
+        let (tied, because) = self.narrow(targets);
+        Some((Decision { because, ..Decision::new(action, Aim::Figure(*tied.first()?), what) }, tied))
+    }
+
+    fn plain(action: Action, what: &'static str) -> Proposal {
+        (Decision::new(action, Aim::Nothing, what), SmallVec::new())
+    }
+
+    fn propose(&self, intent: Intent) -> Option<Proposal> {
+        let alone = |decision| (decision, SmallVec::new());
+        let proposal = match intent {
+            Intent::Strike => {
+                self.attack(Manner::Strike).and_then(|(action, targets)| self.at(action, "strikes", targets))
+            }
+            Intent::Shoot => match self.attack(Manner::Shoot) {
+                Some((action, targets)) => self.at(action, "shoots at", targets),
+                None => Some(Self::plain(Action::Reload, "loads")),
+            },
+            Intent::Throw => {
+                self.attack(Manner::Throw).and_then(|(action, targets)| self.at(action, "throws at", targets))
+            }
+            Intent::Special(name) => {
+                let weapon = attack::weapon_named(&self.figure, name).ok()?;
+                self.at(Action::Strike(name), "uses its special attack on", self.targets(Mode::Melee(weapon.reach)))
+            }
+            Intent::SwitchTarget => {
+                let (usual, (action, mut targets)) = (self.usual_target(), self.attack(Manner::Strike)?);
+                targets.retain(|foe| Some(foe.id) != usual);
+                self.at(action, "changes its mind and strikes", targets)
+            }
+            Intent::Grapple => self.at(Action::Grapple, "grapples", self.targets(Mode::Melee(Reach::Adjacent))),
+            Intent::Cast(name) => {
+                self.cast(self.figure.content.spells.get(name).filter(|_| self.may(&Action::Cast(name)))?)
+            }
+            Intent::Heal => self.heal(),
+            Intent::ReadyMelee => {
+                self.ready(|weapon| weapon.strikes() && (!self.figure.is::<Grappled>() || weapon.suits_a_pile()))
+            }
+            Intent::ReadyMissile => self.ready(|weapon| weapon.class.shoots()),
+            Intent::Escape => self.step_away(Action::Escape, "tries to break free").map(alone),
+            Intent::Withdraw => self.step_away(Action::Withdraw, "backs away").map(alone),
+            Intent::Advance => self.choose_move().filter(|decision| self.goes_somewhere(decision)).map(alone),
+            Intent::Defend => None,
+        };
+        proposal.filter(|(decision, _)| self.may(&decision.action))
+    }
+
+    /// What anyone would do when its tactics are silent.
+    fn common_sense(&self) -> Proposal {
+        let alone = |decision| (decision, SmallVec::new());
+        let door = || {
+            let is_shut = |door| {
+                self.scene.map.wall(door).is_some_and(|wall| wall.kind == crate::map::WallKind::Door)
+                    && !self.scene.open_doors.contains(&door)
+            };
+            let (beyond, _) = items::doors_beside(self.world, self.me.id)
+                .into_iter()
+                .find(|&(_, door)| is_shut(door) && self.may(&Action::Door))?;
+            Some(alone(Decision::new(Action::Door, Aim::Cell(beyond), "opens the door in its way")))
+        };
+        if self.figure.doings().is_early {
+            return Self::plain(Action::Delay, "has no shot, and waits for its usual slot");
+        }
+        self.step_away(Action::Stand, "gets up")
+            .or_else(|| self.step_away(Action::Climb, "climbs out"))
+            .map(alone)
+            .or_else(|| {
+                self.propose(Intent::ReadyMelee).filter(|_| {
+                    self.figure.is::<Grappled>() || self.figure.weapons().all(|weapon| weapon.name == *UNARMED)
+                })
+            })
+            .or_else(|| self.propose(Intent::Strike))
+            .or_else(|| self.propose(Intent::Escape))
+            .or_else(door)
+            .or_else(|| self.propose(Intent::Advance))
+            .unwrap_or_else(|| Self::plain(Action::Wait, "has nothing to do"))
+    }
+
+    /// Draws or picks up a weapon of the wanted kind, unless it holds one.
+    fn ready(&self, is_wanted: impl Fn(&Weapon) -> bool) -> Option<Proposal> {
+        let wanted = |name: Name| {
+            self.figure
+                .content
+                .weapon(name)
+                .filter(|weapon| is_wanted(weapon))
+                .map(|weapon| (weapon.damage.most(), name))
+        };
+        if self.figure.weapons().any(|weapon| weapon.name != *UNARMED && is_wanted(&weapon)) {
+            return None;
+        }
+        let lying = items::within_reach(self.world, self.me.id).into_iter().filter_map(|(_, item)| wanted(item.name));
+        let lying = lying.map(|(most, name)| (most, Action::PickUp(name)));
+        let packed = self.figure.kit.pack.iter().filter_map(|item| wanted(item.name));
+        let packed = packed.map(|(most, name)| (most, Action::Ready(items::hands_with(&self.figure, name))));
+        let (_, action) = lying.chain(packed).filter(|(_, action)| self.may(action)).max_by_key(|(most, _)| *most)?;
+        Some(Self::plain(action, "takes up a weapon that it can use"))
+    }
+
+    pub(super) fn has_potion(&self) -> bool {
+        self.figure.held().chain(self.figure.packed()).any(|item| matches!(item, Item::Potion(_)))
+    }
+
+    fn heal(&self) -> Option<Proposal> {
+        let is_potion = |item: &&Item| matches!(item, Item::Potion(_));
+        let fallen = self
+            .scene
+            .pieces
+            .iter()
+            .find(|ally| ally.side == self.me.side && self.me.gap(ally) <= 1 && self.can_revive(ally.id));
+        let wounds = self.figure.get::<super::super::state::Harm>().map_or(0, |harm| harm.wounds);
+        let is_hurt = wounds >= 4 && self.figure.hp() * 5 <= self.figure.full_hp().total() * 2;
+        let patient =
+            fallen.filter(|_| !self.figure.is::<Embattled>()).map(|ally| ally.id).or(is_hurt.then_some(self.me.id))?;
+        match self.figure.held().find(is_potion) {
+            Some(potion) => {
+                Some((Decision::new(Action::Use(potion.name()), Aim::Figure(patient), "heals"), SmallVec::new()))
+            }
+            None => {
+                let potion = self.figure.packed().find(is_potion).filter(|_| self.figure.kit.held.len() < 2)?;
+                Some(Self::plain(Action::Ready(items::hands_with(&self.figure, potion.name())), "fetches a potion"))
+            }
+        }
+    }
+
+    pub(super) fn can_revive(&self, id: Id) -> bool {
+        combatant(self.world, id).is_ok_and(|ally| ally.is::<Unconscious>() && ally.hp() > -4)
+    }
+
+    fn cast(&self, spell: &Spell) -> Option<Proposal> {
+        let action = Action::Cast(spell.name);
+        let kept_up = || {
+            self.world.all::<Ongoing>().any(|(_, ongoing)| ongoing.caster == self.me.id && ongoing.spell == spell.name)
+        };
+        if self.figure.hp() <= spell.cost.into() || (spell.upkeep > 0 && kept_up()) {
+            return None;
+        }
+        let may_site = |cell| spells::site(self.scene, self.me.id, spell, cell).is_ok();
+        let decision = match spell.effects.first()? {
+            SpellEffect::Damage(_) => return self.at(action, "casts at", self.targets(spells::mode(spell))),
+            SpellEffect::Blur | SpellEffect::Fortune => {
+                let is_unwarded = |id| !self.world.has::<Blurred>(id) && !self.world.has::<Lucky>(id);
+                let wards = self
+                    .scene
+                    .allies(self.me)
+                    .chain([self.me])
+                    .filter(|ally| is_unwarded(ally.id) && ally.pile.is_none());
+                let pressed = wards
+                    .map(|ally| (self.scene.foes(ally).filter(|foe| self.scene.threatens(foe, ally)).count(), ally));
+                let in_sight = pressed.filter(|(foes, ally)| {
+                    *foes > 0
+                        && self.me.gap(ally) <= 6
+                        && self.scene.line_up(self.me, ally, spells::mode(spell)).is_ok()
+                });
+                let (_, ward) = in_sight
+                    .max_by_key(|(foes, ally)| (*foes, -combatant(self.world, ally.id).map_or(0, |ally| ally.hp())))?;
+                Decision {
+                    because: "who is hardest pressed",
+                    ..Decision::new(action, Aim::Figure(ward.id), "protects")
+                }
+            }
+            SpellEffect::Flux { .. } => {
+                let is_clear = |cell| self.world.all::<Flux>().all(|(id, _)| self.world.pose(id).at != cell);
+                let held = self
+                    .ranked_foes()
+                    .into_iter()
+                    .filter(|foe| self.world.has::<Embattled>(foe.id) && foe.pile.is_none());
+                let foe = held.into_iter().find(|foe| may_site(foe.pose.at) && is_clear(foe.pose.at))?;
+                Decision {
+                    whom: Some(foe.id),
+                    because: "who is Embattled",
+                    ..Decision::new(action, Aim::Cell(foe.pose.at), "lays flux under")
+                }
+            }
+            SpellEffect::Summon(_) => {
+                let nearest = self.scene.foes(self.me).min_by_key(|foe| self.me.gap(foe))?;
+                let cell = spells::sites(self.scene, self.me.id, spell)
+                    .into_iter()
+                    .min_by_key(|cell| cell.hexes_to(nearest.pose.at))?;
+                Decision { whom: Some(nearest.id), ..Decision::new(action, Aim::Cell(cell), "summons help against") }
+            }
+        };
+        Some((decision, SmallVec::new()))
+    }
+}

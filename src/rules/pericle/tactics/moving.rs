@@ -1,0 +1,300 @@
+//! Choosing where to go: every reachable hex is given a score, so the work is bounded.
+
+use bevy_ecs::prelude::*;
+
+use super::{
+    super::{
+        action::Action,
+        aim::Mode,
+        content::{Approach, Condition, Intent, Mind},
+        cover::Cover,
+        facing::gap,
+        overrun, reposition,
+        scene::{Piece, Scene},
+        scores::note,
+        state::{Doings, Embattled},
+        stride::{LEAP_RISK, Stride},
+    },
+    Decision, Outlook,
+};
+use crate::{
+    battle::{Aim, Flow, Goal, Halt, Id, Sector, Stance, Table},
+    grid::{Grid, Pose, Step},
+};
+
+/// What things are worth, against 10 for each hex nearer to the target.
+const HEX: i32 = 10;
+const ATTACK: i32 = 100;
+const RISK: i32 = 15;
+const EXTRA_FOE: i32 = 12;
+/// How many of its preferred foes a figure weighs.
+const FOES_WEIGHED: usize = 8;
+
+/// Those nearest to the foe move first, so as not to block the rest.
+pub fn play(world: &mut World, figures: &[Id]) -> Flow {
+    let scene = Scene::of(world);
+    let urgency = |id: &&Id| {
+        (
+            world.of::<Doings>(**id).is_some_and(|doings| doings.moved.is_none()),
+            Outlook::of(&scene, **id).map_or(0, |outlook| outlook.nearest_foe()),
+        )
+    };
+    let Some(&id) = figures.iter().min_by_key(urgency) else { return Ok(()) };
+    let outlook = Outlook::of(&scene, id)?;
+    let has_moved = outlook.figure.doings().moved.is_some();
+    let decision = if has_moved { outlook.choose_overrun() } else { outlook.choose_move() };
+    match decision.map(|decision| decision.carry_out(world, id)) {
+        None | Some(Err(Halt::Refused(_))) => {
+            note(world, id, |doings| (doings.moved, doings.may_overrun) = (doings.moved.or(Some(0)), false));
+            Ok(())
+        }
+        Some(flow) => flow,
+    }
+}
+
+/// A place's score, and the foe that it has to do with.
+type Merit = (i32, Option<Id>);
+
+impl<'s> Outlook<'s> {
+    /// The best place that `action` can reach.
+    fn best(
+        &self,
+        action: Action,
+        what: &'static str,
+        most_steps: i32,
+        merit: impl Fn(&Stride, &Piece, Step) -> Merit,
+    ) -> Option<(i32, Decision)> {
+        let mut stride = Stride::new(self.scene, self.me.id, action.gait().filter(|_| self.may(&action))?).ok()?;
+        stride.budget = stride.budget.min(most_steps);
+        let (search, _) = stride.search(&[]);
+        // A jump is a last resort, for when nobody has found a fight.
+        let may_leap = self.world.all::<Embattled>().next().is_none();
+        let is_wary = self.figure.stats.mind != Mind::Mindless;
+        let score = |(node, step): (usize, Step)| {
+            let there = Piece { stance: Stance::Standing, ..self.me.posed(step.to) };
+            let (merit, whom) = merit(&stride, &there, step);
+            let lingers = is_wary && there.cells.iter().any(|&cell| stride.mark(cell).flux);
+            let risk = step.risk % LEAP_RISK + step.risk / LEAP_RISK * 4 + 3 * i32::from(lingers);
+            (merit - RISK * risk - step.cost, whom, node, step.to)
+        };
+        let is_sensible = |(_, step): &(usize, Step)| {
+            (may_leap || step.risk < LEAP_RISK) && (step.cost == 0 || !stride.mark(step.to.at).pile)
+        };
+        let places =
+            search.reached().filter(is_sensible).filter(|(_, step)| stride.may_end(step.to).is_ok()).map(score);
+        let (score, whom, node, end) = places.min_by_key(|(score, ..)| -score)?;
+        let mut route = search.path(node);
+        route.pop();
+        let facing =
+            if self.me.size.is_large() { end.facing } else { reposition::best_facing(self.scene, &self.me.posed(end)) };
+        route.push(Pose { facing, ..end });
+        Some((score, Decision { whom, ..Decision::new(action, Aim::Route(route), what) }))
+    }
+
+    pub(super) fn goes_somewhere(&self, decision: &Decision) -> bool {
+        let moves = |route: &[Pose]| route.last().is_some_and(|&end| self.me.size.cells(end) != self.me.cells);
+        matches!(&decision.aim, Aim::Route(route) if moves(route) || (decision.action == Action::Land && self.me.is_flying()))
+    }
+
+    /// One step that leaves it as little threatened as can be.
+    pub(super) fn step_away(&self, action: Action, what: &'static str) -> Option<Decision> {
+        let is_withdrawal = action == Action::Withdraw;
+        let keeps_range = matches!(self.tactics.free.movement, Approach::KeepRange(_));
+        let (score, decision) = self.best(action, what, 1, |_, there, _| {
+            let threats = self.scene.foes(there).filter(|foe| self.scene.threatens(foe, there)).count() as i32;
+            let room = self.scene.foes(there).map(|foe| there.gap(foe)).min().unwrap_or(0).min(3);
+            (if is_withdrawal || keeps_range { room * 2 - threats * ATTACK } else { 0 }, None)
+        })?;
+        (!is_withdrawal || score > -ATTACK / 2).then_some(decision)
+    }
+
+    pub(super) fn choose_move(&self) -> Option<Decision> {
+        let plan = if self.figure.is::<Embattled>() { &self.tactics.embattled } else { &self.tactics.free };
+        let is_racing =
+            matches!(self.goal(), Goal::Reach { .. }) && self.me.id.0 as usize <= self.world.stage().figures.len();
+        // More than a hex of crawling would cost it the chance to stand.
+        let most_steps = if self.me.is_down() { 0 } else { i32::MAX };
+        let walk = if self.me.is_flying() { Action::Fly } else { Action::Move };
+        let stand = || Some(Decision::new(walk.clone(), Aim::Route(Vec::new()), "holds its ground"));
+        let best = match plan.movement {
+            _ if is_racing => self.best(walk, "makes for the marked ground", most_steps, |_, there, _| {
+                (-4 * HEX * self.goal_distance(there), None)
+            }),
+            Approach::Stand => return stand(),
+            Approach::Guard(hexes)
+                if self.nearest_foe() > hexes.into() && self.figure.hp() == self.figure.full_hp().total() =>
+            {
+                return stand();
+            }
+            _ if let Some(decision) = self.go_to_fallen() => return Some(decision),
+            Approach::KeepRange(range) if self.has_missile() => self.keep_range(walk, range.into(), most_steps),
+            Approach::Swoop if self.may(&Action::Fly) => {
+                let landing = self.close_in(Action::Land, true, most_steps).filter(|(score, _)| *score > 0);
+                landing.or_else(|| self.close_in(Action::Fly, false, most_steps))
+            }
+            approach => self.close_in(
+                if self.me.is_flying() { Action::Land } else { walk },
+                approach == Approach::Flank,
+                most_steps,
+            ),
+        };
+        best.map(|(_, decision)| decision)
+    }
+
+    fn goal_distance(&self, there: &Piece) -> i32 {
+        let is_free = |cell: &&crate::grid::Cell| self.scene.allies(there).all(|ally| !ally.cells.contains(cell));
+        let cells = self.goal().cells().iter().filter(is_free).take(24);
+        cells
+            .map(|&cell| self.scene.map.distances_to(cell, there.size.is_large()).from(there.pose.at))
+            .min()
+            .unwrap_or(0)
+    }
+
+    fn has_missile(&self) -> bool {
+        let is_launcher = |item: &super::super::state::Carried| {
+            self.figure.content.weapon(item.name).is_some_and(|weapon| weapon.class.shoots())
+        };
+        let can_blast = self.tactics.free.actions.iter().any(|order| {
+            let is_spent = order.when.iter().any(|&condition| matches!(condition, Condition::HpAtLeast(hp) if self.figure.hp() < hp.into()));
+            let is_bolt = |name| self.figure.content.spells.get(name).is_some_and(|spell| spell.is_hostile() && self.figure.hp() > spell.cost.into());
+            matches!(order.then, Intent::Cast(name) if !is_spent && is_bolt(name) && self.figure.stats.spells.contains(&name))
+        });
+        can_blast || self.figure.kit.held.iter().chain(&self.figure.kit.pack).any(is_launcher)
+    }
+
+    /// A healer with a potion goes to a fallen friend who is not in the thick of it.
+    fn go_to_fallen(&self) -> Option<Decision> {
+        if !self.tactics.free.actions.iter().any(|order| order.then == Intent::Heal)
+            || self.figure.is::<Embattled>()
+            || !self.has_potion()
+        {
+            return None;
+        }
+        let fallen = self.scene.pieces.iter().find(|ally| {
+            ally.side == self.me.side
+                && ally.stance == Stance::Out
+                && self.me.gap(ally) <= 6
+                && self.can_revive(ally.id)
+        })?;
+        let merit = |stride: &Stride, there: &Piece, _| {
+            (if there.gap(fallen) <= 1 && !stride.mark(there.pose.at).threatened { ATTACK } else { 0 }, Some(fallen.id))
+        };
+        self.best(Action::Move, "goes to help", i32::MAX, merit)
+            .filter(|(score, _)| *score > 0)
+            .map(|(_, decision)| decision)
+    }
+
+    fn close_in(&self, action: Action, flanks: bool, most_steps: i32) -> Option<(i32, Decision)> {
+        let mut foes = self.ranked_foes();
+        let can_be_struck = action != Action::Fly;
+        let field = |foe: &Piece| self.scene.map.distances_to(foe.pose.at, self.me.size.is_large());
+        let quarry = foes.iter().copied().min_by_key(|foe| {
+            field(foe).from(self.me.pose.at) - if *self.goal() == Goal::Defeat(foe.id) { 6 } else { 0 }
+        })?;
+        let to_quarry = field(quarry);
+        foes.retain(|foe| !foe.is_flying() && self.me.gap(foe) <= 16);
+        foes.truncate(FOES_WEIGHED);
+        let holds_ground = matches!(self.goal(), Goal::Hold { .. });
+        let reach = self.me.reach.distances();
+        // An ally beside a foe will keep it from turning to face a second attacker.
+        let partners: Vec<_> = foes
+            .iter()
+            .map(|foe| self.scene.allies(self.me).find(|ally| flanks && ally.is_standing() && ally.gap(foe) == 1))
+            .collect();
+        self.best(action, if flanks { "looks for the flank of" } else { "closes with" }, most_steps, |_, there, _| {
+            let approach = if holds_ground {
+                -2 * HEX * self.goal_distance(there)
+            } else {
+                -HEX * there.cells.iter().map(|&cell| to_quarry.from(cell)).min().unwrap_or(0)
+            };
+            let (mut best, mut beside) = (None, 0);
+            for ((rank, foe), partner) in (0..).zip(&foes).zip(&partners) {
+                let distance = there.gap(foe);
+                beside += i32::from(distance == 1 && foe.is_standing());
+                if !can_be_struck || !reach.contains(&distance) {
+                    continue;
+                }
+                let is_open = match there.size.is_large() {
+                    true => self.scene.threatens(there, foe),
+                    false => {
+                        self.scene
+                            .sight(there.pose.at, foe.nearest_cell(there.pose.at), [there.id, foe.id], false)
+                            .cover
+                            != Cover::Complete
+                    }
+                };
+                let flank = partner.map_or(0, |ally| {
+                    15 * i32::from(ally.gap(there) > 1)
+                        + if foe.sector(there.pose.at) == Sector::Front { 0 } else { 15 }
+                });
+                let merit =
+                    (ATTACK - 6 * rank + flank + 4 * (distance - 1) - 30 * i32::from(foe.pile.is_some()), Some(foe.id));
+                best = best.max(is_open.then_some(merit));
+            }
+            match best {
+                Some((merit, whom)) => {
+                    (merit - EXTRA_FOE * (beside - 1).max(0) + if holds_ground { approach } else { 0 }, whom)
+                }
+                None => (approach, Some(quarry.id)),
+            }
+        })
+    }
+
+    /// One hex keeps the shot, so it runs only when no hex nearby has one.
+    fn keep_range(&self, action: Action, range: i32, most_steps: i32) -> Option<(i32, Decision)> {
+        let mut foes = self.ranked_foes();
+        foes.sort_by_key(|foe| self.me.gap(foe));
+        let nearest = *foes.first()?;
+        let to_nearest = self.scene.map.distances_to(nearest.pose.at, false);
+        let holds_ground = matches!(self.goal(), Goal::Hold { .. });
+        let merit = |weighed: usize, stride: &Stride, there: &Piece| {
+            let at = there.pose.at;
+            let shot = |foe: &&Piece| {
+                let sight = self.scene.sight(at, foe.nearest_cell(at), [there.id, foe.id], foe.is_flying());
+                let is_risky = sight.figures.iter().any(|&id| self.world.side(id) == there.side);
+                let worth = match sight.cover {
+                    _ if foe.pile.is_some() => return None,
+                    Cover::None => ATTACK,
+                    Cover::Partial => ATTACK - if is_risky { 45 } else { 30 },
+                    Cover::Complete => return None,
+                };
+                Some((worth + HEX * Mode::Shot.range_penalty(gap(&[at], &foe.cells)), Some(foe.id)))
+            };
+            let room = self.scene.foes(there).map(|foe| there.gap(foe)).min().unwrap_or(0);
+            let danger = i32::from(stride.mark(at).threatened) * ATTACK
+                + 6 * (range - room).max(0)
+                + if holds_ground { 3 * self.goal_distance(there) } else { 0 };
+            let (worth, whom) = foes
+                .iter()
+                .take(weighed)
+                .filter_map(shot)
+                .max()
+                .unwrap_or((-HEX * to_nearest.from(at).max(range), Some(nearest.id)));
+            (worth - danger, whom)
+        };
+        let near = self.best(action.clone(), "keeps its distance from", most_steps.min(1), |stride, there, _| {
+            merit(4, stride, there)
+        });
+        match near {
+            Some((score, _)) if score <= 0 && !self.figure.is::<Embattled>() => {
+                self.best(action, "looks for a shot at", most_steps, |stride, there, _| merit(2, stride, there))
+            }
+            near => near,
+        }
+    }
+
+    /// It overruns as many foes as it can, and otherwise stays put.
+    fn choose_overrun(&self) -> Option<Decision> {
+        let slides = Grid::Hex.neighbours(self.me.pose.at).map(|at| Pose { at, ..self.me.pose });
+        let conscious = |victims: Vec<Id>| {
+            victims.into_iter().filter(|&id| self.scene.foes(self.me).any(|foe| foe.id == id)).collect::<Vec<_>>()
+        };
+        let crushes =
+            slides.filter_map(|to| Some((to, conscious(overrun::victims(self.scene, self.me.id, to).ok()?.1))));
+        let (to, victims) = crushes.max_by_key(|(_, victims)| victims.len())?;
+        Some(Decision {
+            whom: Some(*victims.first()?),
+            ..Decision::new(Action::Overrun, Aim::Route(vec![to]), "overruns")
+        })
+    }
+}

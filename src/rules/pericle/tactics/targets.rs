@@ -1,0 +1,141 @@
+//! Whom a figure can attack, and whom it prefers to.
+
+use bevy_ecs::prelude::*;
+use smallvec::SmallVec;
+
+use super::{
+    super::{
+        action::Action,
+        aim::{self, Mode},
+        attack::{self, Manner},
+        content::{Delivery, Priority, Reach},
+        scene::{Piece, Scene},
+        scores::combatant,
+        spells,
+        state::Grudges,
+    },
+    Outlook,
+};
+use crate::battle::{Goal, Id, Sector, Table};
+
+pub(super) type Targets<'s> = SmallVec<[&'s Piece; 8]>;
+
+impl Priority {
+    fn because(self) -> &'static str {
+        match self {
+            Self::Nearest => "who is nearest",
+            Self::FewestHp => "who has the fewest HP",
+            Self::MostHp => "who has the most HP",
+            Self::LeastArmor => "who has the least armor",
+            Self::Exposed => "who is prone or facing away",
+            Self::Caster => "who casts spells",
+            Self::HurtMeMost => "who has hurt it most",
+        }
+    }
+}
+
+impl<'s> Outlook<'s> {
+    /// Lower is preferred.
+    fn measure(&self, priority: Priority, foe: &Piece) -> i32 {
+        let Ok(figure) = combatant(self.world, foe.id) else { return i32::MAX };
+        match priority {
+            Priority::Nearest => self.me.gap(foe),
+            Priority::FewestHp => figure.hp(),
+            Priority::MostHp => -figure.hp(),
+            Priority::LeastArmor => {
+                figure.protection().total() + figure.shield().map_or(0, |shield| shield.armor.into())
+            }
+            Priority::Exposed => (!foe.is_down() && foe.sector(self.me.pose.at) == Sector::Front).into(),
+            Priority::Caster => figure.stats.spells.is_empty().into(),
+            Priority::HurtMeMost => -i32::from(
+                self.figure.get::<Grudges>().and_then(|grudges| grudges.damage.get(&foe.id)).copied().unwrap_or(0),
+            ),
+        }
+    }
+
+    pub(super) fn goal(&self) -> &'s Goal {
+        self.world.stage().sides.get(self.me.side.index()).map_or(&Goal::Rout, |side| &side.goal)
+    }
+
+    /// Its foes, the most preferred first.
+    pub(super) fn ranked_foes(&self) -> Targets<'s> {
+        let mut foes: Targets = self.scene.foes(self.me).collect();
+        let measures = |foe: &Piece| {
+            self.tactics.targets.iter().map(|&priority| self.measure(priority, foe)).collect::<SmallVec<[i32; 4]>>()
+        };
+        foes.sort_by_cached_key(|foe| (*self.goal() != Goal::Defeat(foe.id), measures(foe)));
+        foes
+    }
+
+    /// Narrows targets by each priority in turn. Gives those left, and what decided it.
+    pub(super) fn narrow(&self, mut targets: Targets<'s>) -> (SmallVec<[Id; 4]>, &'static str) {
+        let mut because = "the only one that it can";
+        if targets.len() > 1 && targets.iter().any(|foe| *self.goal() == Goal::Defeat(foe.id)) {
+            targets.retain(|foe| *self.goal() == Goal::Defeat(foe.id));
+            because = "whom its side is here for";
+        }
+        for &priority in &self.tactics.targets {
+            if targets.len() > 1 {
+                let best = targets.iter().map(|foe| self.measure(priority, foe)).min();
+                targets.retain(|foe| Some(self.measure(priority, foe)) == best);
+                because = priority.because();
+            }
+        }
+        (
+            targets.iter().map(|foe| foe.id).collect(),
+            if targets.len() > 1 { "picked by a die from equals" } else { because },
+        )
+    }
+
+    /// The foes that it could attack in this way. It leaves out those whose friends it might hit,
+    /// unless there are no others and it has nothing better to do than shoot past them.
+    pub(super) fn targets(&self, mode: Mode) -> Targets<'s> {
+        let lines =
+            self.scene.foes(self.me).filter_map(|foe| Some((foe, self.scene.line_up(self.me, foe, mode).ok()?)));
+        let hazard = |line: &aim::Line| match line.into_pile {
+            Some(_) => 3,
+            None if !mode.is_melee() && line.sight.figures.iter().any(|&id| self.world.side(id) == self.me.side) => 2,
+            None => line.sight.cover as i32,
+        };
+        let rated: SmallVec<[(&Piece, i32); 8]> = lines.map(|(foe, line)| (foe, hazard(&line))).collect();
+        let least = rated.iter().map(|(_, hazard)| *hazard).min().filter(|&least| mode.is_melee() || least < 3);
+        rated.into_iter().filter(|(_, hazard)| Some(*hazard) == least).map(|(foe, _)| foe).collect()
+    }
+
+    /// The hardest-hitting attack of a kind that it may make and that has a target.
+    pub(super) fn attack(&self, manner: Manner) -> Option<(Action, Targets<'s>)> {
+        let mut weapons: SmallVec<[_; 4]> = self
+            .figure
+            .weapons()
+            .filter(|weapon| !weapon.sweeps && attack::permit(&self.figure, weapon, manner).is_ok())
+            .collect();
+        weapons.sort_by_key(|weapon| -weapon.damage.most());
+        weapons.iter().find_map(|weapon| {
+            let action = match manner {
+                Manner::Strike => Action::Strike(weapon.name),
+                Manner::Throw => Action::Throw(weapon.name),
+                Manner::Shoot => Action::Shoot(weapon.name),
+            };
+            Some((action, self.targets(manner.mode(weapon)))).filter(|(_, targets)| !targets.is_empty())
+        })
+    }
+
+    pub(super) fn foes_in_front(&self) -> usize {
+        self.scene
+            .foes(self.me)
+            .filter(|foe| self.scene.line_up(self.me, foe, Mode::Melee(Reach::Adjacent)).is_ok())
+            .count()
+    }
+}
+
+/// Whether a figure has any attack to make, by weapon or by spell.
+pub fn has_a_target(world: &World, id: Id) -> bool {
+    let scene = Scene::of(world);
+    Outlook::of(&scene, id).is_ok_and(|outlook| {
+        let spells = outlook.figure.stats.spells.iter().filter_map(|&name| outlook.figure.content.spells.get(name));
+        let mut bolts =
+            spells.filter(|spell| spell.is_hostile() && spell.delivery != Delivery::Creation && !outlook.figure.ran());
+        [Manner::Strike, Manner::Shoot].into_iter().any(|manner| outlook.attack(manner).is_some())
+            || bolts.any(|spell| !outlook.targets(spells::mode(spell)).is_empty())
+    })
+}

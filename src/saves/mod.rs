@@ -1,0 +1,167 @@
+//! Saved games: one SQLite file a fight, with a transaction for every command or answer.
+
+mod read;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
+
+use rusqlite::{Connection, Transaction, params};
+use serde::Serialize;
+
+use crate::{
+    battle::{Game, Step, Stored},
+    files::Problem,
+};
+
+pub(crate) use read::{Summary, is_save};
+
+const VERSION: i64 = 1;
+/// "EMBT", in the database's header.
+const APPLICATION_ID: i64 = 0x454D_4254;
+const EXTENSION: &str = "embattle";
+/// Every so many steps, all entities are written and not just those that changed.
+const FULL_STATE_EVERY: usize = 100;
+
+/// Step 0 is the start. A state's `ron` is null where the entity is gone.
+const SCHEMA: &str = "
+    CREATE TABLE texts (hash TEXT PRIMARY KEY, text TEXT NOT NULL);
+    CREATE TABLE files (position INTEGER PRIMARY KEY, key TEXT NOT NULL, name TEXT NOT NULL, hash TEXT NOT NULL REFERENCES texts);
+    CREATE TABLE steps (step INTEGER PRIMARY KEY, command TEXT NOT NULL, answers TEXT NOT NULL, events TEXT NOT NULL, decided INTEGER NOT NULL);
+    CREATE TABLE states (step INTEGER NOT NULL, entity INTEGER NOT NULL, ron TEXT, PRIMARY KEY (step, entity)) WITHOUT ROWID;
+    CREATE TABLE head (
+        title TEXT NOT NULL, seed TEXT NOT NULL, round INTEGER NOT NULL, finished INTEGER NOT NULL,
+        done INTEGER NOT NULL, rewinds TEXT NOT NULL, pending TEXT
+    );
+";
+
+pub(crate) struct SaveFile {
+    path: PathBuf,
+    connection: Connection,
+    /// The steps that are on disk.
+    written: Vec<Arc<Step>>,
+}
+
+fn to_ron(value: &impl Serialize) -> rusqlite::Result<String> {
+    ron::to_string(value).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+}
+
+impl SaveFile {
+    /// Starts a new file in a folder, named after the encounter.
+    pub fn create(folder: &Path, game: &Game) -> Result<Self, Problem> {
+        let stem: String =
+            game.battle().scenario().name.key().chars().filter(|c| c.is_alphanumeric() || *c == '-').collect();
+        let failed = |error: &dyn std::fmt::Display| {
+            Problem::new(folder.display(), format!("the game cannot be saved here: {error}"))
+        };
+        std::fs::create_dir_all(folder).map_err(|error| failed(&error))?;
+        let path = (1..)
+            .map(|nth| folder.join(format!("{stem}-{nth}.{EXTENSION}")))
+            .find_map(|path| match std::fs::File::create_new(&path) {
+                Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => None,
+                made => Some(made.map(|_| path)),
+            })
+            .map_or_else(|| Err(failed(&"no name is free")), |made| made.map_err(|error| failed(&error)))?;
+        let mut connection = Connection::open(&path).map_err(|error| failed(&error))?;
+        begin(&mut connection, game).map_err(|error| failed(&error))?;
+        Ok(Self { path, connection, written: Vec::new() })
+    }
+
+    /// Brings the file up to date with the game, in one transaction.
+    pub fn write(&mut self, game: &Game) -> Result<(), Problem> {
+        let steps = &game.history().steps;
+        let kept = self.written.iter().zip(steps).take_while(|(written, step)| Arc::ptr_eq(written, step)).count();
+        append(&mut self.connection, game, kept)
+            .map_err(|error| Problem::new(self.path.display(), format!("the game could not be saved: {error}")))?;
+        self.written.truncate(kept);
+        self.written.extend_from_slice(&steps[kept..]);
+        Ok(())
+    }
+}
+
+/// Held for as long as the file is open, so that a second copy of the program cannot interleave with this one.
+fn lock(connection: &Connection) -> rusqlite::Result<()> {
+    connection.busy_timeout(std::time::Duration::ZERO)?;
+    connection.pragma_update(None, "locking_mode", "EXCLUSIVE")
+}
+
+fn begin(connection: &mut Connection, game: &Game) -> rusqlite::Result<()> {
+    lock(connection)?;
+    let transaction = connection.transaction()?;
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.pragma_update(None, "user_version", VERSION)?;
+    transaction.execute_batch(SCHEMA)?;
+    let scenario = game.battle().scenario();
+    // The encounter comes first, under no key.
+    for (key, source) in
+        [("", &scenario.source)].into_iter().chain(scenario.files.iter().map(|(key, source)| (key.as_str(), source)))
+    {
+        let hash = blake3::hash(source.text.as_bytes()).to_hex();
+        transaction.execute("INSERT OR IGNORE INTO texts VALUES (?, ?)", params![hash.as_str(), &*source.text])?;
+        transaction.execute(
+            "INSERT INTO files (key, name, hash) VALUES (?, ?, ?)",
+            params![key, source.name, hash.as_str()],
+        )?;
+    }
+    write_state(&transaction, 0, &Stored::new(), &game.history().start)?;
+    transaction.execute(
+        "INSERT INTO head VALUES (?, ?, 1, 0, 0, '[]', NULL)",
+        params![scenario.name.as_str(), game.battle().seed().to_string()],
+    )?;
+    transaction.commit()
+}
+
+fn append(connection: &mut Connection, game: &Game, kept: usize) -> rusqlite::Result<()> {
+    let (history, battle) = (game.history(), game.battle());
+    let transaction = connection.transaction()?;
+    transaction.execute("DELETE FROM steps WHERE step > ?", [kept as i64])?;
+    transaction.execute("DELETE FROM states WHERE step > ?", [kept as i64])?;
+    for (index, step) in history.steps.iter().enumerate().skip(kept) {
+        let row = params![
+            index as i64 + 1,
+            to_ron(&step.command)?,
+            to_ron(&step.answers)?,
+            to_ron(&step.events)?,
+            step.decided
+        ];
+        transaction.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", row)?;
+        write_state(
+            &transaction,
+            index + 1,
+            index.checked_sub(1).map_or(&history.start, |before| &history.steps[before].state),
+            &step.state,
+        )?;
+    }
+    let pending = game.pending().map(to_ron).transpose()?;
+    let head =
+        params![battle.round(), battle.outcome().is_some(), history.done as i64, to_ron(&history.rewinds)?, pending];
+    transaction.execute("UPDATE head SET round = ?, finished = ?, done = ?, rewinds = ?, pending = ?", head)?;
+    transaction.commit()
+}
+
+fn write_state(transaction: &Transaction, step: usize, before: &Stored, after: &Stored) -> rusqlite::Result<()> {
+    let changed =
+        after.iter().filter(|&(id, text)| step.is_multiple_of(FULL_STATE_EVERY) || before.get(id) != Some(text));
+    let gone = before.keys().filter(|id| !after.contains_key(id));
+    for (id, text) in changed.map(|(id, text)| (id, Some(&**text))).chain(gone.map(|id| (id, None))) {
+        transaction.execute("INSERT INTO states VALUES (?, ?, ?)", params![step as i64, id.0, text])?;
+    }
+    Ok(())
+}
+
+/// The saved games in a folder, the latest first.
+pub(crate) fn newest_first(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths: Vec<_> = paths
+        .filter(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION)))
+        .collect();
+    paths.sort_by_cached_key(|path| {
+        std::cmp::Reverse(path.metadata().and_then(|data| data.modified()).unwrap_or(SystemTime::UNIX_EPOCH))
+    });
+    paths
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,125 @@
+//! Opening a saved game. Nothing is written until all of it has been read.
+
+use std::{error::Error, io::Read, path::Path, sync::Arc};
+
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use super::{APPLICATION_ID, EXTENSION, SaveFile, VERSION, lock};
+use crate::{
+    battle::{Game, History, Id, Library, Scenario, Step, Stored},
+    files::{Problem, Source},
+    rules::RULESETS,
+};
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+/// Enough of a saved game for a menu.
+pub(crate) struct Summary {
+    pub title: String,
+    pub round: u32,
+    pub is_finished: bool,
+}
+
+pub(crate) fn is_save(path: &Path) -> bool {
+    let mut start = [0; 15];
+    let has_header = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"SQLite format 3";
+    has_header || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+}
+
+fn connect(path: &Path) -> Result<Connection, Problem> {
+    let header = || -> Outcome<_> {
+        // Opened for writing, so that a step cut off by a crash can be rolled back.
+        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        lock(&connection)?;
+        let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0));
+        Ok((pragma("application_id")?, pragma("user_version")?, connection))
+    };
+    match header().map_err(|error| explain(path, &*error))? {
+        (APPLICATION_ID, VERSION, connection) => Ok(connection),
+        (APPLICATION_ID, version, _) if version > VERSION => Err(Problem::new(
+            path.display(),
+            format!(
+                "this is format version {version}, and this Embattle reads up to {VERSION}; install a newer Embattle to open it"
+            ),
+        )),
+        _ => Err(Problem::new(path.display(), "this is not a saved game")),
+    }
+}
+
+fn explain(path: &Path, error: &(dyn Error + 'static)) -> Problem {
+    let cause = match error.downcast_ref::<rusqlite::Error>().and_then(rusqlite::Error::sqlite_error_code) {
+        Some(ErrorCode::DatabaseBusy) => "this game is open in another copy of Embattle".into(),
+        Some(ErrorCode::CannotOpen) => "cannot be read: there is no such file, or no permission".into(),
+        _ => format!("this saved game is damaged, and has been left as it is: {error}"),
+    };
+    Problem::new(path.display(), cause)
+}
+
+impl Summary {
+    pub fn of(path: &Path) -> Result<Self, Problem> {
+        let read = |row: &rusqlite::Row| Ok(Self { title: row.get(0)?, round: row.get(1)?, is_finished: row.get(2)? });
+        connect(path)?
+            .query_row("SELECT title, round, finished FROM head", [], read)
+            .map_err(|error| explain(path, &error))
+    }
+}
+
+impl SaveFile {
+    /// The flag is false if a half-finished command no longer fitted, and the game resumes from before it.
+    pub fn open(path: &Path) -> Result<(Self, Game, bool), Problem> {
+        let connection = connect(path)?;
+        let (game, fitted) = read_game(&connection).map_err(|error| explain(path, &*error))?;
+        Ok((Self { path: path.into(), connection, written: game.history().steps.clone() }, game, fitted))
+    }
+}
+
+fn read_game(connection: &Connection) -> Outcome<(Game, bool)> {
+    let mut query =
+        connection.prepare("SELECT key, name, hash, text FROM files JOIN texts USING (hash) ORDER BY position")?;
+    let mut rows = query.query([])?;
+    let mut files = Vec::new();
+    while let Some(row) = rows.next()? {
+        let (name, hash, text): (String, String, String) = (row.get(1)?, row.get(2)?, row.get(3)?);
+        if blake3::hash(text.as_bytes()).to_hex().as_str() != hash {
+            return Err(format!("its copy of {name} has been altered").into());
+        }
+        files.push((row.get(0)?, Source::new(name, &text)));
+    }
+    let (_, encounter) = files.first().cloned().ok_or("its encounter is missing")?;
+    let scenario = Scenario::read(encounter, Library::saved(files), RULESETS).map_err(|problem| problem.to_string())?;
+    let head = |row: &rusqlite::Row| <(String, u32, String, Option<String>)>::try_from(row);
+    let (seed, done, rewinds, pending) =
+        connection.query_row("SELECT seed, done, rewinds, pending FROM head", [], head)?;
+    let history = History { done: done as usize, rewinds: ron::from_str(&rewinds)?, ..read_steps(connection)? };
+    Ok(Game::resume(Arc::new(scenario), seed.parse()?, history, pending.as_deref().map(ron::from_str).transpose()?)?)
+}
+
+fn read_steps(connection: &Connection) -> Outcome<History> {
+    let mut changes = connection.prepare("SELECT entity, ron FROM states WHERE step = ?")?;
+    let mut state = Stored::new();
+    let mut state_at = |step: usize| -> Outcome<Stored> {
+        for change in changes.query_map([step as i64], |row| <(u32, Option<String>)>::try_from(row))? {
+            match change? {
+                (entity, Some(text)) => state.insert(Id(entity), text.into()),
+                (entity, None) => state.remove(&Id(entity)),
+            };
+        }
+        if state.contains_key(&Id::TABLE) { Ok(state.clone()) } else { Err(format!("step {step} has no state").into()) }
+    };
+    let mut history = History { start: state_at(0)?, ..History::default() };
+    let mut query = connection.prepare("SELECT command, answers, events, decided FROM steps ORDER BY step")?;
+    for row in query.query_map([], |row| <(String, String, String, bool)>::try_from(row))? {
+        let (command, answers, events, decided) = row?;
+        let state = state_at(history.steps.len() + 1)?;
+        let step = Step {
+            command: ron::from_str(&command)?,
+            answers: ron::from_str(&answers)?,
+            events: ron::from_str(&events)?,
+            decided,
+            state,
+        };
+        history.steps.push(Arc::new(step));
+    }
+    Ok(history)
+}
