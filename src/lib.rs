@@ -3,8 +3,10 @@
 //! The interface is the command line and the file formats. This library exists for the program,
 //! its tests and its benchmark.
 
+mod art;
 mod battle;
 mod cli;
+mod client;
 mod files;
 mod grid;
 mod map;

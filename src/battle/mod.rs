@@ -22,10 +22,10 @@ pub(crate) use command::{Aim, Command, Deed, Flow, Halt, Refusal, refuse};
 pub(crate) use dice::{Dice, Die, Face, Roller, Rolls, SymbolDie};
 pub(crate) use encounter::{Placement, Scenario, Setting, SideSetup};
 pub(crate) use event::{Event, Missile, Modifier, Narrator, ShownDie, Tone};
-pub(crate) use game::{Game, History, Pending, Step};
+pub(crate) use game::{Game, History, Step};
 pub(crate) use goal::{Goal, Outcome};
 pub(crate) use library::Library;
-pub(crate) use odds::{Chance, Forecast, Foresight};
+pub(crate) use odds::{Forecast, Foresight};
 pub(crate) use pieces::{Clock, Figure, OpenDoors, Out, Player, Position, Seats, Side, Stage};
 pub(crate) use question::{Answer, Asking, Offer, Prompt, Question, Reply, StandingOrder, Worth};
 pub(crate) use ruleset::{

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Outcome, complain, print, print_json};
 use crate::{
+    client::Settings,
     files::{Problem, Source, shipped},
     map::{Map, SCENERY_FILE, Scenery},
     rules,
@@ -57,6 +58,8 @@ fn check(path: &Path) -> Result<Value, Problem> {
         };
         if is("Map", "rows") {
             return Ok(describe("map", &Map::read(root, &Scenery::read(&shipped::source(SCENERY_FILE)?)?)?));
+        } else if is("Settings", "speed") {
+            return Settings::read(&source).map(|_| json!({ "kind": "settings file" }));
         } else if is("Script", "runs") {
             return Script::read(&source).map(|_| json!({ "kind": "script" }));
         }

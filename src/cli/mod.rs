@@ -2,6 +2,7 @@
 
 mod check;
 mod list;
+mod play;
 mod rules;
 mod run;
 mod sim;
@@ -20,6 +21,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play an encounter, or go on with a saved game
+    Play(play::Play),
     /// List the encounters that ship
     List(list::List),
     /// Check maps, encounters, scripts, settings and saved games
@@ -38,7 +41,8 @@ type Outcome = Result<bool, String>;
 /// Runs the program. The exit status is 0 for done, 1 for bad input or a failed expectation, and 2 for bad usage.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
-        None => Ok(true),
+        None => play::Play::default().run(),
+        Some(Command::Play(play)) => play.run(),
         Some(Command::List(list)) => list.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Run(run)) => run.run(),

@@ -41,8 +41,7 @@ impl Cell {
 
     /// This hex offset, turned clockwise from north to `facing`.
     pub fn turned(self, facing: Facing) -> Self {
-        // With y growing down the screen, hexx's counter-clockwise is our clockwise.
-        let hex = self.hex().rotate_ccw(u32::from(facing.0));
+        let hex = self.hex().rotate_cw(u32::from(facing.0));
         Self::new(hex.x, hex.y)
     }
 }

@@ -12,7 +12,6 @@ use crate::{
     grid::{Cell, Grid, Segment},
 };
 
-pub(crate) use distances::Distances;
 pub(crate) use file::Along;
 pub(crate) use scenery::{Footing, Prop, SCENERY_FILE, Scenery, Terrain};
 

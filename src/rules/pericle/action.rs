@@ -172,7 +172,8 @@ fn permit_means(world: &World, figure: &Combatant, action: &Action) -> Result<()
             .and(unheld())
             .and(unhurried())
             .and(unless(travel::is_clinging(world, figure.id), "It must climb up first.")),
-        Action::Climb => unless(!travel::is_clinging(world, figure.id), "It is not hanging from anything."),
+        Action::Climb => unless(!travel::is_clinging(world, figure.id), "It is not hanging from anything.")
+            .and(unless(figure.doings().caught_edge, "It has only just caught the edge, and can climb next turn.")),
         Action::Escape => unless(!figure.is::<Grappled>(), "It is not Grappled."),
         Action::Grapple => unheld()
             .and(unless(is_prone || is_flying, "It must be on its feet to Grapple."))

@@ -83,7 +83,7 @@ pub fn turn(world: &World, side: Side) -> Turn {
     let instruction = match waiting.is_empty() {
         true => "Everyone has moved. Turn or undo if you wish, then end movement.",
         false => {
-            "Click a marked hex to move, or the figure's own hex to stay. Attacks come after both sides have moved."
+            "Click a marked hex to move. End movement leaves the rest where they are. Attacks come after both sides move."
         }
     };
     Turn {

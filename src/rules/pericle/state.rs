@@ -78,6 +78,8 @@ state! {
         /// It has left its hex, by any means.
         pub shifted: bool,
         pub may_overrun: bool,
+        /// It has just caught the edge of a pit, and cannot climb yet.
+        pub caught_edge: bool,
         /// A large figure's one free turn in Repositioning is spent.
         pub turned: bool,
         /// Its slot has begun, so ticks and upkeep are paid.

@@ -214,6 +214,7 @@ fn grab_the_edge(world: &mut World, id: Id) -> Flow {
     if Check::of(world, id, "Grab for the edge", Score::Athletics, 0)?.dire().roll(world)?.passed {
         world.say(Tone::Plain, |world| format!("{} catches the edge and hangs there.", world.name(id)));
         world.put(id, Prone);
+        note(world, id, |doings| doings.caught_edge = true);
     } else {
         world.say(Tone::Grave, |world| format!("{} plunges into the pit.", world.name(id)));
         health::lose(world, id);

@@ -1,0 +1,39 @@
+//! Where things lie on the flat picture of a map, with y growing downward. Art is drawn to these units.
+
+use crate::{
+    grid::{Cell, Grid, Point},
+    map::Map,
+};
+
+/// A hex from corner to corner.
+pub(crate) const CELL_WIDTH: f32 = 128.0;
+pub(crate) const ROW_HEIGHT: f32 = CELL_WIDTH * 0.866_025_4;
+
+fn column_width(grid: Grid) -> f32 {
+    if grid == Grid::Hex { CELL_WIDTH * 0.75 } else { ROW_HEIGHT }
+}
+
+pub(crate) fn place(grid: Grid, point: Point) -> [f32; 2] {
+    let cells = |value: i32| value as f32 / Point::PER_CELL as f32;
+    [cells(point.x) * column_width(grid), cells(point.y) * ROW_HEIGHT]
+}
+
+pub(crate) fn centre(grid: Grid, cell: Cell) -> [f32; 2] {
+    place(grid, grid.centre(cell))
+}
+
+pub(crate) fn cell_at(grid: Grid, [x, y]: [f32; 2]) -> Cell {
+    let index = |value: f32| value.round().clamp(-1e4, 1e4) as i32;
+    let near = grid.cell(index(x / column_width(grid)), index(y / ROW_HEIGHT));
+    let distance = |cell: &Cell| {
+        let [across, down] = centre(grid, *cell);
+        (across - x).hypot(down - y)
+    };
+    grid.within(near, 1).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(near)
+}
+
+/// Top left and bottom right, with headroom for whatever stands on the top row.
+pub(crate) fn bounds(map: &Map) -> [[f32; 2]; 2] {
+    let right = (map.columns - 1) as f32 * column_width(map.grid) + CELL_WIDTH / 2.0;
+    [[-CELL_WIDTH / 2.0, -ROW_HEIGHT], [right, map.rows as f32 * ROW_HEIGHT]]
+}

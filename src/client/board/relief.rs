@@ -1,0 +1,118 @@
+//! What gives the flat tiles depth: ledges, walls, doors and props.
+
+use bevy_egui::egui::{Color32, Rect, Shape, Stroke, Vec2, vec2};
+
+use super::{super::theme, Board};
+use crate::{
+    art,
+    battle::Thing,
+    grid::Cell,
+    map::{Footing, Prop, WallId, WallKind},
+};
+
+const STONE: Color32 = Color32::from_rgb(196, 188, 170);
+const TIMBER: Color32 = Color32::from_rgb(176, 112, 52);
+
+impl Board<'_> {
+    /// How high a cell looks.
+    fn level(&self, cell: Cell) -> Option<i32> {
+        let tile = self.map.tile(cell)?;
+        let built = match tile.terrain.footing {
+            Footing::Solid => 2,
+            Footing::Pit => -2,
+            _ => 0,
+        };
+        Some(i32::from(tile.height) + built)
+    }
+
+    /// A dark face under every edge that drops toward the viewer, and a line along the rest.
+    pub fn ledges(&self) {
+        let grid = self.map.grid;
+        for (cell, tile) in self.map.tiles().filter(|(cell, _)| self.is_visible(*cell)) {
+            if tile.height != 0 {
+                self.fill(
+                    cell,
+                    1.0,
+                    if tile.height > 0 { Color32::from_white_alpha(26) } else { Color32::from_black_alpha(50) },
+                    Stroke::NONE,
+                );
+            }
+            let drops = grid.facings().filter_map(|facing| {
+                Some((grid.edge(cell, facing)?, self.level(cell)? - self.level(grid.step(cell, facing))?))
+            });
+            for (edge, drop) in drops.filter(|(_, drop)| *drop > 0) {
+                let (from, to) = (self.point(edge.0), self.point(edge.1));
+                if to.x < from.x {
+                    let down = vec2(0.0, self.scaled(11.0) * drop.min(2) as f32);
+                    let shade =
+                        if from.y < to.y { Color32::from_rgb(48, 41, 40) } else { Color32::from_rgb(72, 62, 56) };
+                    self.painter.add(Shape::convex_polygon(
+                        vec![to, from, from + down, to + down],
+                        shade,
+                        Stroke::new(1.0, theme::INK),
+                    ));
+                }
+                self.painter.line_segment([from, to], Stroke::new(self.scaled(3.5), theme::INK));
+            }
+        }
+    }
+
+    pub fn walls(&self, open: &[WallId]) {
+        let beam = |from, to, width: f32, colour| {
+            self.painter.line_segment([from, to], Stroke::new(self.scaled(width + 6.0), theme::INK));
+            self.painter.line_segment([from, to], Stroke::new(self.scaled(width), colour));
+        };
+        for (id, wall) in self.map.walls() {
+            let (from, to) = (self.point(wall.line.0), self.point(wall.line.1));
+            match wall.kind {
+                WallKind::Wall => beam(from, to, 12.0, STONE),
+                WallKind::Doorway => {}
+                _ if open.contains(&id) => beam(from, from + (to - from).rot90() * 0.7, 8.0, TIMBER),
+                kind => {
+                    beam(from, to, 14.0, TIMBER);
+                    self.painter.circle(
+                        from.lerp(to, 0.5),
+                        self.scaled(6.0),
+                        if kind == WallKind::Door { theme::GOLD } else { theme::INK },
+                        Stroke::new(1.0, theme::INK),
+                    );
+                }
+            }
+            for post in [from, to] {
+                self.painter.circle(post, self.scaled(9.0), STONE, Stroke::new(self.scaled(3.0), theme::INK));
+            }
+        }
+    }
+
+    fn stand(&mut self, art: &str, cell: Cell, opacity: f32) {
+        let corner = self.centre(cell) - Vec2::from(art::PROP_FOOT) * self.lens.zoom;
+        let rect = Rect::from_min_size(corner, Vec2::from(art::FIGURE_CANVAS) * self.lens.zoom);
+        self.textures.paint(&self.painter, "props", art, rect, Color32::WHITE.gamma_multiply(opacity));
+    }
+
+    pub fn prop(&mut self, cell: Cell, prop: Prop, opacity: f32) {
+        self.stand(prop.name.key(), cell, opacity);
+    }
+
+    pub fn thing(&mut self, thing: &Thing) {
+        if thing.is_item {
+            let rect = Rect::from_center_size(
+                self.centre(thing.at) + vec2(-30.0, 24.0) * self.lens.zoom,
+                Vec2::splat(self.scaled(64.0)),
+            );
+            let texture = self.textures.item(self.painter.ctx(), thing.art, rect.width());
+            self.turned_image(texture, rect, 0.9, false, Color32::WHITE);
+        } else {
+            self.stand(thing.art.key(), thing.at, 1.0);
+        }
+    }
+
+    /// Ground that a side must reach or hold.
+    pub fn goal(&mut self, cells: &[Cell], colour: Color32) {
+        cells.iter().for_each(|&cell| self.fill(cell, 1.0, colour.gamma_multiply(0.22), Stroke::NONE));
+        self.outline(cells, Stroke::new(3.0, colour));
+        for &cell in cells.first().into_iter().chain(cells.last()) {
+            self.stand("banner", cell, 1.0);
+        }
+    }
+}

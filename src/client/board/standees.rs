@@ -1,0 +1,206 @@
+//! Figures: an upright picture on a base that shows side, wounds and front.
+
+use std::f32::consts::TAU;
+
+use bevy_egui::egui::{
+    self, Color32, Mesh, Painter, Pos2, Rect, Sense, Shape, Stroke, TextureId, Ui, Vec2, emath::Rot2, pos2, vec2,
+};
+
+use super::{
+    super::{
+        textures::{Textures, WHOLE},
+        theme,
+    },
+    Board,
+};
+use crate::{
+    art,
+    battle::{FigureView, Stance},
+    grid::{Cell, Grid, Pose, Size},
+};
+
+/// Where a figure is drawn, which between two hexes is not where it is.
+#[derive(Clone, Copy)]
+pub struct Posture {
+    /// The middle of its base, on the map's plane.
+    pub at: Pos2,
+    /// The way that it looks.
+    pub ahead: Vec2,
+    /// How far through flinching from a blow it is, from 1 down to 0.
+    pub flinch: f32,
+}
+
+impl Posture {
+    pub fn of(grid: Grid, size: Size, pose: Pose) -> Self {
+        let cells = size.cells(pose);
+        let centre = |cell: Cell| Vec2::from(art::centre(grid, cell));
+        let at = cells.iter().fold(Vec2::ZERO, |sum, &cell| sum + centre(cell)) / cells.len() as f32;
+        let ahead = if size.is_large() { at } else { centre(grid.step(pose.at, pose.facing)) } - centre(pose.at);
+        Self { at: at.to_pos2(), ahead: ahead.normalized(), flinch: 0.0 }
+    }
+}
+
+/// Its base's half width and half length, and how large its picture is.
+fn build(size: Size) -> (Vec2, f32) {
+    match size {
+        Size::One => (Vec2::splat(43.0), 0.9),
+        Size::Triangle => (Vec2::splat(88.0), 1.6),
+        Size::Diamond => (vec2(86.0, 128.0), 1.9),
+    }
+}
+
+fn health_colour(figure: &FigureView) -> (f32, Color32) {
+    let left = (figure.portrait.health as f32 / figure.portrait.full_health.max(1) as f32).clamp(0.0, 1.0);
+    (
+        left,
+        if left > 0.6 {
+            Color32::from_rgb(62, 150, 66)
+        } else if left > 0.3 {
+            Color32::from_rgb(196, 136, 24)
+        } else {
+            Color32::from_rgb(204, 52, 40)
+        },
+    )
+}
+
+fn paint_health(painter: &Painter, figure: &FigureView, rect: Rect, text: &str) {
+    let (left, colour) = health_colour(figure);
+    painter.rect_filled(rect.expand(1.0), 3, theme::INK);
+    painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * left), 2, colour);
+    painter.text(
+        rect.center(),
+        egui::Align2::CENTER_CENTER,
+        text,
+        theme::bold(rect.height().round() + 1.0),
+        Color32::WHITE,
+    );
+}
+
+pub fn health_bar(ui: &mut Ui, figure: &FigureView) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width().min(180.0), 13.0), Sense::hover());
+    paint_health(
+        ui.painter(),
+        figure,
+        rect,
+        &format!("{} / {} HP", figure.portrait.health, figure.portrait.full_health),
+    );
+}
+
+/// The figure's picture on its side's colour. The first side's corners are round, and others' sharp.
+pub fn likeness(painter: &Painter, textures: &mut Textures, figure: &FigureView, rect: Rect, is_dim: bool) {
+    let tint = Color32::from_gray(if is_dim { 90 } else { 255 });
+    painter.rect_filled(
+        rect,
+        if figure.side.0 == 0 { 10 } else { 0 },
+        theme::side_colour(figure.side).lerp_to_gamma(theme::PANEL, if is_dim { 0.8 } else { 0.35 }),
+    );
+    let crop = Rect::from_center_size(pos2(0.53, 0.47), vec2(0.78, 0.7 * rect.height() / rect.width()));
+    painter.image(
+        textures.standee(painter.ctx(), &figure.portrait.look, rect.width() / crop.width()),
+        rect,
+        crop,
+        tint,
+    );
+}
+
+impl Board<'_> {
+    pub(super) fn turned_image(&self, texture: TextureId, rect: Rect, angle: f32, is_mirrored: bool, tint: Color32) {
+        let mut mesh = Mesh::with_texture(texture);
+        mesh.add_rect_with_uv(
+            rect,
+            if is_mirrored { Rect::from_min_max(pos2(1.0, 0.0), pos2(0.0, 1.0)) } else { WHOLE },
+            tint,
+        );
+        mesh.rotate(Rot2::from_angle(angle), rect.center());
+        self.painter.add(mesh);
+    }
+
+    /// A point on the rim of a base, so many turns from straight ahead.
+    fn rim(&self, size: Size, posture: Posture, turns: f32, out: f32) -> Pos2 {
+        let (radii, (across, along)) = (build(size).0 + Vec2::splat(out), (turns * TAU).sin_cos());
+        self.lens.to_screen(posture.at + posture.ahead * along * radii.y - posture.ahead.rot90() * across * radii.x)
+    }
+
+    /// The first side's bases are round and the others' toothed, so that colour is not all that tells them apart.
+    pub fn base(&self, figure: &FigureView, posture: Posture, ring: Option<Color32>) {
+        let rim = |turns, out| self.rim(figure.size, posture, turns, out);
+        let round = |out| (0..36).map(|step| rim(step as f32 / 36.0, out)).collect::<Vec<_>>();
+        let (colour, ink) = (theme::side_colour(figure.side), Stroke::new(self.scaled(3.0).max(1.0), theme::INK));
+        if figure.portrait.stance == Stance::Out {
+            return;
+        }
+        if let Some(ring) = ring {
+            self.painter.add(Shape::convex_polygon(round(11.0), ring.gamma_multiply(0.45), Stroke::new(2.5, ring)));
+        }
+        for tooth in (0..14).filter(|_| figure.side.0 > 0).map(|tooth| tooth as f32 / 14.0) {
+            self.painter.add(Shape::convex_polygon(
+                vec![rim(tooth - 0.03, -3.0), rim(tooth, 9.0), rim(tooth + 0.03, -3.0)],
+                colour,
+                Stroke::new(1.0, theme::INK),
+            ));
+        }
+        self.painter.add(Shape::convex_polygon(round(0.0), colour, ink));
+        self.painter.add(Shape::convex_polygon(round(-12.0), colour.lerp_to_gamma(theme::INK, 0.45), Stroke::NONE));
+        if figure.portrait.stance >= Stance::Standing {
+            let arc: Vec<_> = (-8..=8).map(|step| rim(step as f32 / 36.0, -5.0)).collect();
+            self.painter.add(Shape::line(arc, Stroke::new(self.scaled(9.0), theme::PARCHMENT)));
+        }
+    }
+
+    /// The wedge that marks its front. It goes over the picture, which would otherwise hide it when facing away.
+    pub fn nose(&self, size: Size, posture: Posture) {
+        self.arrowhead(self.rim(size, posture, 0.0, 20.0), posture.ahead, self.scaled(24.0), theme::PARCHMENT);
+    }
+
+    /// Where the picture of an upright figure goes.
+    pub fn frame_of(&self, figure: &FigureView, posture: Posture) -> Rect {
+        let scale = self.scaled(build(figure.size).1) * f32::from(figure.portrait.look.height) / 100.0;
+        let lift = if figure.portrait.stance == Stance::Flying { 42.0 } else { 0.0 };
+        let feet = self.lens.to_screen(posture.at + vec2(0.0, build(figure.size).0.x * 0.35 - lift));
+        Rect::from_min_size(feet - Vec2::from(art::FIGURE_FEET) * scale, Vec2::from(art::FIGURE_CANVAS) * scale)
+            .expand(art::RIM * scale)
+    }
+
+    pub fn standee(&mut self, figure: &FigureView, posture: Posture, opacity: f32) {
+        let rect = self.frame_of(figure, posture);
+        let texture = self.textures.standee(self.painter.ctx(), &figure.portrait.look, rect.width());
+        let tint = Color32::WHITE.lerp_to_gamma(Color32::from_rgb(255, 70, 60), posture.flinch).gamma_multiply(opacity);
+        let is_mirrored = posture.ahead.x < -0.1;
+        if figure.portrait.stance <= Stance::Prone {
+            let lying = Rect::from_center_size(self.lens.to_screen(posture.at), rect.size() * 0.8);
+            let tint = if figure.portrait.stance == Stance::Out {
+                Color32::from_rgba_unmultiplied(140, 128, 124, 215)
+            } else {
+                tint
+            };
+            return self.turned_image(texture, lying, if is_mirrored { 1.35 } else { -1.35 }, is_mirrored, tint);
+        }
+        let shadow = self.lens.to_screen(posture.at + vec2(3.0, build(figure.size).0.x * 0.3));
+        self.painter.add(Shape::ellipse_filled(
+            shadow,
+            vec2(0.2, 0.06) * rect.width(),
+            Color32::from_black_alpha((90.0 * opacity) as u8),
+        ));
+        self.turned_image(texture, rect, (posture.flinch * 18.0).sin() * 0.1 * posture.flinch, is_mirrored, tint);
+    }
+
+    /// Hit points under the base, and conditions beside it.
+    pub fn status(&mut self, figure: &FigureView, posture: Posture) {
+        let (centre, radius) = (self.lens.to_screen(posture.at), self.scaled(build(figure.size).0.x));
+        let side = self.scaled(34.0).clamp(14.0, 26.0).round();
+        if figure.portrait.stance != Stance::Out {
+            let size = vec2((radius * 1.5).clamp(24.0, 80.0), self.scaled(20.0).clamp(9.0, 13.0).round());
+            paint_health(
+                &self.painter,
+                figure,
+                Rect::from_center_size(centre + vec2(0.0, radius * 0.66), size),
+                &figure.portrait.health.to_string(),
+            );
+        }
+        for (index, badge) in figure.portrait.badges.iter().take(4).enumerate() {
+            let at = centre + vec2(-radius * 0.95, -radius * 0.45 - side * index as f32);
+            self.painter.circle_filled(at, side * 0.56, theme::INK.gamma_multiply(0.9));
+            self.textures.icon(&self.painter, badge.icon, Rect::from_center_size(at, Vec2::splat(side)));
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The list of controls.
+
+use bevy_egui::egui::{self, Context};
+
+use super::theme;
+
+const CONTROLS: [(&str, &str); 14] = [
+    ("Select", "Click a figure. Tab or N for the next."),
+    (
+        "Move",
+        "Click a marked hex, or drag the figure there. Ctrl+click adds a waypoint. Arrows step, and Enter confirms.",
+    ),
+    ("Face", "Click an arrow round the figure, or Shift+click toward a hex. Shift+wheel and Shift+arrows turn."),
+    ("Attack", "Point at a foe for the odds, and click. For another weapon or a spell, click its button first."),
+    ("End the turn", "The gold button, or Ctrl+Space."),
+    ("Undo, redo", "Ctrl+Z; Ctrl+Shift+Z or Ctrl+Y."),
+    ("Skip the show", "The Skip button, a click on the board, or Enter."),
+    ("Pan", "Right-drag, middle-drag, two-finger scroll, or Space and drag. Arrows with nothing selected."),
+    ("Zoom", "Wheel or pinch; + and -. Ctrl+0 shows the whole map."),
+    ("Inspect", "Point at anything. Double-click or C for the sheet, right-click for a menu, hold Alt for names."),
+    ("Foes' reach", "T, or the eye button."),
+    ("Measure", "Ctrl+drag from empty ground, or M."),
+    ("Cancel", "Esc, one level at a time. Right-click during a drag."),
+    ("Help", "F1."),
+];
+
+pub fn show(ctx: &Context, is_open: &mut bool) {
+    let window = egui::Window::new(theme::title("Controls", 17.0)).open(is_open).collapsible(false).resizable(false);
+    window.pivot(egui::Align2::CENTER_CENTER).default_pos(ctx.viewport_rect().center()).show(ctx, |ui| {
+        egui::Grid::new("controls").num_columns(2).spacing([14.0, 7.0]).max_col_width(500.0).show(ui, |ui| {
+            for (what, how) in CONTROLS {
+                ui.label(theme::strong(what));
+                ui.label(how);
+                ui.end_row();
+            }
+        });
+    });
+}

@@ -1,0 +1,92 @@
+//! Opening the window, letting it sleep, and saying what to do when it cannot be opened.
+
+use std::{panic, sync::Mutex, time::Duration};
+
+use bevy::{
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    log::{Level, LogPlugin},
+    prelude::*,
+    render::RenderPlugin,
+    window::WindowResizeConstraints,
+    winit::{UpdateMode, WinitSettings},
+};
+use bevy_egui::{EguiContext, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
+
+use super::{Client, board, theme};
+
+const NO_DISPLAY: &str = "no window can be opened, because there is no display to open it on.\n\
+    Run Embattle from a desktop session (on Linux, X11 or XWayland, with DISPLAY set).\n\
+    The commands list, check, run, sim and rules work without one.";
+const NO_LIBRARY: &str = "no window can be opened, because a system library is missing.\n\
+    On Debian or Ubuntu: apt-get install libxkbcommon-x11-0 libxcursor1 libxi6";
+const NO_DRIVER: &str = "no graphics driver was found.\n\
+    Install the Vulkan driver for your graphics card, or a software one.\n\
+    On Debian or Ubuntu: apt-get install libvulkan1 mesa-vulkan-drivers";
+
+pub(crate) fn run(client: Client) -> Result<(), String> {
+    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
+        return Err(NO_DISPLAY.into());
+    }
+    // Bevy and winit report a missing display, library or driver only by panicking.
+    static FAILURE: Mutex<String> = Mutex::new(String::new());
+    panic::set_hook(Box::new(|info| {
+        if let Ok(mut failure) = FAILURE.lock()
+            && failure.is_empty()
+        {
+            *failure = info.to_string();
+        }
+    }));
+    let exit = panic::catch_unwind(panic::AssertUnwindSafe(|| app(client).run()));
+    drop(panic::take_hook());
+    let failure = FAILURE.lock().map(|failure| failure.clone()).unwrap_or_default();
+    let mentions = |words: &[&str]| words.iter().any(|word| failure.contains(word));
+    match exit {
+        Ok(AppExit::Success) => Ok(()),
+        _ if mentions(&["Unable to find a GPU", "adapter"]) => Err(NO_DRIVER.into()),
+        _ if mentions(&["libxkbcommon", "LibraryOpenError"]) => Err(NO_LIBRARY.into()),
+        _ if mentions(&["event loop", "XOpenDisplay"]) => Err(NO_DISPLAY.into()),
+        _ => Err(format!(
+            "the window closed unexpectedly. Every finished step is saved, and Continue will resume it.\n{failure}"
+        )),
+    }
+}
+
+fn app(client: Client) -> App {
+    let window = Window {
+        title: "Embattle".into(),
+        resolution: (1280, 720).into(),
+        resize_constraints: WindowResizeConstraints { min_width: 960.0, min_height: 600.0, ..default() },
+        ..default()
+    };
+    let plugins = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off".into(), ..default() })
+        // A sleeping window would never show a picture whose pipeline was still compiling.
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();
+    let asleep = UpdateMode::reactive_low_power(Duration::from_secs(3600));
+    let [red, green, blue, _] = theme::TABLE.to_array();
+    let mut app = App::new();
+    app.add_plugins((plugins, EguiPlugin::default(), board::plugin))
+        .insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
+        .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
+        .insert_non_send(client)
+        .add_systems(Startup, |mut commands: Commands| {
+            // egui smooths its own edges, so nothing here needs multisampling.
+            commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+        })
+        .add_systems(
+            PreUpdate,
+            drop_unchanged_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+        )
+        .add_systems(EguiPrimaryContextPass, super::draw);
+    app
+}
+
+/// `bevy_egui` reports the modifier keys every frame, and egui takes any report as a reason to repaint.
+fn drop_unchanged_modifiers(mut contexts: Query<(&mut EguiContext, &mut EguiInput)>) {
+    for (mut context, mut input) in &mut contexts {
+        let held = context.get_mut().input(|input| input.modifiers);
+        input.events.retain(|event| *event != egui::Event::ModifiersChanged(held));
+    }
+}

@@ -1,0 +1,215 @@
+//! The title screen and the list of fights.
+
+use std::{path::PathBuf, sync::Arc};
+
+use bevy_egui::egui::{
+    self, Align, Align2, Color32, Layout, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2,
+};
+
+use super::{
+    Exit, Frame, probe, settings,
+    textures::WHOLE,
+    theme::{self, Button},
+};
+use crate::{
+    art,
+    battle::{Player, Scenario},
+    rules,
+    saves::{self, Summary},
+};
+
+/// How many of the latest saved games are looked into.
+const SAVES_READ: usize = 40;
+
+#[derive(Default)]
+pub struct Menu {
+    /// Read when the list is first opened.
+    fights: Option<Vec<Arc<Scenario>>>,
+    is_choosing: bool,
+    saves: Vec<(PathBuf, Summary)>,
+    /// The latest save, if it could not be read.
+    unreadable: Option<String>,
+}
+
+fn shipped_fights() -> Vec<Arc<Scenario>> {
+    let mut fights: Vec<_> = rules::shipped_ids().filter_map(|id| rules::open_shipped(id).ok()).map(Arc::new).collect();
+    fights.sort_by_key(|fight| fight.difficulty);
+    fights
+}
+
+pub fn fight_after(scenario: &Scenario) -> Option<Arc<Scenario>> {
+    shipped_fights().into_iter().skip_while(|fight| fight.name != scenario.name).nth(1)
+}
+
+impl Menu {
+    pub fn new() -> Self {
+        let saves: Vec<_> = saves::newest_first(&settings::saves_folder())
+            .into_iter()
+            .take(SAVES_READ)
+            .map(|path| (Summary::of(&path), path))
+            .collect();
+        let unreadable = saves.first().and_then(|(summary, _)| summary.as_ref().err()).map(ToString::to_string);
+        Self {
+            saves: saves.into_iter().filter_map(|(summary, path)| Some((path, summary.ok()?))).collect(),
+            unreadable,
+            ..Self::default()
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        let screen = ui.max_rect();
+        let backdrop = Rect::from_center_size(
+            screen.center(),
+            vec2(16.0, 9.0) * (screen.width() / 16.0).max(screen.height() / 9.0),
+        );
+        frame.textures.paint(
+            ui.painter(),
+            "ui",
+            "title",
+            backdrop,
+            Color32::from_gray(if self.is_choosing { 110 } else { 255 }),
+        );
+        self.is_choosing &= !ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if self.is_choosing { self.choose(ui, frame) } else { self.title(ui, frame) }
+    }
+
+    fn title(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        let screen = ui.max_rect();
+        let top = pos2(screen.center().x, screen.center().y - 250.0);
+        frame.textures.paint(
+            ui.painter(),
+            "ui",
+            "emblem",
+            Rect::from_center_size(top + vec2(0.0, 10.0), Vec2::splat(116.0)),
+            Color32::WHITE,
+        );
+        theme::outlined(ui.painter(), top + vec2(0.0, 108.0), "EMBATTLE", theme::display(66.0), theme::GOLD);
+        theme::outlined(
+            ui.painter(),
+            top + vec2(0.0, 158.0),
+            "Tabletop tactics, with the rules and the enemies played for you",
+            theme::bold(15.0),
+            theme::TEXT,
+        );
+        let column = Rect::from_min_size(top + vec2(-220.0, 200.0), vec2(440.0, 340.0));
+        let mut ui = ui.new_child(UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Center)));
+        ui.spacing_mut().item_spacing.y = 10.0;
+        let mut exit = None;
+        let unfinished = self.saves.first().filter(|(_, summary)| !summary.is_finished);
+        if let Some((path, summary)) = unfinished {
+            if Button::new("Continue").primary().at_least(260.0, 50.0).show(&mut ui, frame.textures).clicked() {
+                exit = Some(Exit::Open(path.clone()));
+            }
+            ui.label(theme::strong(format!("{}, round {}", summary.title, summary.round)));
+        }
+        self.is_choosing |= Button::new("Play")
+            .primary_if(unfinished.is_none())
+            .at_least(260.0, 50.0)
+            .show(&mut ui, frame.textures)
+            .clicked();
+        if Button::new("Quit").at_least(260.0, 36.0).show(&mut ui, frame.textures).clicked() {
+            exit = Some(Exit::Quit);
+        }
+        if let Some(problem) = &self.unreadable {
+            theme::card().show(&mut ui, |ui| ui.colored_label(theme::BAD, problem));
+        }
+        let notice = "Unofficial. The games that it plays belong to their publishers.";
+        ui.painter().with_clip_rect(screen).text(
+            screen.center_bottom() - vec2(0.0, 10.0),
+            Align2::CENTER_BOTTOM,
+            notice,
+            egui::FontId::proportional(12.0),
+            theme::FAINT,
+        );
+        exit
+    }
+
+    fn choose(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        let area = Rect::from_center_size(
+            ui.max_rect().center(),
+            (ui.max_rect().size() - vec2(56.0, 28.0)).min(vec2(1400.0, 820.0)),
+        );
+        let mut ui = ui.new_child(UiBuilder::new().max_rect(area));
+        ui.horizontal(|ui| {
+            ui.label(theme::title("Choose a fight", 26.0));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.is_choosing &= !Button::new("Back").at_least(80.0, 30.0).show(ui, frame.textures).clicked();
+                ui.label(theme::faint("Or drop an encounter file or a saved game on this window."));
+            });
+        });
+        let fights = self.fights.get_or_insert_with(shipped_fights);
+        let is_played = |fight: &Scenario| {
+            self.saves.iter().any(|(_, summary)| summary.is_finished && summary.title == fight.name.as_str())
+        };
+        let suggested = fights.iter().position(|fight| !is_played(fight)).unwrap_or(0);
+        const GAP: f32 = 14.0;
+        let size = vec2((area.width() - 2.0 * GAP) / 3.0, (ui.available_height() - GAP - 8.0) / 2.0).floor();
+        let mut exit = None;
+        egui::ScrollArea::vertical().show(&mut ui, |ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+            for (row, fights) in fights.chunks(3).enumerate() {
+                ui.horizontal(|ui| {
+                    for (column, fight) in fights.iter().enumerate() {
+                        if card(ui, frame, fight, size, row * 3 + column == suggested) {
+                            exit = Some(Exit::Fight(Arc::clone(fight)));
+                        }
+                    }
+                });
+            }
+        });
+        exit
+    }
+}
+
+/// True if it was clicked.
+fn card(ui: &mut Ui, frame: &mut Frame, fight: &Scenario, size: Vec2, is_suggested: bool) -> bool {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    let is_lit = response.hovered() || response.has_focus();
+    let painter = ui.painter_at(rect);
+    painter.rect_filled(rect, 8, if is_lit { theme::RAISED } else { theme::PANEL });
+    let window = Rect::from_min_size(rect.min, vec2(size.x, size.y - 118.0)).shrink(6.0);
+    painter.rect_filled(window, 5, theme::TABLE);
+    let [least, most] = art::bounds(&fight.map).map(Vec2::from);
+    let scale = (window.size() / (most - least)).min_elem();
+    let picture = Rect::from_center_size(window.center(), (most - least) * scale);
+    painter.image(
+        frame.textures.map(frame.ctx, fight.name, &fight.map, picture.width()),
+        picture,
+        WHOLE,
+        Color32::WHITE,
+    );
+    for figure in &fight.figures {
+        let at = picture.min + (Vec2::from(art::centre(fight.map.grid, figure.pose.at)) - least) * scale;
+        painter.circle(at, 42.0 * scale, theme::side_colour(figure.side), Stroke::new(1.5, theme::TEXT));
+    }
+    if is_suggested {
+        theme::chip(&painter, window.left_top() + vec2(50.0, 15.0), "Start here", 14.0, theme::GOLD, theme::INK);
+    }
+    let counts: Vec<_> = (0..fight.sides.len())
+        .map(|side| fight.figures.iter().filter(|figure| figure.side.index() == side).count().to_string())
+        .collect();
+    let words = Rect::from_min_max(window.left_bottom() + vec2(6.0, 6.0), rect.max - vec2(12.0, 6.0));
+    painter.text(
+        words.right_top() + vec2(0.0, 4.0),
+        Align2::RIGHT_TOP,
+        counts.join(" against "),
+        egui::FontId::proportional(13.0),
+        theme::FAINT,
+    );
+    let mut text = ui.new_child(UiBuilder::new().max_rect(words).layout(Layout::top_down(Align::Min)));
+    text.set_clip_rect(rect.intersect(ui.clip_rect()));
+    text.spacing_mut().item_spacing.y = 3.0;
+    text.label(theme::title(fight.name.as_str(), 18.0));
+    if let Some(side) = fight.sides.iter().find(|side| side.player == Player::Person) {
+        text.label(egui::RichText::new(&side.orders).size(13.5));
+    }
+    text.label(theme::faint(&fight.story));
+    painter.rect_stroke(
+        rect,
+        8,
+        if is_lit || is_suggested { Stroke::new(2.0, theme::GOLD) } else { Stroke::new(1.0, theme::EDGE) },
+        StrokeKind::Inside,
+    );
+    probe::note("button", window.center(), || fight.name.to_string());
+    response.clicked()
+}

@@ -1,0 +1,156 @@
+//! The window. It animates events and sends commands, and decides nothing itself.
+
+mod board;
+mod help;
+mod launch;
+mod menu;
+mod play;
+mod probe;
+mod settings;
+mod sheet;
+mod textures;
+mod theme;
+
+use std::{path::Path, sync::Arc};
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, egui};
+
+pub(crate) use launch::run;
+pub(crate) use settings::Settings;
+
+use crate::{battle::Scenario, files::Problem, rules, saves};
+use menu::Menu;
+use play::Session;
+use textures::Textures;
+
+enum Screen {
+    Menu(Menu),
+    Play(Box<Session>),
+}
+
+/// Where a screen asks to go next.
+enum Exit {
+    Menu,
+    Fight(Arc<Scenario>),
+    Open(std::path::PathBuf),
+    /// The shipped fight after this one.
+    Next(Arc<Scenario>),
+    Quit,
+}
+
+/// Kept on the main thread, as its saved game must be.
+pub(crate) struct Client {
+    screen: Screen,
+    settings: Settings,
+    textures: Textures,
+    /// Something that went wrong, shown until it is dismissed.
+    trouble: Option<String>,
+    is_dressed: bool,
+}
+
+/// What every screen draws with.
+struct Frame<'a> {
+    ctx: &'a egui::Context,
+    textures: &'a mut Textures,
+    settings: &'a mut Settings,
+    trouble: &'a mut Option<String>,
+}
+
+impl Client {
+    /// Starts at the menu, or in an encounter or saved game. A bad file is reported before any window opens.
+    pub fn new(target: Option<&Path>, seed: Option<u64>) -> Result<Self, Problem> {
+        let (settings, trouble) = Settings::load();
+        let screen = target.map_or_else(|| Ok(Screen::Menu(Menu::new())), |target| open(target, seed))?;
+        Ok(Self { screen, settings, textures: Textures::default(), trouble, is_dressed: false })
+    }
+
+    /// False to quit.
+    fn follow(&mut self, exit: Exit) -> bool {
+        let fight = |scenario| Screen::Play(Box::new(Session::begin(scenario, fresh_seed())));
+        let next = match exit {
+            Exit::Quit => return false,
+            Exit::Fight(scenario) => Ok(fight(scenario)),
+            Exit::Open(path) => open(&path, None),
+            Exit::Next(after) if let Some(scenario) = menu::fight_after(&after) => Ok(fight(scenario)),
+            Exit::Menu | Exit::Next(_) => {
+                // The fight must let go of its save before the menu can look into it.
+                self.screen = Screen::Menu(Menu::default());
+                Ok(Screen::Menu(Menu::new()))
+            }
+        };
+        match next {
+            Ok(screen) => self.screen = screen,
+            Err(problem) => self.trouble = Some(problem.to_string()),
+        }
+        true
+    }
+}
+
+fn fresh_seed() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as u64)
+}
+
+fn open(target: &Path, seed: Option<u64>) -> Result<Screen, Problem> {
+    let session = match saves::is_save(target) {
+        true => Session::resume(target)?,
+        false => Session::begin(Arc::new(rules::open(target)?), seed.unwrap_or_else(fresh_seed)),
+    };
+    Ok(Screen::Play(Box::new(session)))
+}
+
+fn draw(
+    mut contexts: EguiContexts,
+    mut client: NonSendMut<Client>,
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut quit: MessageWriter<AppExit>,
+) {
+    let Ok(ctx) = contexts.ctx_mut() else { return };
+    let client = &mut *client;
+    if !std::mem::replace(&mut client.is_dressed, true) {
+        // Fonts take effect on the next pass.
+        theme::dress(ctx);
+        return ctx.request_repaint();
+    }
+    theme::fit(ctx);
+    client.textures.begin_frame();
+    let before = client.settings.speed;
+    let mut root = egui::Ui::new(
+        ctx.clone(),
+        "root".into(),
+        egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(ctx.viewport_rect()),
+    );
+    let mut frame =
+        Frame { ctx, textures: &mut client.textures, settings: &mut client.settings, trouble: &mut client.trouble };
+    let exit = match &mut client.screen {
+        Screen::Menu(menu) => menu.show(&mut root, &mut frame),
+        Screen::Play(session) => session.show(&mut root, &mut frame),
+    };
+    show_trouble(&mut frame);
+    probe::publish(ctx);
+    if client.settings.speed != before
+        && let Err(problem) = client.settings.store()
+    {
+        client.trouble = Some(problem.to_string());
+    }
+    let dropped = drops.read().filter_map(|drop| {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop { Some(Exit::Open(path_buf.clone())) } else { None }
+    });
+    if let Some(exit) = exit.or(dropped.last()) {
+        ctx.request_repaint();
+        if !client.follow(exit) {
+            quit.write(AppExit::Success);
+        }
+    }
+}
+
+fn show_trouble(frame: &mut Frame) {
+    let Some(text) = frame.trouble.clone() else { return };
+    let is_done = theme::dialog(frame.ctx, "Something is wrong", |ui| {
+        ui.label(text);
+        theme::Button::new("OK").primary().show(ui, frame.textures).clicked()
+    });
+    if is_done {
+        *frame.trouble = None;
+    }
+}

@@ -1,0 +1,144 @@
+//! Under the board: what to do now, and the buttons to do it with.
+
+use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
+
+use super::{
+    super::{
+        Frame,
+        theme::{self, Button},
+    },
+    Session,
+};
+use crate::battle::{Aim, Aims, Command, Role};
+
+impl Session {
+    pub(super) fn action_bar(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        egui::Panel::bottom("actions").frame(theme::bar()).resizable(false).exact_size(100.0).show(ui, |ui| {
+            self.instruction(ui);
+            ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+                self.main_button(ui, frame);
+                ui.add_space(6.0);
+                if self.view.turn.is_some() && !self.is_busy() {
+                    ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+                        egui::ScrollArea::vertical()
+                            .min_scrolled_height(20.0)
+                            .show(ui, |ui| ui.vertical(|ui| ui.horizontal_wrapped(|ui| self.choices(ui, frame))));
+                    });
+                }
+            });
+        });
+    }
+
+    fn instruction(&self, ui: &mut Ui) {
+        let name = |id| self.view.figure(id).map(|figure| figure.name.as_str());
+        let (who, what, colour) = match (&self.view.turn, &self.refusal) {
+            (_, Some(refusal)) => (None, refusal.clone(), theme::BAD),
+            _ if self.toggles.ruler => {
+                (None, "Click a hex to measure from. Esc puts the ruler away.".into(), theme::TEXT)
+            }
+            (Some(_), _) if let Some(choice) = self.options.armed() => {
+                let aim = if choice.aims == Aims::Figure {
+                    "Click a figure that has a gold tag"
+                } else {
+                    "Click a marked hex"
+                };
+                (self.options.figure.and_then(name), format!("{}. {aim}, or press Esc.", choice.label), theme::TEXT)
+            }
+            (Some(turn), _) => (
+                self.options.figure.and_then(name).filter(|_| !turn.figures.is_empty()),
+                turn.instruction.into(),
+                theme::TEXT,
+            ),
+            _ if self.view.outcome.is_some() => (None, "The fight is over.".into(), theme::TEXT),
+            _ if self.toggles.paused => (None, "Paused.".into(), theme::TEXT),
+            _ if !self.is_busy() => (None, "Answer the question on the board.".into(), theme::TEXT),
+            _ => (
+                self.show.actor.and_then(name),
+                self.show.actor.and_then(|id| self.log.reasons.get(&id)).cloned().unwrap_or_default(),
+                theme::FAINT,
+            ),
+        };
+        ui.horizontal(|ui| {
+            ui.set_min_height(20.0);
+            if let Some(who) = who {
+                ui.label(theme::title(who, 15.0));
+            }
+            ui.add(egui::Label::new(RichText::new(what).color(colour)).truncate());
+        });
+    }
+
+    fn main_button(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        let mut big = |ui: &mut Ui, button: Button, tip: &str| {
+            button.at_least(140.0, 40.0).show(ui, frame.textures).on_hover_text(tip).clicked()
+        };
+        if let Some(turn) = self.view.turn.as_ref().filter(|_| !self.is_busy()) {
+            if big(ui, Button::new(turn.pass).primary_if(!turn.wasteful), "Ctrl+Space") {
+                self.pass(false);
+            }
+        } else if self.view.outcome.is_some() {
+            self.toggles.ending_hidden &= !big(ui, Button::new("Result").primary(), "Show the end screen");
+        } else if self.toggles.paused {
+            self.toggles.paused = !big(ui, Button::new("Resume").primary(), "Let the fight go on");
+        } else if self.is_busy() {
+            self.toggles.skipping |= big(ui, Button::new("Skip"), "On to your next decision (Enter)");
+            self.toggles.paused |= big(ui, Button::new("Pause"), "Stop after this step");
+        }
+    }
+
+    fn choices(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        let default = self.options.ground_choice().filter(|_| self.options.armed.is_none()).cloned();
+        let mut clicked = None;
+        let mut offer = |ui: &mut Ui, frame: &mut Frame, is_extra: bool| {
+            for (index, choice) in
+                self.options.choices.iter().enumerate().filter(|(_, choice)| (choice.role == Role::Extra) == is_extra)
+            {
+                let is_selected = self.options.armed == Some(index) || default.as_ref() == Some(choice);
+                let button =
+                    Button::new(&choice.label).icon(choice.icon).selected(is_selected).dim(choice.refusal.is_some());
+                let response = button
+                    .at_least(if is_extra { 210.0 } else { 0.0 }, 29.0)
+                    .show(ui, frame.textures)
+                    .on_hover_ui(|ui| {
+                        ui.label(&choice.about);
+                        choice.refusal.iter().for_each(|refusal| drop(ui.colored_label(theme::BAD, refusal)));
+                    });
+                clicked = clicked.or(response.clicked().then_some(index));
+            }
+        };
+        offer(ui, frame, false);
+        if self.options.choices.iter().any(|choice| choice.role == Role::Extra) {
+            egui::Popup::menu(&Button::new("More…").at_least(0.0, 29.0).show(ui, frame.textures))
+                .show(|ui| offer(ui, frame, true));
+        }
+        if let Some(index) = clicked {
+            self.choose(index);
+        }
+        if let Some(figure) =
+            self.options.figure.filter(|id| self.view.turn.as_ref().is_some_and(|turn| turn.figures.contains(id)))
+            && Button::new("Auto")
+                .icon("computer")
+                .at_least(0.0, 29.0)
+                .show(ui, frame.textures)
+                .on_hover_text("Let the computer make this one decision")
+                .clicked()
+        {
+            self.send(Command::Delegate { figure });
+        }
+    }
+
+    fn choose(&mut self, index: usize) {
+        let Some(choice) = self.options.choices.get(index) else { return };
+        self.refusal.clone_from(&choice.refusal);
+        if choice.refusal.is_some() {
+            return;
+        }
+        match self.options.command(&choice.deed, Aim::Nothing).filter(|_| choice.aims == Aims::Nothing) {
+            Some(command) => self.send(command),
+            None => {
+                self.just_moved = None;
+                self.options.arm(&self.game, Some(index).filter(|&index| self.options.armed != Some(index)));
+            }
+        }
+    }
+}

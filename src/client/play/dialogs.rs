@@ -1,0 +1,221 @@
+//! Boxes that stop the game: the menu, two confirmations, and the end screen.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, Sense, Ui, vec2};
+
+use super::{
+    super::{
+        Exit, Frame, board,
+        theme::{self, Button},
+    },
+    Saving, Session,
+};
+use crate::{
+    battle::{Command, Id, Outcome, Player, Seats, Side, Stance, StandingOrder, Table},
+    files::Name,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialog {
+    Menu,
+    Rewind,
+    Waste,
+}
+
+const ORDERS: [(StandingOrder, &str, &str); 4] = [
+    (
+        StandingOrder::WhenItMatters,
+        "When it matters",
+        "Stops the game only for a Crit or a hero about to fall. Otherwise it is a button that you can ignore.",
+    ),
+    (StandingOrder::Ask, "Ask", "Stops the game every time."),
+    (StandingOrder::Always, "Always", "Takes it whenever it could help."),
+    (StandingOrder::Never, "Never", "Never offers it."),
+];
+
+impl Session {
+    pub(super) fn dialogs(&mut self, frame: &mut Frame) -> Option<Exit> {
+        let Some(dialog) = self.dialog else {
+            let outcome = self.view.outcome.clone().filter(|_| !self.is_busy() && !self.toggles.ending_hidden)?;
+            return self.ending(frame, &outcome);
+        };
+        let (heading, text, yes, no) = match dialog {
+            Dialog::Menu => {
+                return theme::dialog(frame.ctx, self.scenario.name.as_str(), |ui| self.game_menu(ui, frame));
+            }
+            Dialog::Rewind => (
+                "Rewind?",
+                "Dice have been rolled since your last decision. The rewind goes in the log, and the same dice will come up again.",
+                "Rewind",
+                "Keep playing",
+            ),
+            Dialog::Waste => (
+                "An attack is unused",
+                "A figure whose turn it is still has a foe that it could attack.",
+                "End turn anyway",
+                "Go back",
+            ),
+        };
+        theme::dialog(frame.ctx, heading, |ui| {
+            ui.label(text);
+            ui.horizontal(|ui| {
+                let is_confirmed = Button::new(yes).primary().show(ui, frame.textures).clicked()
+                    || ui.input(|input| input.key_pressed(egui::Key::Enter));
+                if Button::new(no).show(ui, frame.textures).clicked() || is_confirmed {
+                    self.dialog = None;
+                }
+                match dialog {
+                    Dialog::Rewind if is_confirmed => self.undo(true),
+                    Dialog::Waste if is_confirmed => self.pass(true),
+                    _ => {}
+                }
+            });
+        });
+        None
+    }
+
+    fn game_menu(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        ui.spacing_mut().item_spacing.y = 6.0;
+        let scenario = Arc::clone(&self.scenario);
+        for (side, setup) in (0..).map(Side).zip(&scenario.sides) {
+            ui.separator();
+            ui.horizontal(|ui| {
+                ui.label(theme::strong(format!("The {} are played by", setup.name)));
+                for (player, label, icon) in
+                    [(Player::Person, "A person", "person"), (Player::Computer, "The computer", "computer")]
+                {
+                    if Button::new(label)
+                        .icon(icon)
+                        .selected(self.player(side) == player)
+                        .show(ui, frame.textures)
+                        .clicked()
+                        && self.player(side) != player
+                    {
+                        self.send(Command::Seat { side, player });
+                    }
+                }
+            });
+            ui.label(theme::faint(&setup.orders));
+            if self.player(side) == Player::Person {
+                self.standing_orders(ui, frame, side);
+            }
+        }
+        ui.separator();
+        if !matches!(self.saving, Saving::Failed) {
+            ui.label(theme::faint(
+                "Every step is saved as it happens. Continue, on the title screen, comes back here.",
+            ));
+        } else if Button::new("Try saving again").show(ui, frame.textures).clicked() {
+            self.saving = Saving::NotBegun;
+            self.save();
+        }
+        let buttons = ui.horizontal(|ui| {
+            if Button::new("Back to the fight").primary().show(ui, frame.textures).clicked() {
+                self.dialog = None;
+            }
+            let exits = [("Start again", Exit::Fight(scenario)), ("Title screen", Exit::Menu), ("Quit", Exit::Quit)];
+            exits.into_iter().filter(|(label, _)| Button::new(label).show(ui, frame.textures).clicked()).last()
+        });
+        buttons.inner.map(|(_, exit)| exit)
+    }
+
+    fn standing_orders(&mut self, ui: &mut Ui, frame: &mut Frame, side: Side) {
+        for &offer in self.scenario.rules.offers() {
+            let queued = self.queued.iter().rev().find_map(|command| match *command {
+                Command::Order { side: whose, offer: kind, order } if whose == side && kind.as_str() == offer => {
+                    Some(order)
+                }
+                _ => None,
+            });
+            let standing = queued.or(self
+                .game
+                .battle()
+                .world()
+                .of::<Seats>(Id::TABLE)
+                .and_then(|seats| seats.get(side))
+                .map(|seat| seat.order(offer)));
+            ui.horizontal(|ui| {
+                let (rect, _) = ui.allocate_exact_size(vec2(125.0, 24.0), Sense::hover());
+                ui.painter().text(
+                    rect.left_center(),
+                    egui::Align2::LEFT_CENTER,
+                    offer,
+                    egui::FontId::proportional(14.0),
+                    theme::TEXT,
+                );
+                for (order, label, tip) in ORDERS {
+                    if Button::new(label)
+                        .selected(standing == Some(order))
+                        .at_least(0.0, 24.0)
+                        .show(ui, frame.textures)
+                        .on_hover_text(tip)
+                        .clicked()
+                    {
+                        self.send(Command::Order { side, offer: Name::new(offer), order });
+                    }
+                }
+            });
+        }
+    }
+
+    fn ending(&mut self, frame: &mut Frame, outcome: &Outcome) -> Option<Exit> {
+        let people: Vec<Side> = (0..self.scenario.sides.len() as u8)
+            .map(Side)
+            .filter(|&side| self.player(side) == Player::Person)
+            .collect();
+        let winners = outcome.winner.map(|side| self.game.battle().world().side_name(side));
+        let heading = match (outcome.winner, &people[..]) {
+            (None, _) => "A draw",
+            (Some(winner), &[ours]) if winner == ours => "Victory",
+            (Some(_), [_]) => "Defeat",
+            _ => "The fight is over",
+        };
+        super::super::probe::note("ending", egui::Pos2::ZERO, || heading.into());
+        theme::dialog(frame.ctx, heading, |ui| {
+            ui.label(format!(
+                "{}{}",
+                winners.map_or_else(String::new, |side| format!("The {side} win in round {}. ", self.view.round)),
+                outcome.why
+            ));
+            egui::ScrollArea::vertical()
+                .min_scrolled_height(380.0)
+                .max_height(380.0)
+                .show(ui, |ui| self.roll_call(ui, frame));
+            let buttons = ui.horizontal(|ui| {
+                let scenario = || Arc::clone(&self.scenario);
+                let exits = [
+                    ("Next fight", heading != "Defeat", Exit::Next(scenario())),
+                    ("Retry", heading == "Defeat", Exit::Fight(scenario())),
+                    ("Title screen", false, Exit::Menu),
+                ];
+                let exit = exits
+                    .into_iter()
+                    .filter(|(label, is_primary, _)| {
+                        Button::new(label).primary_if(*is_primary).show(ui, frame.textures).clicked()
+                    })
+                    .last();
+                self.toggles.ending_hidden |= Button::new("See the board").show(ui, frame.textures).clicked();
+                exit
+            });
+            buttons.inner.map(|(.., exit)| exit)
+        })
+    }
+
+    fn roll_call(&self, ui: &mut Ui, frame: &mut Frame) {
+        egui::Grid::new("roll call").num_columns(4).spacing([16.0, 3.0]).show(ui, |ui| {
+            for figure in &self.view.figures {
+                let is_out = figure.portrait.stance == Stance::Out;
+                let (rect, _) = ui.allocate_exact_size(vec2(28.0, 30.0), Sense::hover());
+                board::likeness(ui.painter(), frame.textures, figure, rect, is_out);
+                ui.label(theme::strong(figure.name.as_str()));
+                match figure.portrait.badges.first().filter(|_| is_out) {
+                    Some(fate) => ui.colored_label(theme::BAD, fate.name),
+                    None => ui.label(format!("{} of {} HP", figure.portrait.health, figure.portrait.full_health)),
+                };
+                ui.label(theme::faint(format!("dealt {} damage", self.log.damage_dealt.get(&figure.id).unwrap_or(&0))));
+                ui.end_row();
+            }
+        });
+    }
+}

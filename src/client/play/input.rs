@@ -1,0 +1,242 @@
+//! Keys, and the mouse on the board.
+
+use bevy_egui::egui::{self, Context, Key, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Vec2, vec2};
+
+use super::{
+    super::board::{Lens, Posture},
+    Dialog, Session,
+};
+use crate::{
+    battle::{Id, Stance},
+    grid::Cell,
+};
+
+const ZOOM_STEP: f32 = 1.15;
+const PAN_STEP: f32 = 60.0;
+const ARROWS: [(Key, (i32, i32)); 4] =
+    [(Key::ArrowLeft, (-1, 0)), (Key::ArrowRight, (1, 0)), (Key::ArrowUp, (0, -1)), (Key::ArrowDown, (0, 1))];
+
+impl Session {
+    pub(super) fn read_keys(&mut self, ctx: &Context) {
+        // Tab and the arrows belong to the board here, not to egui's walk among the buttons.
+        ctx.memory_mut(|memory| {
+            memory.move_focus(egui::FocusDirection::None);
+            memory.stop_text_input();
+        });
+        for event in ctx.input(|input| input.events.clone()) {
+            let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
+            match key {
+                Key::Z if modifiers.command && !modifiers.shift => self.undo(false),
+                Key::Z | Key::Y if modifiers.command => self.redo(),
+                Key::Space if modifiers.command => self.pass(false),
+                Key::Num0 if modifiers.command => self.has_panned = false,
+                Key::Tab | Key::N => self.select_next(),
+                Key::T => self.toggles.threat ^= true,
+                Key::M => self.toggle_ruler(),
+                Key::C => self.sheet = self.hovered.or(self.options.figure).filter(|&id| self.sheet != Some(id)),
+                Key::F1 => self.toggles.help ^= true,
+                Key::Escape if !egui::Popup::is_any_open(ctx) => self.cancel(),
+                Key::Enter => self.confirm(),
+                Key::ArrowLeft | Key::ArrowUp if modifiers.shift => self.turn_by(-1, self.options.cursor),
+                Key::ArrowRight | Key::ArrowDown if modifiers.shift => self.turn_by(1, self.options.cursor),
+                _ => ARROWS.iter().filter(|(arrow, _)| *arrow == key).for_each(|(_, step)| self.step_cursor(*step)),
+            }
+        }
+    }
+
+    pub(super) fn toggle_ruler(&mut self) {
+        self.toggles.ruler ^= true;
+        self.measuring_from = self
+            .options
+            .figure
+            .and_then(|id| self.view.figure(id))
+            .map(|figure| figure.pose.at)
+            .filter(|_| self.toggles.ruler);
+    }
+
+    fn select_next(&mut self) {
+        let Some(turn) = &self.view.turn else { return };
+        let after = turn.figures.iter().position(|&id| Some(id) == self.options.figure).map_or(0, |index| index + 1);
+        self.select(turn.figures.get(after).or(turn.figures.first()).copied().or(self.options.figure));
+    }
+
+    /// One level at a time.
+    fn cancel(&mut self) {
+        if self.menu.take().is_some() || self.dragging.take().is_some() || std::mem::take(&mut self.toggles.help) {
+        } else if self.toggles.ruler {
+            self.toggle_ruler();
+        } else if self.options.armed.is_some() || !self.options.via.is_empty() || self.options.cursor.take().is_some() {
+            self.options.arm(&self.game, None);
+        } else if self.sheet.take().is_some() {
+        } else if self.options.figure.is_some() {
+            self.select(None);
+        } else {
+            self.dialog = Some(Dialog::Menu);
+        }
+    }
+
+    fn confirm(&mut self) {
+        if self.is_busy() {
+            self.toggles.skipping = true;
+        } else if self.game.question().is_some() {
+            self.answer(0);
+        } else if let Some(cell) = self.options.cursor {
+            let intent = self.intent(cell, self.figure_on(cell, None), false);
+            self.act_on(intent);
+        }
+    }
+
+    fn step_cursor(&mut self, (across, down): (i32, i32)) {
+        let map = &self.scenario.map;
+        let Some(from) = self.options.cursor.or(self
+            .options
+            .figure
+            .and_then(|id| self.view.figure(id))
+            .map(|figure| figure.pose.at))
+        else {
+            return;
+        };
+        let (column, row) = map.grid.column_and_row(from);
+        self.options.cursor =
+            Some(map.grid.cell(column + across, row + down)).filter(|&cell| map.index(cell).is_some()).or(Some(from));
+    }
+
+    /// Turns the end of the route to `cell` if there is one, or else the figure itself.
+    fn turn_by(&mut self, turns: i32, cell: Option<Cell>) {
+        let grid = self.scenario.map.grid;
+        let planned = cell.and_then(|cell| self.route_to(cell)).and_then(|route| route.poses.last().copied());
+        if let Some(end) = planned {
+            self.options.facing = Some(grid.turn(self.options.facing.unwrap_or(end.facing), turns));
+        } else if let Some(figure) = self.turner().and_then(|id| self.view.figure(id))
+            && let Some(command) = self.turning(figure.id, grid.turn(figure.pose.facing, turns))
+        {
+            self.just_moved = Some(figure.id);
+            self.send(command);
+        }
+    }
+
+    /// Of several in a hex, the liveliest; of those, the one drawn nearest to the pointer.
+    pub(super) fn figure_on(&self, cell: Cell, near: Option<Pos2>) -> Option<Id> {
+        let there = self.view.figures.iter().filter(|figure| figure.cells().contains(&cell));
+        let distance = |posture: Posture| near.map_or(0, |near| posture.at.distance(near) as i32);
+        let is_flying_past = |stance| {
+            stance == Stance::Flying
+                && near.is_some_and(|near| near.y > crate::art::centre(self.scenario.map.grid, cell)[1])
+        };
+        there
+            .min_by_key(|figure| {
+                (
+                    figure.portrait.stance == Stance::Out,
+                    is_flying_past(figure.portrait.stance),
+                    std::cmp::Reverse(figure.portrait.stance),
+                    distance(self.posture(figure)),
+                )
+            })
+            .map(|figure| figure.id)
+    }
+
+    /// Pans and zooms. The new lens is for the next frame, when the terrain's camera has it too.
+    pub(super) fn steer(&mut self, response: &Response, area: Rect, lens: Lens, cell: Option<Cell>) {
+        let input = response.ctx.input(Clone::clone);
+        let (mut factor, mut pan) = (1.0, Vec2::ZERO);
+        let is_grabbed = input.key_down(Key::Space) && response.dragged_by(PointerButton::Primary);
+        if is_grabbed || response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
+            pan += response.drag_delta();
+        }
+        for event in input.events.iter().filter(|_| response.hovered()) {
+            match *event {
+                egui::Event::MouseWheel { delta, modifiers, .. } if modifiers.shift => {
+                    self.turn_by(if delta.x + delta.y > 0.0 { -1 } else { 1 }, cell)
+                }
+                // A trackpad scrolls by points, and a wheel by lines.
+                egui::Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } if !modifiers.command => {
+                    pan += delta
+                }
+                egui::Event::MouseWheel { delta, .. } => factor *= ZOOM_STEP.powf(delta.y.clamp(-3.0, 3.0)),
+                egui::Event::Zoom(pinch) => factor *= pinch,
+                _ => {}
+            }
+        }
+        factor *= ZOOM_STEP.powi(
+            i32::from(input.key_pressed(Key::Plus) || input.key_pressed(Key::Equals))
+                - i32::from(input.key_pressed(Key::Minus)),
+        );
+        for (_, (across, down)) in
+            ARROWS.iter().filter(|(key, _)| self.options.figure.is_none() && input.key_pressed(*key))
+        {
+            pan -= vec2(*across as f32, *down as f32) * PAN_STEP;
+        }
+        self.has_panned |= factor != 1.0 || pan != Vec2::ZERO;
+        let map = &self.scenario.map;
+        let next = match self.has_panned {
+            true if factor == 1.0 && pan == Vec2::ZERO => lens,
+            true => lens.moved(response.hover_pos().unwrap_or(area.center()), factor, pan, map, area),
+            false => Lens::fitting(map, area),
+        };
+        if self.lens.replace(next) != Some(next) {
+            response.ctx.request_repaint();
+        }
+    }
+
+    pub(super) fn read_mouse(
+        &mut self,
+        response: &Response,
+        cell: Option<Cell>,
+        pressed_on: Option<Cell>,
+        intent: super::pointer::Intent,
+    ) {
+        let (modifiers, is_panning, is_cancelled) =
+            response.ctx.input(|input| (input.modifiers, input.key_down(Key::Space), input.pointer.secondary_down()));
+        if response.drag_started_by(PointerButton::Primary) && !is_panning {
+            let side = self.view.turn.as_ref().map(|turn| turn.side);
+            match pressed_on
+                .and_then(|cell| self.view.figure(self.figure_on(cell, None)?))
+                .map(|figure| (figure.id, figure.side))
+            {
+                Some((id, theirs)) if Some(theirs) == side && !self.toggles.ruler => {
+                    if self.options.figure != Some(id) {
+                        self.select(Some(id));
+                    }
+                    self.dragging = Some(id);
+                }
+                _ if modifiers.command || self.toggles.ruler => self.measuring_from = pressed_on,
+                _ => {}
+            }
+        }
+        let was_dragging = self.dragging.is_some();
+        self.dragging = self.dragging.filter(|_| !is_cancelled);
+        let is_dropped = response.drag_stopped() && self.dragging.take().is_some();
+        // A click that wanders a little is still a click.
+        let is_slip = response.drag_stopped_by(PointerButton::Primary)
+            && !was_dragging
+            && !is_panning
+            && pressed_on.is_none()
+            && self.measuring_from.is_none()
+            && self.pressed == cell;
+        self.pressed = pressed_on.or(self.pressed);
+        if response.drag_stopped() && !self.toggles.ruler {
+            self.measuring_from = None;
+        }
+        if response.secondary_clicked() && !was_dragging {
+            self.menu = self.hovered.zip(response.interact_pointer_pos());
+            self.options.arm(&self.game, None);
+        }
+        if !(response.clicked() || is_dropped || is_slip) || self.menu.take().is_some() {
+            return;
+        }
+        let is_repeat = response.double_clicked() && std::mem::replace(&mut self.last_click, cell) == cell;
+        self.last_click = cell;
+        if self.toggles.ruler {
+            self.measuring_from = cell;
+        } else if is_repeat && self.hovered.is_some() && intent.path.is_none() && !self.is_busy() {
+            self.sheet = self.hovered;
+        } else if self.is_busy() {
+            self.toggles.skipping = !is_repeat;
+        } else if let Some((_, path)) = intent.path.as_ref().filter(|_| modifiers.command) {
+            self.options.via.clone_from(path);
+            self.options.plot(&self.game);
+        } else {
+            self.act_on(intent);
+        }
+    }
+}

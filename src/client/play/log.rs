@@ -1,0 +1,131 @@
+//! The story so far: log lines with their arithmetic, the computer's reasons, hints and totals.
+
+use std::collections::BTreeMap;
+
+use bevy_egui::egui::{self, RichText, Sense, Ui};
+
+use super::super::{probe, theme};
+use crate::battle::{Event, Game, Id, Scenario, Tone};
+
+/// Older lines are shown on request, so that a long fight draws as quickly as a short one.
+const LINES_SHOWN: usize = 120;
+
+struct Line {
+    text: String,
+    /// None for a round's heading.
+    tone: Option<Tone>,
+    details: Vec<String>,
+    is_open: bool,
+}
+
+#[derive(Default)]
+pub struct Log {
+    lines: Vec<Line>,
+    details: Vec<String>,
+    extra_shown: usize,
+    /// The latest reason that the computer gave for each figure.
+    pub reasons: BTreeMap<Id, String>,
+    pub damage_dealt: BTreeMap<Id, i64>,
+    /// The hints that have come up, in order, and whether each is still on show.
+    pub hints: Vec<(usize, bool)>,
+}
+
+impl Log {
+    /// Tells the whole history again. Hints stay as they were.
+    pub fn of(game: &Game, earlier: Self) -> Self {
+        let mut log = Self::default();
+        log.add(None, "Round 1".into());
+        let rewound = |log: &mut Self, step: usize| {
+            for _ in game.history().rewinds.iter().filter(|&&at| at == step) {
+                log.add(Some(Tone::Grave), "Rewound to here. The dice will fall the same way.".into());
+            }
+        };
+        rewound(&mut log, 0);
+        for (step, events) in game.events_from(0).enumerate() {
+            events.iter().for_each(|event| log.hear(event, game.battle().scenario()));
+            rewound(&mut log, step + 1);
+        }
+        log.hints.iter_mut().for_each(|(_, is_shown)| *is_shown = false);
+        if earlier.hints.is_empty() { log } else { Self { hints: earlier.hints, ..log } }
+    }
+
+    fn add(&mut self, tone: Option<Tone>, text: String) {
+        self.lines.push(Line { text, tone, details: std::mem::take(&mut self.details), is_open: false });
+    }
+
+    pub fn hear(&mut self, event: &Event, scenario: &Scenario) {
+        match event {
+            Event::Phase { round, first, .. } => {
+                self.details.clear();
+                if *first {
+                    self.add(None, format!("Round {round}"));
+                }
+            }
+            Event::Said { tone, text } => self.add(Some(*tone), text.clone()),
+            Event::Detail(text) => self.details.push(text.clone()),
+            Event::Why { figure, text } => {
+                // A figure that stayed put said nothing, and its reason must not cling to the next.
+                self.details.retain(|detail| !detail.starts_with("Why: "));
+                self.details.push(format!("Why: {text}"));
+                self.reasons.insert(*figure, text.clone());
+            }
+            &Event::Hurt { by: Some(by), amount, .. } => *self.damage_dealt.entry(by).or_default() += i64::from(amount),
+            Event::Moment(moment) => {
+                let due = scenario
+                    .hints
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, hint)| hint.when.key() == moment)
+                    .map(|(index, _)| (index, true));
+                let new: Vec<_> = due.filter(|(index, _)| self.hints.iter().all(|(seen, _)| seen != index)).collect();
+                self.hints.extend(new);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        egui::ScrollArea::vertical().stick_to_bottom(true).animated(false).auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            let hidden = self.lines.len().saturating_sub(LINES_SHOWN + self.extra_shown);
+            if hidden > 0 && ui.button("Show earlier lines").clicked() {
+                self.extra_shown += LINES_SHOWN;
+            }
+            self.lines[hidden..].iter_mut().for_each(|line| line.show(ui));
+        });
+    }
+}
+
+impl Line {
+    fn show(&mut self, ui: &mut Ui) {
+        let colour = match self.tone {
+            None => return drop(ui.label(theme::title(&self.text, 14.0))),
+            Some(Tone::Quiet) => theme::FAINT,
+            Some(Tone::Plain) => theme::TEXT,
+            Some(Tone::Blow) => theme::BAD.lerp_to_gamma(theme::TEXT, 0.4),
+            Some(Tone::Grave) => theme::GOLD,
+        };
+        let marker = match (self.details.is_empty(), self.is_open) {
+            (true, _) => "",
+            (_, true) => "▾ ",
+            (_, false) => "▸ ",
+        };
+        let response = ui.add(
+            egui::Label::new(RichText::new(format!("{marker}{}", self.text)).size(13.0).color(colour))
+                .sense(Sense::click()),
+        );
+        if self.details.is_empty() {
+            return;
+        }
+        if ui.clip_rect().contains(response.rect.center()) {
+            probe::note("log", response.rect.center(), || self.text.clone());
+        }
+        self.is_open ^= response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked();
+        if self.is_open {
+            egui::Frame::new().fill(theme::TABLE).corner_radius(4).inner_margin(6).show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                ui.label(theme::faint(self.details.join("\n")));
+            });
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! What is marked on the board for the player: reach, paths, threat, lines of sight and odds.
+
+use bevy_egui::egui::{Color32, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
+
+use super::{
+    super::{
+        board::{Board, Posture},
+        probe, theme,
+    },
+    Session,
+    pointer::Intent,
+};
+use crate::{
+    battle::{Aims, FigureView, Id, Pace, Player, Role, Sector, Stance},
+    grid::{Cell, Pose},
+};
+
+const DANGER: Color32 = Color32::from_rgb(236, 64, 48);
+
+impl Session {
+    /// Whether a click on this hex means something to the choice in hand.
+    pub(super) fn is_wanted(&self, cell: Cell) -> bool {
+        self.route_to(cell).is_some()
+            || self
+                .options
+                .armed()
+                .is_some_and(|choice| matches!(&choice.aims, Aims::Cell(cells) if cells.contains(&cell)))
+    }
+
+    fn is_foe(&self, figure: &FigureView) -> bool {
+        figure.portrait.stance != Stance::Out
+            && self
+                .view
+                .turn
+                .as_ref()
+                .map_or(self.player(figure.side) == Player::Computer, |turn| turn.side != figure.side)
+    }
+
+    pub(super) fn mark_ground(&mut self, board: &mut Board, intent: &Intent, cell: Option<Cell>) {
+        if self.is_busy() {
+            return;
+        }
+        self.mark_threat(board);
+        self.mark_reach(board);
+        let aimed_cells = self
+            .options
+            .armed()
+            .and_then(|choice| if let Aims::Cell(cells) = &choice.aims { Some(cells.clone()) } else { None });
+        let asked_cells = self
+            .game
+            .question()
+            .map(|question| question.prompt.replies.iter().filter_map(|reply| reply.cell).collect());
+        for &cell in aimed_cells.or(asked_cells).iter().flatten() {
+            board.fill(cell, 0.9, theme::GOLD.gamma_multiply(0.3), Stroke::new(1.5, theme::GOLD));
+            probe::note("site", board.centre(cell), String::new);
+        }
+        let planned = intent.path.as_ref().and_then(|(id, path)| Some((self.view.figure(*id)?, *path.last()?)));
+        let is_turning = self.options.ground_choice().is_some_and(|choice| choice.role == Role::Turn);
+        let shown = self
+            .hovered
+            .or(self.just_moved)
+            .or(self.options.figure.filter(|_| is_turning))
+            .and_then(|id| self.view.figure(id));
+        if let Some((figure, pose)) = planned
+            .or(shown.filter(|figure| figure.portrait.stance >= Stance::Standing).map(|figure| (figure, figure.pose)))
+        {
+            self.mark_sectors(board, figure, pose);
+        }
+        if let Some((figure, path)) = intent.path.as_ref().and_then(|(id, path)| Some((self.view.figure(*id)?, path))) {
+            let points = [figure.pose]
+                .into_iter()
+                .chain(path.iter().copied())
+                .map(|pose| board.lens.to_screen(Posture::of(board.map.grid, figure.size, pose).at));
+            let mut points: Vec<_> = points.collect();
+            points.dedup();
+            board.painter.add(Shape::line(points.clone(), Stroke::new(6.5, theme::INK)));
+            board.painter.add(Shape::line(points.clone(), Stroke::new(3.5, theme::GOLD)));
+            points
+                .iter()
+                .skip(1)
+                .for_each(|&point| drop(board.painter.circle(point, 4.5, theme::GOLD, Stroke::new(1.5, theme::INK))));
+        }
+        if let Some(cell) = cell {
+            board.fill(cell, 0.97, Color32::TRANSPARENT, Stroke::new(2.0, Color32::WHITE));
+        }
+    }
+
+    /// Hatched where a foe could strike after moving; solid where it threatens now.
+    fn mark_threat(&mut self, board: &Board) {
+        let is_planning = !self.options.routes.is_empty() || self.options.choices.is_empty();
+        let is_asked = |figure: &&FigureView| {
+            self.is_foe(figure) && (self.toggles.threat || (is_planning && self.hovered == Some(figure.id)))
+        };
+        let foes: Vec<Id> = self.view.figures.iter().filter(is_asked).map(|figure| figure.id).collect();
+        let (mut now, mut later) = (Vec::new(), Vec::new());
+        for threat in foes.into_iter().map(|id| self.options.threat(&self.game, id)) {
+            now.extend(threat.now);
+            later.extend(threat.after_moving);
+        }
+        for cells in [&mut now, &mut later] {
+            cells.sort_unstable();
+            cells.dedup();
+        }
+        for &cell in later.iter().filter(|&&cell| board.is_visible(cell)) {
+            for shift in [-30.0, 0.0, 30.0] {
+                let (middle, half) = (
+                    board.centre(cell) + Vec2::splat(board.scaled(shift) * 0.7),
+                    vec2(1.0, -1.0) * board.scaled(36.0 - f32::abs(shift) * 0.25),
+                );
+                board.painter.line_segment(
+                    [middle - half, middle + half],
+                    Stroke::new(board.scaled(6.0), DANGER.gamma_multiply(0.42)),
+                );
+            }
+        }
+        board.outline(&later, Stroke::new(2.5, DANGER));
+        now.iter().for_each(|&cell| board.fill(cell, 1.0, DANGER.gamma_multiply(0.4), Stroke::NONE));
+    }
+
+    fn mark_reach(&mut self, board: &mut Board) {
+        let mut ends: Vec<_> =
+            self.options.routes.iter().filter_map(|route| Some((route.poses.last()?.at, route))).collect();
+        ends.sort_by_key(|(cell, route)| (*cell, route.cost));
+        ends.dedup_by_key(|(cell, _)| *cell);
+        for &(cell, route) in &ends {
+            let (kind, colour, strength) = match route.pace {
+                Pace::Short => ("step", theme::SKY, 0.42),
+                Pace::Full => ("run", Color32::WHITE, 0.2),
+                Pace::Stopped => ("stop", DANGER, 0.46),
+            };
+            board.fill(
+                cell,
+                0.9,
+                colour.gamma_multiply(strength),
+                Stroke::new(1.2, colour.gamma_multiply(strength + 0.3)),
+            );
+            let icon =
+                if route.pace == Pace::Stopped { Some("embattled") } else { route.is_risky.then_some("surprised") };
+            if let Some(icon) = icon.filter(|_| route.cost > 0) {
+                let rect = Rect::from_center_size(board.centre(cell), Vec2::splat(board.scaled(44.0).round()));
+                board.textures.paint(&board.painter, "icons", icon, rect, Color32::from_white_alpha(170));
+            }
+            if route.cost > 0 {
+                probe::note(kind, board.centre(cell), || route.cost.to_string());
+            }
+        }
+    }
+
+    fn mark_sectors(&self, board: &Board, figure: &FigureView, pose: Pose) {
+        for (cell, sector) in self
+            .game
+            .battle()
+            .rules()
+            .sectors(figure.size, pose)
+            .into_iter()
+            .filter(|(cell, _)| board.map.is_walkable(*cell))
+        {
+            let (word, colour) = match sector {
+                Sector::Front => ("front", theme::PARCHMENT),
+                Sector::Side => ("side", theme::GOLD),
+                Sector::Rear => ("rear", theme::BAD),
+            };
+            board.fill(
+                cell,
+                0.78,
+                Color32::TRANSPARENT,
+                Stroke::new(if sector == Sector::Front { 2.5 } else { 1.2 }, colour),
+            );
+            theme::outlined(
+                &board.painter,
+                board.centre(cell) + vec2(0.0, board.scaled(28.0)),
+                word,
+                theme::bold(board.scaled(21.0).clamp(10.0, 14.0).round()),
+                colour,
+            );
+        }
+    }
+
+    pub(super) fn mark_air(&mut self, board: &mut Board, intent: &Intent, cell: Option<Cell>, shows_names: bool) {
+        for &(line, is_blocked) in &intent.forecast.lines {
+            let ends = [board.point(line.0), board.point(line.1)];
+            board.painter.line_segment(ends, Stroke::new(4.5, theme::INK.gamma_multiply(0.7)));
+            match is_blocked {
+                true => board.painter.extend(Shape::dashed_line(&ends, Stroke::new(2.5, theme::BAD), 9.0, 6.0)),
+                false => drop(board.painter.line_segment(ends, Stroke::new(2.5, theme::GOOD))),
+            }
+        }
+        for figure in self.view.figures.clone().iter().filter(|figure| board.is_visible(figure.pose.at)) {
+            let rect = board.frame_of(figure, self.posture(figure));
+            let centre = board.lens.to_screen(self.posture(figure).at);
+            let head = if figure.portrait.stance >= Stance::Standing {
+                rect.center_top() + vec2(0.0, rect.height() * 0.08)
+            } else {
+                centre - vec2(0.0, board.scaled(36.0))
+            };
+            let is_aimable =
+                !self.is_busy() && self.view.turn.is_some() && (self.options.armed.is_some() || self.is_foe(figure));
+            let forecast = is_aimable
+                .then(|| self.options.against(&mut self.game, figure.id))
+                .flatten()
+                .map(|(.., forecast)| forecast);
+            if let Some(forecast) = forecast.filter(|forecast| forecast.refusal.is_none()) {
+                let odds = forecast.chance.map_or_else(|| "✔".into(), |chance| format!("{}%", chance.percent()));
+                theme::chip(&board.painter, head, &odds, 13.0, theme::GOLD, theme::INK);
+                probe::note("target", centre, || figure.name.to_string());
+            }
+            if shows_names {
+                theme::chip(
+                    &board.painter,
+                    head - vec2(0.0, 17.0),
+                    figure.name.as_str(),
+                    12.0,
+                    theme::side_colour(figure.side),
+                    Color32::WHITE,
+                );
+            }
+        }
+        if let Some((from, to)) = self.measuring_from.zip(cell) {
+            let ends = [board.centre(from), board.centre(to)];
+            board.painter.line_segment(ends, Stroke::new(5.0, theme::INK));
+            board.painter.line_segment(ends, Stroke::new(2.5, theme::SKY));
+            theme::chip(
+                &board.painter,
+                ends[1] - vec2(0.0, 18.0),
+                &format!("{} away", board.map.grid.distance(from, to)),
+                14.0,
+                theme::SKY,
+                theme::INK,
+            );
+        }
+    }
+
+    /// One click to any facing, round the figure that has just moved.
+    pub(super) fn turn_arrows(&mut self, ui: &Ui, board: &Board) {
+        let Some(figure) = self
+            .just_moved
+            .and_then(|id| self.view.figure(id))
+            .filter(|figure| !figure.size.is_large() && !self.is_busy())
+            .cloned()
+        else {
+            return;
+        };
+        for facing in board.map.grid.facings().filter(|&facing| facing != figure.pose.facing) {
+            let Some(command) = self.turning(figure.id, facing) else { return };
+            let posture = Posture::of(board.map.grid, figure.size, Pose { facing, ..figure.pose });
+            let (at, radius) =
+                (board.lens.to_screen(posture.at + posture.ahead * 60.0), board.scaled(15.0).clamp(7.0, 11.0));
+            let response = ui.interact(
+                Rect::from_center_size(at, Vec2::splat(radius * 2.0)).intersect(board.painter.clip_rect()),
+                ui.id().with(facing),
+                Sense::CLICK,
+            );
+            board.painter.circle(
+                at,
+                radius,
+                if response.hovered() { theme::GOLD } else { theme::PANEL },
+                Stroke::new(1.0, theme::GOLD),
+            );
+            board.arrowhead(at + posture.ahead * radius * 0.7, posture.ahead, radius * 1.05, theme::TEXT);
+            probe::note("turn", at, || facing.0.to_string());
+            if response.on_hover_text(format!("Turn {} this way (Shift+click a hex)", figure.name)).clicked() {
+                return self.send(command);
+            }
+        }
+    }
+}

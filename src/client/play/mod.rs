@@ -1,0 +1,348 @@
+//! A fight on screen.
+
+mod action_bar;
+mod dialogs;
+mod input;
+mod log;
+mod marks;
+mod options;
+mod overlays;
+mod pointer;
+mod show;
+mod side_panel;
+mod stage;
+mod top_bar;
+
+use std::{path::Path, sync::Arc};
+
+use bevy_egui::egui::{Pos2, Ui};
+
+use super::{Exit, Frame, board::Lens, help, probe, settings, sheet};
+use crate::{
+    battle::{Command, Event, Game, Id, Player, Question, Refusal, Scenario, Side, Table, View},
+    files::Problem,
+    grid::Cell,
+    saves::SaveFile,
+};
+use dialogs::Dialog;
+use log::Log;
+use options::Options;
+use show::Show;
+
+/// How long an offer that does not stop the game stays beside the dice, in seconds.
+const OFFER_LINGERS: f32 = 1.1;
+/// The most steps taken in one frame, so that the window stays alive while skipping.
+const STEPS_A_FRAME: usize = 12;
+
+enum Saving {
+    /// Nothing has happened yet that is worth a file.
+    NotBegun,
+    To(SaveFile),
+    Failed,
+}
+
+#[derive(Default)]
+struct Toggles {
+    threat: bool,
+    ruler: bool,
+    help: bool,
+    paused: bool,
+    /// Run on without a show until a person is needed.
+    skipping: bool,
+    /// The end screen has been put aside to look at the board.
+    ending_hidden: bool,
+}
+
+pub struct Session {
+    game: Game,
+    scenario: Arc<Scenario>,
+    saving: Saving,
+    /// A failure to tell the player about.
+    trouble: Option<String>,
+    show: Show,
+    log: Log,
+    /// The board as it has been shown so far, which lags behind the game while events play.
+    view: View,
+    is_view_stale: bool,
+    options: Options,
+    /// Whoever has just moved, and can be turned with one more click.
+    just_moved: Option<Id>,
+    hovered: Option<Id>,
+    sheet: Option<Id>,
+    /// The lens for the next frame, and whether the player has moved it.
+    lens: Option<Lens>,
+    has_panned: bool,
+    interface_zoom: f32,
+    toggles: Toggles,
+    dialog: Option<Dialog>,
+    /// A right-click menu, and where it is.
+    menu: Option<(Id, Pos2)>,
+    measuring_from: Option<Cell>,
+    dragging: Option<Id>,
+    /// Where the button last went down, and where the last click was.
+    pressed: Option<Cell>,
+    last_click: Option<Cell>,
+    /// Commands that must wait for an open question.
+    queued: Vec<Command>,
+    offer_age: f32,
+    /// Why the last click did nothing.
+    refusal: Option<String>,
+    was_busy: bool,
+}
+
+impl Session {
+    pub fn begin(scenario: Arc<Scenario>, seed: u64) -> Self {
+        Self::new(Game::new(scenario, seed), Saving::NotBegun)
+    }
+
+    pub fn resume(path: &Path) -> Result<Self, Problem> {
+        let (file, game, fitted) = SaveFile::open(path)?;
+        let trouble = (!fitted).then(|| {
+            "The rules have changed since this game was saved, so it resumes from just before the unfinished step."
+                .into()
+        });
+        Ok(Self { trouble, ..Self::new(game, Saving::To(file)) })
+    }
+
+    fn new(game: Game, saving: Saving) -> Self {
+        let mut session = Self {
+            scenario: Arc::clone(game.battle().scenario()),
+            view: game.battle().view(),
+            game,
+            saving,
+            trouble: None,
+            show: Show::default(),
+            log: Log::default(),
+            is_view_stale: true,
+            options: Options::default(),
+            just_moved: None,
+            hovered: None,
+            sheet: None,
+            lens: None,
+            has_panned: false,
+            interface_zoom: 1.0,
+            toggles: Toggles::default(),
+            dialog: None,
+            menu: None,
+            measuring_from: None,
+            dragging: None,
+            pressed: None,
+            last_click: None,
+            queued: Vec::new(),
+            offer_age: 0.0,
+            refusal: None,
+            was_busy: false,
+        };
+        session.retell();
+        session
+    }
+
+    /// What the terrain's camera needs.
+    pub fn outlook(&self) -> Option<(&Arc<Scenario>, Lens, f32)> {
+        Some((&self.scenario, self.lens?, self.interface_zoom))
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        self.interface_zoom = frame.ctx.zoom_factor();
+        let is_blocked = self.dialog.is_some() || frame.trouble.is_some();
+        if !is_blocked {
+            self.read_keys(frame.ctx);
+        } else if ui.input(|input| input.key_pressed(bevy_egui::egui::Key::Escape)) {
+            self.dialog = None;
+        }
+        // The first frame after a sleep has the whole sleep as its time step.
+        let elapsed = if self.was_busy { ui.input(|input| input.unstable_dt).min(0.2) } else { 0.0 };
+        self.run(elapsed * if self.toggles.skipping { 1000.0 } else { frame.settings.speed.factor() }, is_blocked);
+        self.top_bar(ui, frame);
+        self.side_panel(ui, frame);
+        self.order_strip(ui, frame);
+        self.action_bar(ui, frame);
+        let area = ui.available_rect_before_wrap();
+        self.stage(ui, frame, area);
+        self.overlays(frame, area);
+        let exit = self.dialogs(frame);
+        let battle = self.game.battle();
+        self.sheet = self.sheet.filter(|&id| {
+            self.view.figure(id).is_some_and(|figure| {
+                sheet::show(
+                    frame,
+                    figure,
+                    &battle.rules().sheet(battle.world(), id),
+                    area.left_top() + [8.0, 8.0].into(),
+                )
+            })
+        });
+        help::show(frame.ctx, &mut self.toggles.help);
+        *frame.trouble = frame.trouble.take().or(self.trouble.take());
+        self.was_busy = self.is_busy() && !is_blocked;
+        if self.was_busy || self.show.is_fading() {
+            self.was_busy = true;
+            frame.ctx.request_repaint();
+        }
+        probe::note("state", Pos2::ZERO, || {
+            format!("{} {} {}", if self.is_busy() { "busy" } else { "idle" }, self.game.history().done, self.view.phase)
+        });
+        exit
+    }
+
+    /// Whether something will happen without a person doing anything.
+    fn is_busy(&self) -> bool {
+        let runs_on = self.game.can_advance()
+            || self.game.question().is_some_and(|question| !question.stops || self.is_delegated(question));
+        self.show.is_playing() || self.is_view_stale || (runs_on && !self.toggles.paused)
+    }
+
+    /// The side has been handed to the computer, which will take over when this command ends.
+    fn is_delegated(&self, question: &Question) -> bool {
+        self.player(question.side) == Player::Computer
+    }
+
+    fn player(&self, side: Side) -> Player {
+        let queued = self.queued.iter().rev().find_map(|command| match *command {
+            Command::Seat { side: seated, player } if seated == side => Some(player),
+            _ => None,
+        });
+        queued.unwrap_or_else(|| self.game.battle().world().player(side))
+    }
+
+    /// Plays events, and takes every step that needs nobody.
+    fn run(&mut self, mut seconds: f32, is_blocked: bool) {
+        for _ in 0..STEPS_A_FRAME {
+            seconds = self.show.play(seconds, &mut self.view, &mut self.log, &self.scenario);
+            if self.show.is_playing() {
+                return;
+            }
+            if std::mem::take(&mut self.is_view_stale) {
+                self.refresh();
+            }
+            let is_held = is_blocked || self.toggles.paused;
+            match self.game.question() {
+                Some(question) if self.is_delegated(question) => self.answer(question.advice),
+                Some(question) if !question.stops && !is_held => {
+                    self.offer_age += seconds;
+                    if self.offer_age < OFFER_LINGERS {
+                        return;
+                    }
+                    self.answer(0);
+                }
+                None if !self.queued.is_empty() => {
+                    let command = self.queued.remove(0);
+                    self.send(command);
+                }
+                None if self.game.can_advance() && !is_held => {
+                    self.send(Command::Advance);
+                    self.toggles.paused |= self.refusal.is_some();
+                }
+                _ => return self.toggles.skipping = false,
+            }
+        }
+    }
+
+    /// Catches up with the game, and selects whoever is to decide.
+    fn refresh(&mut self) {
+        self.view = self.game.battle().view();
+        if self.game.question().is_some() {
+            self.view.turn = None;
+        }
+        self.just_moved = self.just_moved.filter(|_| self.view.turn.is_some());
+        let figures = self.view.turn.as_ref().map_or(&[][..], |turn| &turn.figures);
+        let selected =
+            self.options.figure.filter(|id| figures.contains(id)).or(figures.first().copied()).or(self.just_moved);
+        self.options = Options::of(&self.game, selected);
+    }
+
+    fn select(&mut self, id: Option<Id>) {
+        (self.just_moved, self.refusal) = (None, None);
+        self.options = Options::of(&self.game, id);
+    }
+
+    fn send(&mut self, command: Command) {
+        if self.game.question().is_some() && matches!(command, Command::Seat { .. } | Command::Order { .. }) {
+            return self.queued.push(command);
+        }
+        let result = self.game.send(command);
+        self.absorb(result);
+    }
+
+    fn answer(&mut self, reply: usize) {
+        let result = self.game.answer(reply);
+        self.absorb(result);
+    }
+
+    fn absorb(&mut self, result: Result<Vec<Event>, Refusal>) {
+        self.refusal = result.as_ref().err().map(Refusal::to_string);
+        if let Ok(events) = result {
+            self.show.add(events);
+            (self.is_view_stale, self.offer_age, self.view.turn) = (true, 0.0, None);
+            self.save();
+        }
+    }
+
+    fn save(&mut self) {
+        let result = match &mut self.saving {
+            Saving::To(file) => file.write(&self.game),
+            Saving::NotBegun => SaveFile::create(&settings::saves_folder(), &self.game).and_then(|mut file| {
+                file.write(&self.game)?;
+                self.saving = Saving::To(file);
+                Ok(())
+            }),
+            Saving::Failed => Ok(()),
+        };
+        if let Err(problem) = result {
+            self.saving = Saving::Failed;
+            self.trouble = Some(format!(
+                "{problem}\n\nYou can play on, but nothing more will be saved until you choose Try saving again in the menu."
+            ));
+        }
+    }
+
+    /// Rebuilds the log from the history, after a jump in it.
+    fn retell(&mut self) {
+        self.show = Show::default();
+        self.log = Log::of(&self.game, std::mem::take(&mut self.log));
+        if let Some(events) = self.game.events_from(self.game.history().done).next() {
+            self.show.recall_dice(events);
+        }
+        (self.is_view_stale, self.just_moved, self.toggles.ending_hidden, self.refusal) = (true, None, false, None);
+    }
+
+    /// Free until dice have been rolled; after that it is a rewind, and asks first.
+    fn undo(&mut self, is_confirmed: bool) {
+        if self.game.undo_is_rewind() && !is_confirmed {
+            return self.dialog = Some(Dialog::Rewind);
+        }
+        let result = self.game.undo();
+        let history = self.game.history();
+        if let Some(&Command::Do { figure, .. }) = history.steps.get(history.done).map(|step| &step.command) {
+            self.options.figure = Some(figure);
+        }
+        self.after_jump(result);
+    }
+
+    fn redo(&mut self) {
+        let result = self.game.redo();
+        self.after_jump(result);
+    }
+
+    fn after_jump(&mut self, result: Result<(), Refusal>) {
+        match result {
+            Ok(()) => {
+                self.retell();
+                self.save();
+            }
+            Err(refusal) => self.refusal = Some(refusal.to_string()),
+        }
+    }
+
+    /// Warns only if an action would be thrown away.
+    fn pass(&mut self, is_confirmed: bool) {
+        match &self.view.turn {
+            Some(turn) if turn.wasteful && !is_confirmed => self.dialog = Some(Dialog::Waste),
+            Some(_) => {
+                self.just_moved = None;
+                self.send(Command::Pass);
+            }
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! What a click would do where the pointer is. The preview and the click both ask here.
+
+use bevy_egui::egui::Pos2;
+
+use super::{super::board::Posture, Session};
+use crate::{
+    art,
+    battle::{Aim, Aims, Command, Forecast, Id, Role, Route, Stance},
+    grid::{Cell, Facing, Pose},
+};
+
+#[derive(Default)]
+pub struct Intent {
+    pub title: String,
+    pub click: Option<Click>,
+    pub forecast: Forecast,
+    /// The way that a figure would go, ending in the pose that it would take.
+    pub path: Option<(Id, Vec<Pose>)>,
+}
+
+pub enum Click {
+    Select(Id),
+    Send(Command),
+    Reply(usize),
+}
+
+impl Intent {
+    fn refused(why: String) -> Self {
+        Self {
+            forecast: Forecast { refusal: Some(crate::battle::Refusal(why.into())), ..Forecast::default() },
+            ..Self::default()
+        }
+    }
+}
+
+impl Session {
+    /// The figure that Shift+click and the turning arrows act on.
+    pub(super) fn turner(&self) -> Option<Id> {
+        self.just_moved.or(self.options.figure)
+    }
+
+    /// Turning a figure where it stands, if its ruleset has a way to just now.
+    pub(super) fn turning(&self, id: Id, facing: Facing) -> Option<Command> {
+        let battle = self.game.battle();
+        let choices = if self.options.figure == Some(id) {
+            self.options.choices.clone()
+        } else {
+            battle.rules().choices(battle.world(), id)
+        };
+        let turn = choices
+            .into_iter()
+            .find(|choice| choice.role == Role::Turn && choice.refusal.is_none() && self.view.turn.is_some())?;
+        Some(Command::Do {
+            figure: id,
+            deed: turn.deed,
+            aim: Aim::Route(vec![Pose { facing, ..self.view.figure(id)?.pose }]),
+        })
+    }
+
+    fn turning_toward(&mut self, id: Id, cell: Cell) -> Option<Intent> {
+        let (figure, grid) = (self.view.figure(id)?, self.scenario.map.grid);
+        let toward = Pos2::from(art::centre(grid, cell)) - Posture::of(grid, figure.size, figure.pose).at;
+        let alignment =
+            |facing: &Facing| Posture::of(grid, figure.size, Pose { facing: *facing, ..figure.pose }).ahead.dot(toward);
+        let facing = grid
+            .facings()
+            .max_by(|a, b| alignment(a).total_cmp(&alignment(b)))
+            .filter(|_| !figure.cells().contains(&cell))?;
+        let (title, path) =
+            (format!("Turn {} this way", figure.name), Some((id, vec![Pose { facing, ..figure.pose }])));
+        Some(Intent { path, ..self.sending(title, self.turning(id, facing)?) })
+    }
+
+    fn sending(&mut self, title: String, command: Command) -> Intent {
+        Intent {
+            title,
+            forecast: self.options.forecast(&mut self.game, &command),
+            click: Some(Click::Send(command)),
+            path: None,
+        }
+    }
+
+    /// A large figure may have several ways to a hex: the one that faces as asked, or the shortest.
+    pub(super) fn route_to(&self, cell: Cell) -> Option<Route> {
+        let is_large = self.view.figure(self.options.figure?)?.size.is_large();
+        let ends_there = |route: &&Route| route.poses.last().is_some_and(|end| end.at == cell);
+        let askew = |route: &&Route| {
+            self.options.facing.is_some_and(|facing| route.poses.last().is_some_and(|end| end.facing != facing))
+        };
+        let mut route =
+            self.options.routes.iter().filter(ends_there).min_by_key(|route| (askew(route), route.cost))?.clone();
+        if let Some((end, facing)) = route.poses.last_mut().zip(self.options.facing).filter(|_| !is_large) {
+            end.facing = facing;
+        }
+        Some(route)
+    }
+
+    pub(super) fn intent(&mut self, cell: Cell, figure: Option<Id>, is_turning: bool) -> Intent {
+        if let Some(question) = self.game.question() {
+            let reply = question.prompt.replies.iter().position(|reply| reply.cell == Some(cell));
+            return Intent { click: reply.map(Click::Reply), ..Intent::default() };
+        }
+        let Some(side) = self.view.turn.as_ref().map(|turn| turn.side) else { return Intent::default() };
+        if is_turning && let Some(intent) = self.turner().and_then(|id| self.turning_toward(id, cell)) {
+            return intent;
+        }
+        let target = figure
+            .and_then(|id| self.view.figure(id))
+            .map(|figure| (figure.id, figure.side == side, figure.portrait.stance));
+        let armed = self.options.armed().map(|choice| choice.aims.clone());
+        let is_walkable = self.route_to(cell).is_some();
+        match (target, &armed) {
+            (Some((id, true, stance)), None)
+                if self.options.figure != Some(id) && (stance == Stance::Standing || !is_walkable) =>
+            {
+                return Intent { click: Some(Click::Select(id)), ..Intent::default() };
+            }
+            (Some((id, _, _)), Some(Aims::Figure))
+            | (Some((id, false, Stance::Prone | Stance::Standing | Stance::Flying)), None) => {
+                if let Some((title, command, forecast)) = self.options.against(&mut self.game, id) {
+                    return Intent { title, forecast, click: Some(Click::Send(command)), path: None };
+                }
+            }
+            _ => {}
+        }
+        self.intent_on_ground(cell, target).unwrap_or_default()
+    }
+
+    fn intent_on_ground(&mut self, cell: Cell, target: Option<(Id, bool, Stance)>) -> Option<Intent> {
+        let id = self.options.figure?;
+        let choice = self.options.ground_choice()?.clone();
+        match choice.aims {
+            Aims::Route if choice.role == Role::Turn => self.turning_toward(id, cell),
+            Aims::Cell(_) => Some(self.sending(choice.label, self.options.command(&choice.deed, Aim::Cell(cell))?)),
+            Aims::Route => match self.route_to(cell) {
+                // A click on the selected figure is too easy to make to let it spend the move.
+                Some(route)
+                    if route.cost == 0
+                        && self.options.armed.is_none()
+                        && self.options.facing.is_none()
+                        && self.view.figure(id)?.portrait.stance == Stance::Standing =>
+                {
+                    None
+                }
+                Some(route) => {
+                    let command = self.options.command(&choice.deed, Aim::Route(route.poses.clone()))?;
+                    Some(Intent { path: Some((id, route.poses)), ..self.sending(choice.label, command) })
+                }
+                None if matches!(target, Some((_, false, Stance::Standing))) => Some(Intent::refused(
+                    "Move next to it first. Attacks are made when this figure's Action comes.".into(),
+                )),
+                None => {
+                    let battle = self.game.battle();
+                    Some(Intent::refused(battle.rules().why_no_route(battle.world(), id, &choice.deed, cell)))
+                }
+            },
+            Aims::Nothing | Aims::Figure => None,
+        }
+    }
+
+    pub(super) fn act_on(&mut self, intent: Intent) {
+        match (intent.forecast.refusal, intent.click) {
+            (Some(refusal), _) => self.refusal = Some(refusal.to_string()),
+            (_, Some(Click::Select(id))) => self.select(Some(id)),
+            (_, Some(Click::Reply(reply))) => self.answer(reply),
+            (_, Some(Click::Send(command))) => {
+                self.just_moved = intent
+                    .path
+                    .map(|(id, _)| id)
+                    .filter(|_| self.options.choices.iter().any(|choice| choice.role == Role::Move));
+                self.send(command);
+            }
+            (_, None) => {}
+        }
+    }
+}

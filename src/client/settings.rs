@@ -1,0 +1,79 @@
+//! The player's preferences, and the folders where things are kept.
+
+use std::path::PathBuf;
+
+use directories::ProjectDirs;
+use serde::{Deserialize, Serialize};
+
+use crate::files::{Problem, Source, write_atomically};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Speed {
+    #[default]
+    Normal,
+    Fast,
+    Instant,
+}
+
+impl Speed {
+    pub fn factor(self) -> f32 {
+        match self {
+            Self::Normal => 1.0,
+            Self::Fast => 2.5,
+            Self::Instant => 1000.0,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Settings {
+    version: u32,
+    #[serde(default)]
+    pub speed: Speed,
+    /// The file could not be read, so it must not be written over.
+    #[serde(skip)]
+    is_damaged: bool,
+}
+
+fn folders() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "Embattle")
+}
+
+pub(super) fn saves_folder() -> PathBuf {
+    folders().map(|folders| folders.data_dir().to_owned()).unwrap_or_default().join("saves")
+}
+
+fn path() -> PathBuf {
+    folders().map(|folders| folders.config_dir().to_owned()).unwrap_or_default().join("settings.ron")
+}
+
+impl Settings {
+    pub fn read(source: &Source) -> Result<Self, Problem> {
+        source.root().document("Settings", VERSION)
+    }
+
+    /// The settings, and what to tell the player if their file is unreadable.
+    pub(super) fn load() -> (Self, Option<String>) {
+        match Some(path()).filter(|path| path.exists()).map(|path| Self::read(&Source::read(&path)?)).transpose() {
+            Ok(settings) => (settings.unwrap_or_default(), None),
+            Err(problem) => (
+                Self { is_damaged: true, ..Self::default() },
+                Some(format!("{problem}\n\nThe usual settings are in use, and the file has been left as it is.")),
+            ),
+        }
+    }
+
+    pub(super) fn store(&self) -> Result<(), Problem> {
+        if self.is_damaged {
+            return Ok(());
+        }
+        let text = ron::ser::to_string_pretty(
+            &Self { version: VERSION, ..self.clone() },
+            ron::ser::PrettyConfig::new().struct_names(true),
+        );
+        write_atomically(&path(), &text.map_err(|error| Problem::new(path().display(), error))?)
+    }
+}

@@ -1,0 +1,83 @@
+//! Art as textures, drawn at the size that the screen needs and kept while it is in use.
+
+use std::collections::HashMap;
+
+use bevy_egui::egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2};
+use resvg::tiny_skia::Pixmap;
+
+use crate::{art, battle::Look, files::Name, map::Map};
+
+/// Past this many pixels in all, textures that are not on screen are let go.
+const MOST_PIXELS: usize = 8 << 20;
+pub const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key {
+    Picture(&'static str, String),
+    Standee(Look),
+    Item(Name),
+    Map(Name),
+}
+
+#[derive(Default)]
+pub struct Textures {
+    /// By art and width in pixels, with the frame in which each was last used.
+    kept: HashMap<(Key, u32), (TextureHandle, u64)>,
+    frame: u64,
+}
+
+impl Textures {
+    pub fn begin_frame(&mut self) {
+        if self.kept.values().map(|(texture, _)| texture.size()[0] * texture.size()[1]).sum::<usize>() > MOST_PIXELS {
+            self.kept.retain(|_, (_, used)| *used == self.frame);
+        }
+        self.frame += 1;
+    }
+
+    /// Widths come in steps, so that zooming redraws now and then and not every frame.
+    fn get(&mut self, ctx: &Context, key: Key, width: f32, draw: impl FnOnce(f32) -> Option<Pixmap>) -> TextureId {
+        let pixels = (((width * ctx.pixels_per_point()).max(8.0).log2() * 3.0).ceil() / 3.0).exp2().min(1800.0).round();
+        let (texture, used) = self.kept.entry((key, pixels as u32)).or_insert_with(|| {
+            let image = draw(pixels).map_or_else(
+                || ColorImage::filled([1, 1], Color32::TRANSPARENT),
+                |pixmap| {
+                    ColorImage::from_rgba_premultiplied(
+                        [pixmap.width() as usize, pixmap.height() as usize],
+                        pixmap.data(),
+                    )
+                },
+            );
+            (ctx.load_texture("art", image, TextureOptions::LINEAR), 0)
+        });
+        *used = self.frame;
+        texture.id()
+    }
+
+    pub fn picture(&mut self, ctx: &Context, folder: &'static str, name: &str, width: f32) -> TextureId {
+        self.get(ctx, Key::Picture(folder, name.into()), width, |pixels| {
+            art::picture(&format!("{folder}/{name}"), pixels)
+        })
+    }
+
+    pub fn paint(&mut self, painter: &Painter, folder: &'static str, name: &str, rect: Rect, tint: Color32) {
+        painter.image(self.picture(painter.ctx(), folder, name, rect.width()), rect, WHOLE, tint);
+    }
+
+    pub fn icon(&mut self, painter: &Painter, name: &str, rect: Rect) {
+        self.paint(painter, "icons", name, rect, Color32::WHITE);
+    }
+
+    pub fn standee(&mut self, ctx: &Context, look: &Look, width: f32) -> TextureId {
+        self.get(ctx, Key::Standee(*look), width, |pixels| {
+            art::standee(look, pixels / (art::FIGURE_CANVAS[0] + 2.0 * art::RIM))
+        })
+    }
+
+    pub fn item(&mut self, ctx: &Context, name: Name, width: f32) -> TextureId {
+        self.get(ctx, Key::Item(name), width, |pixels| art::item(name, pixels))
+    }
+
+    pub fn map(&mut self, ctx: &Context, name: Name, map: &Map, width: f32) -> TextureId {
+        self.get(ctx, Key::Map(name), width, |pixels| art::map_picture(map, pixels))
+    }
+}
