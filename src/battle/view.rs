@@ -55,6 +55,8 @@ pub(crate) struct Badge {
     pub icon: &'static str,
     pub name: &'static str,
     pub about: String,
+    /// Left off the board, where it would only be clutter.
+    pub is_minor: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -69,6 +69,11 @@ impl SaveFile {
     /// The flag is false if a half-finished command no longer fitted, and the game resumes from before it.
     pub fn open(path: &Path) -> Result<(Self, Game, bool), Problem> {
         let connection = connect(path)?;
+        // Claims the file now, and not at the first write. One that is read-only can still be looked at.
+        match connection.execute_batch("BEGIN EXCLUSIVE; ROLLBACK") {
+            Err(error) if error.sqlite_error_code() != Some(ErrorCode::ReadOnly) => return Err(explain(path, &error)),
+            _ => {}
+        }
         let (game, fitted) = read_game(&connection).map_err(|error| explain(path, &*error))?;
         Ok((Self { path: path.into(), connection, written: game.history().steps.clone() }, game, fitted))
     }

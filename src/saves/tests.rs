@@ -1,1 +1,267 @@
+use std::path::PathBuf;
 
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+use rand_pcg::Pcg32;
+
+use super::*;
+use crate::{
+    battle::{Aim, Aims, Command, Event, Player, Role, Side, Stance},
+    rules,
+};
+
+struct Folder(PathBuf);
+
+impl Folder {
+    fn new(name: &str) -> Self {
+        Self(std::env::temp_dir().join(format!("embattle-{}-{name}", std::process::id())))
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_dir_all(&self.0);
+    }
+}
+
+/// A fight in which a person plays both sides.
+fn begin(id: &str, seed: u64) -> Game {
+    let mut game = Game::new(Arc::new(rules::open_shipped(id).unwrap()), seed);
+    game.send(Command::Seat { side: Side(1), player: Player::Person }).unwrap();
+    game
+}
+
+#[derive(Clone, Debug)]
+enum Input {
+    Send(Command),
+    Answer(usize),
+}
+
+impl Input {
+    fn give(&self, game: &mut Game) -> Result<Vec<Event>, crate::battle::Refusal> {
+        match self {
+            Self::Send(command) => game.send(command.clone()),
+            Self::Answer(reply) => game.answer(*reply),
+        }
+    }
+
+    /// Anything that the buttons offer. The computer's choice is mixed in, so that the sides do meet.
+    fn random(game: &Game, rng: &mut Pcg32) -> Self {
+        if let Some(question) = game.question() {
+            return Self::Answer(if rng.random_ratio(3, 4) {
+                0
+            } else {
+                rng.random_range(0..question.prompt.replies.len())
+            });
+        }
+        let battle = game.battle();
+        let Some(turn) = battle.turn() else { return Self::Send(Command::Advance) };
+        let Some(&figure) = turn.figures.choose(rng).filter(|_| rng.random_ratio(9, 10)) else {
+            return Self::Send(Command::Pass);
+        };
+        let choices: Vec<_> = battle
+            .rules()
+            .choices(battle.world(), figure)
+            .into_iter()
+            .filter(|choice| choice.refusal.is_none())
+            .collect();
+        let Some(choice) = choices.choose(rng).filter(|_| rng.random_ratio(1, 2)) else {
+            return Self::Send(Command::Delegate { figure });
+        };
+        let view = battle.view();
+        let pose = view.figure(figure).unwrap().pose;
+        let aim = match &choice.aims {
+            Aims::Nothing => Aim::Nothing,
+            Aims::Figure => {
+                let near = view
+                    .figures
+                    .iter()
+                    .min_by_key(|other| other.pose.at.hexes_to(pose.at).max(1) + rng.random_range(0..4));
+                Aim::Figure(near.unwrap().id)
+            }
+            Aims::Cell(cells) => Aim::Cell(cells.choose(rng).copied().unwrap_or(pose.at)),
+            Aims::Route if choice.role == Role::Turn => {
+                Aim::Route(vec![crate::grid::Pose { facing: crate::grid::Facing(rng.random_range(0..6)), ..pose }])
+            }
+            Aims::Route => {
+                let routes = battle.rules().routes(battle.world(), figure, &choice.deed, &[]);
+                Aim::Route(routes.choose(rng).map(|route| route.poses.clone()).unwrap_or_default())
+            }
+        };
+        Self::Send(Command::Do { figure, deed: choice.deed.clone(), aim })
+    }
+}
+
+fn assert_sound(game: &Game) {
+    let (view, map) = (game.battle().view(), &game.battle().scenario().map);
+    for stance in [Stance::Standing, Stance::Flying] {
+        let mut cells: Vec<_> = view
+            .figures
+            .iter()
+            .filter(|figure| figure.portrait.stance == stance)
+            .flat_map(|figure| figure.cells())
+            .collect();
+        assert!(
+            stance == Stance::Flying || cells.iter().all(|&cell| map.is_walkable(cell)),
+            "someone stands on nothing: {view:?}"
+        );
+        cells.sort_unstable();
+        assert!(cells.windows(2).all(|pair| pair[0] != pair[1]), "figures overlap: {view:?}");
+    }
+    assert!(
+        view.figures.iter().all(|figure| (figure.portrait.health <= 0) == (figure.portrait.stance == Stance::Out)),
+        "{view:?}"
+    );
+    assert!(game.battle().unregistered_state().is_empty());
+}
+
+/// `EMBATTLE_FIGHTS` lengthens the run.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("EMBATTLE_FIGHTS").map_or(2, |count| count.parse().unwrap())
+}
+
+#[test]
+fn random_play_never_stalls_or_overlaps_and_refusals_and_forecasts_change_nothing() {
+    for (id, seed) in rules::shipped_ids().flat_map(|id| seeds().map(move |seed| (id, seed))) {
+        let (mut game, mut rng) = (begin(id, seed), Pcg32::seed_from_u64(seed));
+        let (mut round, mut inputs) = (1, 0);
+        while game.battle().outcome().is_none() && round <= 12 {
+            let (input, before) = (Input::random(&game, &mut rng), game.present_state());
+            let foreseen = if let Input::Send(command @ Command::Do { .. }) = &input {
+                Some(game.forecast(command).refusal)
+            } else {
+                None
+            };
+            assert_eq!(game.present_state(), before, "{id} {seed}: the forecast of {input:?} left a trace");
+            let refusal = input.give(&mut game).err();
+            assert!(
+                refusal.is_none() || game.present_state() == before,
+                "{id} {seed}: the refused {input:?} left a trace"
+            );
+            assert_eq!(foreseen.unwrap_or(None), refusal, "{id} {seed}: {input:?}");
+            if game.question().is_none() {
+                assert_sound(&game);
+            }
+            (round, inputs) = (game.battle().round(), if game.battle().round() == round { inputs + 1 } else { 0 });
+            assert!(inputs < 600, "{id} {seed}: round {round} has stalled");
+        }
+    }
+}
+
+#[test]
+fn undo_restores_the_exact_state_and_the_same_dice_and_redo_puts_it_back() {
+    for id in rules::shipped_ids() {
+        let (mut game, mut rng) = (begin(id, 5), Pcg32::seed_from_u64(5));
+        while game.battle().outcome().is_none() && game.battle().round() <= 5 {
+            let (input, before, view) = (Input::random(&game, &mut rng), game.present_state(), game.battle().view());
+            let Ok(events) = input.give(&mut game) else { continue };
+            if matches!(input, Input::Answer(_) | Input::Send(Command::Advance)) {
+                continue;
+            }
+            let (after, has_finished) = (game.present_state(), game.question().is_none());
+            assert_eq!(game.undo_is_rewind(), events.iter().any(|event| matches!(event, Event::Rolled { .. })));
+            game.undo().unwrap();
+            assert_eq!((game.present_state(), game.battle().view()), (before, view), "{id}: {input:?}");
+            if has_finished && rng.random_ratio(1, 2) {
+                game.redo().unwrap();
+            } else {
+                assert_eq!(input.give(&mut game), Ok(events), "{id}: {input:?}");
+            }
+            assert_eq!(game.present_state(), after, "{id}: {input:?}");
+        }
+    }
+}
+
+#[test]
+fn saving_and_reloading_after_every_step_changes_nothing() {
+    let folder = Folder::new("reload");
+    let (mut steady, mut reloaded, mut rng) =
+        (begin("pericle-first-fight", 3), begin("pericle-first-fight", 3), Pcg32::seed_from_u64(3));
+    let mut file = SaveFile::create(&folder.0, &reloaded).unwrap();
+    let mut questions = 0;
+    while steady.battle().outcome().is_none() && steady.battle().round() <= 4 {
+        if steady.history().done > 8 && rng.random_ratio(1, 40) {
+            assert_eq!(steady.undo(), reloaded.undo());
+        } else {
+            let input = Input::random(&steady, &mut rng);
+            assert_eq!(input.give(&mut steady), input.give(&mut reloaded));
+        }
+        file.write(&reloaded).unwrap();
+        let path = file.path.clone();
+        drop(file);
+        let fitted;
+        (file, reloaded, fitted) = SaveFile::open(&path).unwrap();
+        assert!(fitted);
+        assert_eq!((steady.present_state(), steady.question()), (reloaded.present_state(), reloaded.question()));
+        assert_eq!(
+            (&steady.history().steps, &steady.history().rewinds),
+            (&reloaded.history().steps, &reloaded.history().rewinds)
+        );
+        questions += usize::from(steady.question().is_some());
+    }
+    assert!(questions > 5, "only {questions} saves fell in the middle of a command");
+}
+
+#[test]
+fn a_long_fight_with_summons_and_dropped_items_reloads_whole() {
+    let folder = Folder::new("long");
+    for id in rules::shipped_ids() {
+        let (mut game, mut rng) = (begin(id, 8), Pcg32::seed_from_u64(8));
+        while game.battle().outcome().is_none() && game.battle().round() <= 6 {
+            drop(Input::random(&game, &mut rng).give(&mut game));
+        }
+        let (_, reloaded, _) = SaveFile::open(&saved(&folder, &game)).unwrap();
+        assert_eq!(
+            (&game.history().steps, game.battle().view()),
+            (&reloaded.history().steps, reloaded.battle().view()),
+            "{id}"
+        );
+    }
+}
+
+fn saved(folder: &Folder, game: &Game) -> PathBuf {
+    let mut file = SaveFile::create(&folder.0, game).unwrap();
+    file.write(game).unwrap();
+    file.path
+}
+
+fn at_a_question() -> Game {
+    let mut game = begin("pericle-crossroads", 1);
+    game.send(Command::Advance).unwrap();
+    assert!(game.question().is_some());
+    game
+}
+
+fn cause(path: &Path) -> String {
+    SaveFile::open(path).map(drop).unwrap_err().cause
+}
+
+#[test]
+fn answers_that_no_longer_fit_resume_from_before_their_command() {
+    let folder = Folder::new("misfit");
+    let path = saved(&folder, &at_a_question());
+    Connection::open(&path)
+        .unwrap()
+        .execute("UPDATE head SET pending = replace(pending, 'Action Die', 'Other Die')", [])
+        .unwrap();
+    let (_, game, fitted) = SaveFile::open(&path).unwrap();
+    assert!(!fitted && game.can_advance());
+    assert_eq!(game.present_state(), begin("pericle-crossroads", 1).present_state());
+}
+
+#[test]
+fn a_newer_a_cut_and_a_busy_save_are_refused_and_left_alone() {
+    let folder = Folder::new("refused");
+    let path = saved(&folder, &at_a_question());
+    let open = SaveFile::open(&path).unwrap();
+    assert!(cause(&path).contains("another copy"));
+    drop(open);
+    let whole = std::fs::read(&path).unwrap();
+    for length in [0, 10, 100, 5000, whole.len() / 2] {
+        std::fs::write(&path, &whole[..length]).unwrap();
+        assert!(["damaged", "not a saved game"].iter().any(|words| cause(&path).contains(words)), "{}", cause(&path));
+        assert_eq!(std::fs::read(&path).unwrap(), whole[..length]);
+    }
+    std::fs::write(&path, &whole).unwrap();
+    Connection::open(&path).unwrap().pragma_update(None, "user_version", VERSION + 1).unwrap();
+    assert!(cause(&path).contains("install a newer Embattle"));
+}

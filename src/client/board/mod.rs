@@ -75,7 +75,7 @@ impl Board<'_> {
     }
 
     pub fn arrowhead(&self, tip: Pos2, direction: Vec2, size: f32, fill: Color32) {
-        let (back, across) = (tip - direction * size, vec2(-direction.y, direction.x) * size * 0.7);
+        let (back, across) = (tip - direction * size, vec2(-direction.y, direction.x) * size * 0.52);
         self.painter.add(Shape::convex_polygon(
             vec![tip, back + across, back - across],
             fill,

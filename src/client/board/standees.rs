@@ -43,7 +43,7 @@ impl Posture {
 /// Its base's half width and half length, and how large its picture is.
 fn build(size: Size) -> (Vec2, f32) {
     match size {
-        Size::One => (Vec2::splat(43.0), 0.9),
+        Size::One => (Vec2::splat(46.0), 0.8),
         Size::Triangle => (Vec2::splat(88.0), 1.6),
         Size::Diamond => (vec2(86.0, 128.0), 1.9),
     }
@@ -63,27 +63,13 @@ fn health_colour(figure: &FigureView) -> (f32, Color32) {
     )
 }
 
-fn paint_health(painter: &Painter, figure: &FigureView, rect: Rect, text: &str) {
-    let (left, colour) = health_colour(figure);
-    painter.rect_filled(rect.expand(1.0), 3, theme::INK);
-    painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * left), 2, colour);
-    painter.text(
-        rect.center(),
-        egui::Align2::CENTER_CENTER,
-        text,
-        theme::bold(rect.height().round() + 1.0),
-        Color32::WHITE,
-    );
-}
-
 pub fn health_bar(ui: &mut Ui, figure: &FigureView) {
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width().min(180.0), 13.0), Sense::hover());
-    paint_health(
-        ui.painter(),
-        figure,
-        rect,
-        &format!("{} / {} HP", figure.portrait.health, figure.portrait.full_health),
-    );
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width().min(180.0), 17.0), Sense::hover());
+    let (left, colour) = health_colour(figure);
+    ui.painter().rect_filled(rect.expand(1.0), 3, theme::INK);
+    ui.painter().rect_filled(rect.with_max_x(rect.left() + rect.width() * left), 2, colour);
+    let text = format!("{} / {} HP", figure.portrait.health, figure.portrait.full_health);
+    ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, text, theme::bold(13.0), Color32::WHITE);
 }
 
 /// The figure's picture on its side's colour. The first side's corners are round, and others' sharp.
@@ -149,14 +135,19 @@ impl Board<'_> {
 
     /// The wedge that marks its front. It goes over the picture, which would otherwise hide it when facing away.
     pub fn nose(&self, size: Size, posture: Posture) {
-        self.arrowhead(self.rim(size, posture, 0.0, 20.0), posture.ahead, self.scaled(24.0), theme::PARCHMENT);
+        self.arrowhead(
+            self.rim(size, posture, 0.0, 22.0),
+            posture.ahead,
+            self.scaled(30.0).max(12.0),
+            theme::PARCHMENT,
+        );
     }
 
     /// Where the picture of an upright figure goes.
     pub fn frame_of(&self, figure: &FigureView, posture: Posture) -> Rect {
         let scale = self.scaled(build(figure.size).1) * f32::from(figure.portrait.look.height) / 100.0;
         let lift = if figure.portrait.stance == Stance::Flying { 42.0 } else { 0.0 };
-        let feet = self.lens.to_screen(posture.at + vec2(0.0, build(figure.size).0.x * 0.35 - lift));
+        let feet = self.lens.to_screen(posture.at + vec2(0.0, build(figure.size).0.x * 0.28 - lift));
         Rect::from_min_size(feet - Vec2::from(art::FIGURE_FEET) * scale, Vec2::from(art::FIGURE_CANVAS) * scale)
             .expand(art::RIM * scale)
     }
@@ -184,20 +175,39 @@ impl Board<'_> {
         self.turned_image(texture, rect, (posture.flinch * 18.0).sin() * 0.1 * posture.flinch, is_mirrored, tint);
     }
 
-    /// Hit points under the base, and conditions beside it.
+    /// Hit points on one side of the base, and conditions on the other.
     pub fn status(&mut self, figure: &FigureView, posture: Posture) {
         let (centre, radius) = (self.lens.to_screen(posture.at), self.scaled(build(figure.size).0.x));
-        let side = self.scaled(34.0).clamp(14.0, 26.0).round();
+        let side = self.scaled(34.0).clamp(15.0, 24.0).round();
         if figure.portrait.stance != Stance::Out {
-            let size = vec2((radius * 1.5).clamp(24.0, 80.0), self.scaled(20.0).clamp(9.0, 13.0).round());
-            paint_health(
-                &self.painter,
-                figure,
-                Rect::from_center_size(centre + vec2(0.0, radius * 0.66), size),
-                &figure.portrait.health.to_string(),
+            let plate =
+                Rect::from_center_size(centre + vec2(radius * 0.6, radius * 0.62), vec2(side * 1.25, side).round());
+            let (left, colour) = health_colour(figure);
+            let gauge = plate.with_min_y(plate.bottom() - (side * 0.24).round());
+            let corners = if figure.side.0 == 0 { 5 } else { 0 };
+            self.painter.rect(
+                plate,
+                corners,
+                theme::side_colour(figure.side),
+                Stroke::new(1.0, theme::INK),
+                egui::StrokeKind::Outside,
+            );
+            self.painter.rect_filled(gauge, 0, theme::INK);
+            self.painter.rect_filled(
+                gauge.with_max_x(gauge.left() + gauge.width() * left),
+                0,
+                colour.lerp_to_gamma(Color32::WHITE, 0.3),
+            );
+            let number = plate.with_max_y(gauge.top()).center();
+            self.painter.text(
+                number,
+                egui::Align2::CENTER_CENTER,
+                figure.portrait.health,
+                theme::bold((side * 0.72).round()),
+                Color32::WHITE,
             );
         }
-        for (index, badge) in figure.portrait.badges.iter().take(4).enumerate() {
+        for (index, badge) in figure.portrait.badges.iter().filter(|badge| !badge.is_minor).take(4).enumerate() {
             let at = centre + vec2(-radius * 0.95, -radius * 0.45 - side * index as f32);
             self.painter.circle_filled(at, side * 0.56, theme::INK.gamma_multiply(0.9));
             self.textures.icon(&self.painter, badge.icon, Rect::from_center_size(at, Vec2::splat(side)));

@@ -13,7 +13,7 @@ use crate::battle::{Aim, Aims, Command, Role};
 
 impl Session {
     pub(super) fn action_bar(&mut self, ui: &mut Ui, frame: &mut Frame) {
-        egui::Panel::bottom("actions").frame(theme::bar()).resizable(false).exact_size(100.0).show(ui, |ui| {
+        egui::Panel::bottom("actions").frame(theme::bar()).resizable(false).exact_size(98.0).show(ui, |ui| {
             self.instruction(ui);
             ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
                 self.main_button(ui, frame);
@@ -72,7 +72,11 @@ impl Session {
             button.at_least(140.0, 40.0).show(ui, frame.textures).on_hover_text(tip).clicked()
         };
         if let Some(turn) = self.view.turn.as_ref().filter(|_| !self.is_busy()) {
-            if big(ui, Button::new(turn.pass).primary_if(!turn.wasteful), "Ctrl+Space") {
+            if big(
+                ui,
+                Button::new(turn.pass).primary_if(!turn.wasteful && self.options.routes.is_empty()),
+                "Ctrl+Space",
+            ) {
                 self.pass(false);
             }
         } else if self.view.outcome.is_some() {

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Context, Key, MouseWheelUnit, PointerButton, Pos2, R
 
 use super::{
     super::board::{Lens, Posture},
-    Dialog, Session,
+    Dialog, Framing, Session,
 };
 use crate::{
     battle::{Id, Stance},
@@ -29,7 +29,7 @@ impl Session {
                 Key::Z if modifiers.command && !modifiers.shift => self.undo(false),
                 Key::Z | Key::Y if modifiers.command => self.redo(),
                 Key::Space if modifiers.command => self.pass(false),
-                Key::Num0 if modifiers.command => self.has_panned = false,
+                Key::Num0 if modifiers.command => self.framing = Framing::WholeMap,
                 Key::Tab | Key::N => self.select_next(),
                 Key::T => self.toggles.threat ^= true,
                 Key::M => self.toggle_ruler(),
@@ -135,6 +135,20 @@ impl Session {
             .map(|figure| figure.id)
     }
 
+    /// The pan that brings whoever is next into view. It is made once, so the player can look away again.
+    fn follow(&mut self, area: Rect, lens: Lens) -> Vec2 {
+        let Some(figure) = self.spotlight().and_then(|id| self.view.figure(id)).filter(|_| self.lens.is_some()) else {
+            return Vec2::ZERO;
+        };
+        let at = lens.to_screen(self.posture(figure).at);
+        let is_new = self.followed.replace((figure.id, figure.pose.at)) != Some((figure.id, figure.pose.at));
+        if is_new && !area.shrink(12.0).contains(at) {
+            area.shrink(110.0_f32.min(area.size().min_elem() / 2.0)).clamp(at) - at
+        } else {
+            Vec2::ZERO
+        }
+    }
+
     /// Pans and zooms. The new lens is for the next frame, when the terrain's camera has it too.
     pub(super) fn steer(&mut self, response: &Response, area: Rect, lens: Lens, cell: Option<Cell>) {
         let input = response.ctx.input(Clone::clone);
@@ -166,12 +180,19 @@ impl Session {
         {
             pan -= vec2(*across as f32, *down as f32) * PAN_STEP;
         }
-        self.has_panned |= factor != 1.0 || pan != Vec2::ZERO;
-        let map = &self.scenario.map;
-        let next = match self.has_panned {
-            true if factor == 1.0 && pan == Vec2::ZERO => lens,
-            true => lens.moved(response.hover_pos().unwrap_or(area.center()), factor, pan, map, area),
-            false => Lens::fitting(map, area),
+        pan += self.follow(area, lens);
+        let (map, is_moved) = (&self.scenario.map, factor != 1.0 || pan != Vec2::ZERO);
+        self.framing = if is_moved { Framing::Free } else { self.framing };
+        let goals = self.scenario.sides.iter().flat_map(|side| side.goal.cells()).copied();
+        let next = match self.framing {
+            Framing::Free if is_moved => {
+                lens.moved(response.hover_pos().unwrap_or(area.center()), factor, pan, map, area)
+            }
+            Framing::Free => lens,
+            Framing::WholeMap => Lens::fitting(map, area),
+            Framing::Start => {
+                Lens::framing(map, self.scenario.figures.iter().map(|figure| figure.pose.at).chain(goals), area)
+            }
         };
         if self.lens.replace(next) != Some(next) {
             response.ctx.request_repaint();

@@ -75,10 +75,9 @@ impl Session {
             points.dedup();
             board.painter.add(Shape::line(points.clone(), Stroke::new(6.5, theme::INK)));
             board.painter.add(Shape::line(points.clone(), Stroke::new(3.5, theme::GOLD)));
-            points
-                .iter()
-                .skip(1)
-                .for_each(|&point| drop(board.painter.circle(point, 4.5, theme::GOLD, Stroke::new(1.5, theme::INK))));
+            for &point in points.iter().skip(1) {
+                board.painter.circle(point, 4.5, theme::GOLD, Stroke::new(1.5, theme::INK));
+            }
         }
         if let Some(cell) = cell {
             board.fill(cell, 0.97, Color32::TRANSPARENT, Stroke::new(2.0, Color32::WHITE));
@@ -124,9 +123,9 @@ impl Session {
         ends.dedup_by_key(|(cell, _)| *cell);
         for &(cell, route) in &ends {
             let (kind, colour, strength) = match route.pace {
-                Pace::Short => ("step", theme::SKY, 0.42),
-                Pace::Full => ("run", Color32::WHITE, 0.2),
-                Pace::Stopped => ("stop", DANGER, 0.46),
+                Pace::Short => ("step", Color32::from_rgb(60, 160, 255), 0.62),
+                Pace::Full => ("run", Color32::WHITE, 0.27),
+                Pace::Stopped => ("stop", DANGER, 0.6),
             };
             board.fill(
                 cell,
@@ -182,7 +181,7 @@ impl Session {
             board.painter.line_segment(ends, Stroke::new(4.5, theme::INK.gamma_multiply(0.7)));
             match is_blocked {
                 true => board.painter.extend(Shape::dashed_line(&ends, Stroke::new(2.5, theme::BAD), 9.0, 6.0)),
-                false => drop(board.painter.line_segment(ends, Stroke::new(2.5, theme::GOOD))),
+                false => board.painter.extend([Shape::line_segment(ends, Stroke::new(2.5, theme::GOOD))]),
             }
         }
         for figure in self.view.figures.clone().iter().filter(|figure| board.is_visible(figure.pose.at)) {
@@ -256,7 +255,7 @@ impl Session {
                 if response.hovered() { theme::GOLD } else { theme::PANEL },
                 Stroke::new(1.0, theme::GOLD),
             );
-            board.arrowhead(at + posture.ahead * radius * 0.7, posture.ahead, radius * 1.05, theme::TEXT);
+            board.arrowhead(at + posture.ahead * radius * 0.9, posture.ahead, radius * 1.45, theme::TEXT);
             probe::note("turn", at, || facing.0.to_string());
             if response.on_hover_text(format!("Turn {} this way (Shift+click a hex)", figure.name)).clicked() {
                 return self.send(command);

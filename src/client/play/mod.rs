@@ -41,6 +41,14 @@ enum Saving {
     Failed,
 }
 
+/// What the board is framed on, until the player moves it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Framing {
+    Start,
+    WholeMap,
+    Free,
+}
+
 #[derive(Default)]
 struct Toggles {
     threat: bool,
@@ -68,10 +76,13 @@ pub struct Session {
     /// Whoever has just moved, and can be turned with one more click.
     just_moved: Option<Id>,
     hovered: Option<Id>,
+    inspected: Option<Id>,
     sheet: Option<Id>,
-    /// The lens for the next frame, and whether the player has moved it.
+    /// The lens for the next frame.
     lens: Option<Lens>,
-    has_panned: bool,
+    framing: Framing,
+    /// The figure last brought into view, and where it was.
+    followed: Option<(Id, Cell)>,
     interface_zoom: f32,
     toggles: Toggles,
     dialog: Option<Dialog>,
@@ -117,9 +128,11 @@ impl Session {
             options: Options::default(),
             just_moved: None,
             hovered: None,
+            inspected: None,
             sheet: None,
             lens: None,
-            has_panned: false,
+            framing: Framing::Start,
+            followed: None,
             interface_zoom: 1.0,
             toggles: Toggles::default(),
             dialog: None,
@@ -183,6 +196,11 @@ impl Session {
             format!("{} {} {}", if self.is_busy() { "busy" } else { "idle" }, self.game.history().done, self.view.phase)
         });
         exit
+    }
+
+    /// Whoever the show is about, or else the selected figure.
+    fn spotlight(&self) -> Option<Id> {
+        if self.is_busy() { self.show.actor } else { self.options.figure }
     }
 
     /// Whether something will happen without a person doing anything.
@@ -252,7 +270,7 @@ impl Session {
     }
 
     fn select(&mut self, id: Option<Id>) {
-        (self.just_moved, self.refusal) = (None, None);
+        (self.just_moved, self.refusal, self.inspected) = (None, None, None);
         self.options = Options::of(&self.game, id);
     }
 

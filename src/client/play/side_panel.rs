@@ -24,8 +24,10 @@ impl Session {
     }
 
     fn figure_card(&mut self, ui: &mut Ui, frame: &mut Frame) {
-        let acting = if self.is_busy() { self.show.actor } else { self.options.figure };
-        let Some(figure) = self.hovered.or(acting).and_then(|id| self.view.figure(id)) else {
+        let acting = self.spotlight();
+        // The figure last pointed at stays, so that its buttons can be reached.
+        self.inspected = self.hovered.or(self.inspected).filter(|_| !self.is_busy());
+        let Some(figure) = self.hovered.or(self.inspected).or(acting).and_then(|id| self.view.figure(id)) else {
             ui.label(theme::title(self.scenario.name.as_str(), 18.0));
             return drop(ui.label(&self.scenario.story));
         };

@@ -112,7 +112,7 @@ impl Session {
         for figure in figures.iter().filter(|figure| figure.portrait.stance == Stance::Out) {
             board.standee(figure, self.posture(figure), 1.0);
         }
-        let spotlight = if self.is_busy() { self.show.actor } else { self.options.figure };
+        let spotlight = self.spotlight();
         for figure in &figures {
             let is_waiting = self.view.turn.as_ref().is_some_and(|turn| turn.figures.contains(&figure.id));
             let ring = if spotlight == Some(figure.id) {

@@ -8,7 +8,7 @@ use super::{
         settings::Speed,
         theme::{self, Button},
     },
-    Dialog, Session,
+    Dialog, Framing, Session,
 };
 use crate::battle::Player;
 
@@ -51,8 +51,8 @@ impl Session {
         if tool(ui, Button::new(label).at_least(112.0, 30.0), "How quickly moves and dice are shown") {
             frame.settings.speed = next;
         }
-        if self.has_panned && tool(ui, Button::new("Whole map"), "Show the whole map (Ctrl+0)") {
-            self.has_panned = false;
+        if self.framing != Framing::WholeMap && tool(ui, Button::new("Fit"), "Show the whole map (Ctrl+0)") {
+            self.framing = Framing::WholeMap;
         }
         if tool(ui, Button::new("Ruler").icon_only("ruler").selected(self.toggles.ruler), "Measure (M, or Ctrl+drag)") {
             self.toggle_ruler();
@@ -103,7 +103,7 @@ impl Session {
 
     fn order(&mut self, ui: &mut Ui, frame: &mut Frame) {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let spotlight = if self.is_busy() { self.show.actor } else { self.options.figure };
+        let spotlight = self.spotlight();
         for slot in self.view.order.clone() {
             let Some(figure) = self.view.figure(slot.figure) else { continue };
             let (rect, response) = ui.allocate_exact_size(vec2(42.0, 46.0), Sense::CLICK);

@@ -256,7 +256,7 @@ fn resolve(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
         (Action::Reload, _) => items::reload(world, id),
         (Action::Door, &Aim::Cell(beyond)) => items::work_door(world, id, beyond)?,
         (&Action::Check(score, difficulty), _) => {
-            drop(test(world, Check::of(world, id, "Check", score, difficulty.into())?, id)?)
+            test(world, Check::of(world, id, "Check", score, difficulty.into())?, id)?;
         }
         (&Action::Oppose(score), &Aim::Figure(rival)) => oppose(world, id, rival, score)?,
         (Action::Wait, _) => world.say(Tone::Quiet, |world| format!("{} waits.", world.name(id))),

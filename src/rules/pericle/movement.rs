@@ -172,7 +172,6 @@ pub fn routes(world: &World, id: Id, action: &Action, via: &[Pose]) -> Result<Ve
     let gait = gait_of(world, id, action)?;
     let stride = Stride::new(&scene, id, gait)?;
     let (search, spent) = stride.search(via);
-    let is_movement = action::task(world) == Some(Task::Move);
     let route = |(node, step): (usize, crate::grid::Step)| {
         let mut poses = [via, &search.path(node)].concat();
         poses.pop();
@@ -185,7 +184,7 @@ pub fn routes(world: &World, id: Id, action: &Action, via: &[Pose]) -> Result<Ve
         let cost = spent + step.cost;
         let pace = match gait != Gait::Fly && there.cells.iter().any(|&cell| stride.mark(cell).threatened) {
             true => Pace::Stopped,
-            false if is_movement && cost > 1 => Pace::Full,
+            false if cost > 1 => Pace::Full,
             false => Pace::Short,
         };
         Route { poses, cost, pace, is_risky: step.risk > 0 }

@@ -231,13 +231,11 @@ pub fn turn(world: &World, side: Side) -> Turn {
     figures.sort_by_key(|&id| is_still_waiting(world, id));
     let has_target = |&id: &Id| !is_still_waiting(world, id) && tactics::has_a_target(world, id);
     let wasteful = world.player(side) == Player::Person && figures.iter().any(has_target);
-    Turn {
-        side,
-        figures,
-        instruction: "Click a foe to attack it, or choose another Action below.",
-        pass: "End turn",
-        wasteful,
-    }
+    let instruction = match wasteful {
+        true => "Click a foe with a gold tag to attack it, or choose another Action below.",
+        false => "There is nobody to attack from here. Choose another Action below, or end the turn.",
+    };
+    Turn { side, figures, instruction, pass: "End turn", wasteful }
 }
 
 /// It has delayed, and its moment has not come.

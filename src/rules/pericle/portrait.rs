@@ -45,7 +45,8 @@ pub fn of(world: &World, figure: &Combatant) -> Portrait {
 }
 
 pub fn badges(world: &World, figure: &Combatant) -> Vec<Badge> {
-    let badge = |icon, name, about: &str| Badge { icon, name, about: about.into() };
+    let badge =
+        |icon, name, about: &str| Badge { icon, name, about: about.into(), is_minor: matches!(name, "Ran" | "Dead") };
     let is_up = figure.is_conscious();
     let marks = [
         (figure.is::<Dead>(), "dead", "Dead", "Its body is something to trip on."),

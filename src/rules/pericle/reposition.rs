@@ -82,7 +82,7 @@ pub fn turn(world: &World, side: Side) -> Turn {
         Player::Computer => Vec::new(),
     };
     let instruction =
-        "Click a hex beside a figure to face that way. Foes in front can be attacked, and get no flank bonus.";
+        "Click a hex to face that way. It can only attack foes in front, and those elsewhere hit it more easily.";
     Turn { side, figures, instruction, pass: "Done turning", wasteful: false }
 }
 

@@ -1,0 +1,141 @@
+//! Prints each speed figure beside its target, with baselines from the same run. Needs Linux and Xvfb.
+
+#[path = "../tests/program/screen.rs"]
+mod screen;
+
+use std::{
+    process::{Command, Stdio},
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use bevy::{asset::RenderAssetUsages, prelude::*, render::render_resource, winit::WinitSettings};
+use bevy_ecs_tilemap::prelude::*;
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
+use screen::{PROGRAM, Running, Screen};
+
+const ENCOUNTER: &str = "pericle-crossroads";
+const FIGHTS: u32 = 3000;
+const LAUNCHES: usize = 5;
+const IDLE_SECONDS: u64 = 10;
+
+fn main() {
+    if std::env::args().any(|argument| argument == "--bare-window") {
+        return bare_window();
+    }
+    let (one, two) = (fights_a_second(1), fights_a_second(2));
+    println!("Fights a second, one core:   {one:7.0}    target 300");
+    println!("Two cores against one:       {:7.2}x", two / one);
+    let slowest = |id: &str| embattle::slowest_step(id.as_ref(), 200).unwrap().as_secs_f64() * 1000.0;
+    println!(
+        "Slowest decision:            {:7.2} ms target 20 ({:.2} ms with a 4-hex drake)",
+        slowest(ENCOUNTER),
+        slowest("pericle-lair")
+    );
+
+    let screen = Screen::new("benchmark");
+    let mut bare = screen.command(std::env::current_exe().unwrap());
+    let (bare_start, bare_window) = first_picture(&screen, bare.arg("--bare-window"));
+    let bare_memory = peak_megabytes(&bare_window);
+    drop(bare_window);
+    let (start, window) = first_picture(&screen, screen.command(PROGRAM).args(["play", ENCOUNTER, "--seed", "1"]));
+    println!(
+        "First picture:               {:7.2}x   target 3 ({start:.2} s against {bare_start:.2} s)",
+        start / bare_start
+    );
+    // The opening dice must have come to rest.
+    sleep(Duration::from_secs(12));
+    let before = cpu_ticks(&window);
+    sleep(Duration::from_secs(IDLE_SECONDS));
+    println!(
+        "Still board, share of a core:{:7.1}%   target 2",
+        (cpu_ticks(&window) - before) as f64 / IDLE_SECONDS as f64
+    );
+    println!("Peak memory:                 {:7} MB target 400 (bare window {bare_memory} MB)", peak_megabytes(&window));
+}
+
+fn fights_a_second(jobs: u32) -> f64 {
+    let start = Instant::now();
+    let arguments = ["sim", ENCOUNTER, "--fights", &FIGHTS.to_string(), "--jobs", &jobs.to_string()];
+    assert!(Command::new(PROGRAM).args(arguments).output().unwrap().status.success());
+    f64::from(FIGHTS) / start.elapsed().as_secs_f64()
+}
+
+/// The median time until terrain is on the screen, and the last window, still open.
+fn first_picture(screen: &Screen, command: &mut Command) -> (f64, Running) {
+    let mut times = Vec::new();
+    loop {
+        while screen.greenness() > 0.01 {
+            sleep(Duration::from_millis(50));
+        }
+        let start = Instant::now();
+        let window = Running(command.stderr(Stdio::null()).spawn().unwrap());
+        while screen.greenness() < 0.1 {
+            assert!(start.elapsed().as_secs() < 60, "no picture appeared");
+            sleep(Duration::from_millis(15));
+        }
+        times.push(start.elapsed().as_secs_f64());
+        if times.len() == LAUNCHES {
+            times.sort_by(f64::total_cmp);
+            return (times[LAUNCHES / 2], window);
+        }
+    }
+}
+
+fn process_file(window: &Running, name: &str) -> String {
+    std::fs::read_to_string(format!("/proc/{}/{name}", window.0.id())).unwrap()
+}
+
+/// User and system time, in hundredths of a second.
+fn cpu_ticks(window: &Running) -> u64 {
+    process_file(window, "stat").split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+}
+
+fn peak_megabytes(window: &Running) -> u64 {
+    let status = process_file(window, "status");
+    status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next()).unwrap().parse::<u64>().unwrap()
+        / 1024
+}
+
+/// The baseline: Bevy with a plain tilemap and one panel.
+fn bare_window() {
+    fn lay(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
+        commands.spawn((Camera2d, Msaa::Off));
+        let extent = render_resource::Extent3d { width: 64, height: 64, depth_or_array_layers: 1 };
+        let (dimension, format) =
+            (render_resource::TextureDimension::D2, render_resource::TextureFormat::Rgba8UnormSrgb);
+        let texture = TilemapTexture::Single(images.add(Image::new_fill(
+            extent,
+            dimension,
+            &[90, 140, 60, 255],
+            format,
+            RenderAssetUsages::default(),
+        )));
+        let (size, tilemap) = (TilemapSize { x: 20, y: 14 }, commands.spawn_empty().id());
+        let mut storage = TileStorage::empty(size);
+        fill_tilemap(TileTextureIndex(0), size, TilemapId(tilemap), &mut commands, &mut storage);
+        let tile_size = TilemapTileSize { x: 64.0, y: 64.0 };
+        let map_type = TilemapType::Hexagon(HexCoordSystem::ColumnEven);
+        let anchor = TilemapAnchor::Center;
+        commands.entity(tilemap).insert(TilemapBundle {
+            grid_size: tile_size.into(),
+            tile_size,
+            map_type,
+            size,
+            storage,
+            texture,
+            anchor,
+            ..default()
+        });
+    }
+    fn panel(mut contexts: EguiContexts) -> Result {
+        egui::Window::new("Panel").show(contexts.ctx_mut()?, |ui| ui.label("A bare window"));
+        Ok(())
+    }
+    App::new()
+        .add_plugins((DefaultPlugins, TilemapPlugin, EguiPlugin::default()))
+        .insert_resource(WinitSettings::desktop_app())
+        .add_systems(Startup, lay)
+        .add_systems(EguiPrimaryContextPass, panel)
+        .run();
+}

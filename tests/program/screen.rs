@@ -1,0 +1,67 @@
+//! A virtual screen for the real window to open on, and a scratch folder for its files.
+
+use std::{
+    io::{BufRead, BufReader},
+    path::PathBuf,
+    process::{Child, Command, Stdio},
+};
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_embattle");
+
+/// Ends its process when dropped, even if a test has failed.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+pub fn scratch(name: &str) -> PathBuf {
+    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+pub struct Screen {
+    /// Holds the user's files, and the screen's pixels as `Xvfb_screen0`.
+    pub folder: PathBuf,
+    display: String,
+    _server: Running,
+}
+
+impl Screen {
+    pub fn new(name: &str) -> Self {
+        let folder = scratch(name);
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24", "-fbdir"]).arg(&folder);
+        let mut server = Running(
+            server
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .expect("Xvfb is needed: scripts/test installs it"),
+        );
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        Self { folder, display: format!(":{}", number.trim()), _server: server }
+    }
+
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").current_dir(&self.folder);
+        for variable in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"] {
+            command.env(variable, &self.folder);
+        }
+        command
+    }
+
+    /// How much of the screen is the colour of grass, from 0 to 1.
+    pub fn greenness(&self) -> f64 {
+        let bytes = std::fs::read(self.folder.join("Xvfb_screen0")).unwrap();
+        let pixels = bytes[bytes.len() - 1280 * 720 * 4..].chunks(4).step_by(97);
+        let is_green = |pixel: &&[u8]| pixel[1] > pixel[2].saturating_add(15) && pixel[1] > pixel[0].saturating_add(40);
+        pixels.clone().filter(is_green).count() as f64 / pixels.count() as f64
+    }
+}
