@@ -117,6 +117,8 @@ fn seeded_face(seed: u64, roller: Roller, nth: u64, sides: usize) -> usize {
     ((u64::from(stream.next_u32()) * sides as u64) >> 32) as usize
 }
 
+type Faces = SmallVec<[(Die, usize); 4]>;
+
 pub(crate) trait Rolls {
     /// Rolls a die whose faces matter only by `class`, so that odds need branch only on that.
     fn roll_classed(&mut self, roller: Roller, die: Die, class: &dyn Fn(usize) -> u8) -> Flow<usize>;
@@ -126,9 +128,9 @@ pub(crate) trait Rolls {
     }
 
     /// The total, and each die with its face.
-    fn roll_dice(&mut self, roller: Roller, dice: Dice) -> Flow<(i32, SmallVec<[(Die, usize); 4]>)> {
+    fn roll_dice(&mut self, roller: Roller, dice: Dice) -> Flow<(i32, Faces)> {
         let faces = dice.each().map(|sides| Ok((Die::Number(sides), self.roll(roller, Die::Number(sides))?)));
-        let faces: SmallVec<[(Die, usize); 4]> = faces.collect::<Flow<_>>()?;
+        let faces: Faces = faces.collect::<Flow<_>>()?;
         Ok((faces.iter().map(|(_, face)| *face as i32 + 1).sum::<i32>() + dice.bonus, faces))
     }
 }

@@ -50,10 +50,9 @@ fn goals(world: &World) -> impl Iterator<Item = (Side, &Goal)> {
 }
 
 fn standing(world: &World) -> impl Iterator<Item = (Id, Side)> {
-    world
-        .pieces()
-        .filter(|(_, piece)| !piece.contains::<Out>())
-        .filter_map(|(id, piece)| Some((id, piece.get::<Figure>()?.side)))
+    let out = world.component_id::<Out>();
+    let up = world.pieces().filter(move |(_, piece)| !out.is_some_and(|out| piece.contains_id(out)));
+    up.filter_map(|(id, piece)| Some((id, piece.get::<Figure>()?.side)))
 }
 
 /// Only the encounter's own figures take ground, not those that they call up.

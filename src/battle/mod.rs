@@ -34,6 +34,9 @@ pub(crate) use ruleset::{
 pub(crate) use state::{Checkpoint, Id, Stored, Table};
 pub(crate) use view::{Badge, FigureView, Look, Portrait, Sector, Slot, Stance, Thing, View};
 
+#[cfg(test)]
+mod tests;
+
 use event::Recorder;
 use question::Dealer;
 use state::{Registry, Roster};

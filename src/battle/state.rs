@@ -53,6 +53,7 @@ pub(super) fn spawn(world: &mut World, id: Id) {
 pub(crate) trait Table {
     fn piece(&self, id: Id) -> Option<EntityRef<'_>>;
     fn pieces(&self) -> impl Iterator<Item = (Id, EntityRef<'_>)>;
+    fn all<C: Component>(&self) -> impl Iterator<Item = (Id, &C)>;
     fn create(&mut self, bundle: impl Bundle) -> Id;
     fn destroy(&mut self, id: Id);
     fn put(&mut self, id: Id, bundle: impl Bundle);
@@ -66,10 +67,6 @@ pub(crate) trait Table {
 
     fn has<C: Component>(&self, id: Id) -> bool {
         self.piece(id).is_some_and(|piece| piece.contains::<C>())
-    }
-
-    fn all<C: Component>(&self) -> impl Iterator<Item = (Id, &C)> {
-        self.pieces().filter_map(|(id, piece)| Some((id, piece.get()?)))
     }
 
     fn figures(&self) -> impl Iterator<Item = Id> {
@@ -127,6 +124,13 @@ impl Table for World {
 
     fn pieces(&self) -> impl Iterator<Item = (Id, EntityRef<'_>)> {
         self.resource::<Roster>().iter().filter_map(|(id, entity)| Some((id, self.get_entity(entity).ok()?)))
+    }
+
+    fn all<C: Component>(&self) -> impl Iterator<Item = (Id, &C)> {
+        // Finding a component by its type is the slow part, so that is done only where there is one.
+        let kind = self.component_id::<C>();
+        let holders = self.pieces().filter(move |(_, piece)| kind.is_some_and(|kind| piece.contains_id(kind)));
+        holders.filter_map(|(id, piece)| Some((id, piece.get()?)))
     }
 
     fn create(&mut self, bundle: impl Bundle) -> Id {

@@ -258,7 +258,9 @@ impl<'a> Button<'a> {
         }
         ui.painter().galley(left + vec2(icon_width, -galley.size().y / 2.0), galley, colour);
         if !self.is_dim && ui.is_visible() {
-            probe::note("button", rect.center(), || format!("{}{}", self.label, if self.is_selected { " (on)" } else { "" }));
+            probe::note("button", rect.center(), || {
+                format!("{}{}", self.label, if self.is_selected { " (on)" } else { "" })
+            });
         }
         response
     }

@@ -142,17 +142,4 @@ impl SightLines {
             closes_right: -width < across && across <= width,
         }
     }
-
-    /// Every hex that either side line may cross.
-    pub fn corridor(self) -> impl Iterator<Item = Cell> {
-        let Cell { x: q, y: r } = self.span;
-        // Walk the longer axis, and take a few cells each way on the other.
-        let (long, short, swapped) = if q.abs() >= r.abs() { (q, r, false) } else { (r, q, true) };
-        (long.min(0) - 1..=long.max(0) + 1).flat_map(move |along| {
-            let middle = (along * short).checked_div(long).unwrap_or(0);
-            (middle - 2..=middle + 2).map(move |across| {
-                self.from + if swapped { Cell::new(across, along) } else { Cell::new(along, across) }
-            })
-        })
-    }
 }

@@ -71,6 +71,9 @@ pub(crate) struct Map {
     tiles: Vec<Tile>,
     /// Kept apart from the tiles because paths and sight read little else.
     footings: Vec<Footing>,
+    is_flat: bool,
+    /// The solid and low cells, sorted by column.
+    obstacles: Vec<(Cell, Footing)>,
     walls: Vec<Wall>,
     /// For each tile, the walls between it and a neighbour.
     crossings: Vec<SmallVec<[(Cell, WallId); 1]>>,
@@ -88,9 +91,17 @@ impl Map {
             footings: tiles.iter().map(Tile::footing).collect(),
             crossings: vec![SmallVec::new(); tiles.len()],
             distances: distances::Cache::new(tiles.len()),
+            is_flat: tiles.iter().all(|tile| tile.height == 0),
+            obstacles: Vec::new(),
             tiles,
             walls,
         };
+        map.obstacles = map
+            .tiles()
+            .map(|(cell, tile)| (cell, tile.footing()))
+            .filter(|(_, footing)| *footing >= Footing::Low)
+            .collect();
+        map.obstacles.sort_unstable();
         map.find_crossings();
         map
     }
@@ -138,6 +149,12 @@ impl Map {
         self.footings[index]
     }
 
+    /// Every obstacle that could be on a line between two cells, and some that are not.
+    pub fn obstacles_between(&self, from: Cell, to: Cell) -> &[(Cell, Footing)] {
+        let before = |column: i32| self.obstacles.partition_point(|(cell, _)| cell.x < column);
+        &self.obstacles[before(from.x.min(to.x) - 1)..before(from.x.max(to.x) + 2)]
+    }
+
     pub fn is_walkable(&self, cell: Cell) -> bool {
         self.footing(cell).is_some_and(Footing::is_walkable)
     }
@@ -175,6 +192,6 @@ impl Map {
 
     /// Whether the ground between two neighbours is too steep to step.
     pub fn is_ledge(&self, from: Cell, to: Cell) -> bool {
-        (self.height(from) - self.height(to)).abs() > 1
+        !self.is_flat && (self.height(from) - self.height(to)).abs() > 1
     }
 }

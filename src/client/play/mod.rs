@@ -319,7 +319,7 @@ impl Session {
         self.show = Show::default();
         self.log = Log::of(&self.game, std::mem::take(&mut self.log));
         if let Some(events) = self.game.events_from(self.game.history().done).next() {
-            self.show.recall_dice(events);
+            self.show.recall(events);
         }
         (self.is_view_stale, self.just_moved, self.toggles.ending_hidden, self.refusal) = (true, None, false, None);
     }

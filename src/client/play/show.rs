@@ -57,8 +57,12 @@ impl Show {
         self.queue.extend(events);
     }
 
-    /// Puts back the dice that an open question is about.
-    pub fn recall_dice(&mut self, events: &[Event]) {
+    /// Puts back the figure and the dice that an open question is about.
+    pub fn recall(&mut self, events: &[Event]) {
+        self.actor = events.iter().rev().find_map(|event| match *event {
+            Event::Moved { figure, .. } | Event::Struck { figure, .. } => Some(figure),
+            _ => None,
+        });
         self.dice =
             events.iter().rfind(|event| matches!(event, Event::Rolled { .. })).map(|event| (event.clone(), 0.0));
     }

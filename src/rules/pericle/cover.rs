@@ -34,10 +34,10 @@ impl Scene<'_> {
         }
         let lines = SightLines::new(from, to);
         let (mut solid, mut low) = (Touch::default(), Touch::default());
-        for cell in lines.corridor() {
-            match self.map.footing(cell) {
-                Some(Footing::Solid) => solid = solid.and(lines.touch(cell)),
-                Some(Footing::Low) if !is_aerial => low = low.and(lines.touch(cell)),
+        for &(cell, footing) in self.map.obstacles_between(from, to) {
+            match footing {
+                Footing::Solid => solid = solid.and(lines.touch(cell)),
+                _ if !is_aerial => low = low.and(lines.touch(cell)),
                 _ => {}
             }
         }

@@ -215,7 +215,8 @@ impl<'s> Outlook<'s> {
     }
 
     pub(super) fn has_potion(&self) -> bool {
-        self.figure.held().chain(self.figure.packed()).any(|item| matches!(item, Item::Potion(_)))
+        let within_reach = self.figure.packed().filter(|_| self.figure.kit.held.len() < 2);
+        self.figure.held().chain(within_reach).any(|item| matches!(item, Item::Potion(_)))
     }
 
     fn heal(&self) -> Option<Proposal> {

@@ -36,7 +36,7 @@ pub fn play(world: &mut World, figures: &[Id]) -> Flow {
     let urgency = |id: &&Id| {
         (
             world.of::<Doings>(**id).is_some_and(|doings| doings.moved.is_none()),
-            Outlook::of(&scene, **id).map_or(0, |outlook| outlook.nearest_foe()),
+            scene.piece(**id).ok().and_then(|piece| scene.foes(piece).map(|foe| piece.gap(foe)).min()),
         )
     };
     let Some(&id) = figures.iter().min_by_key(urgency) else { return Ok(()) };
