@@ -200,7 +200,7 @@ impl Session {
 
     /// Whoever the show is about, or else the selected figure.
     fn spotlight(&self) -> Option<Id> {
-        if self.is_busy() { self.show.actor } else { self.options.figure }
+        if self.is_busy() || self.game.question().is_some() { self.show.actor } else { self.options.figure }
     }
 
     /// Whether something will happen without a person doing anything.
