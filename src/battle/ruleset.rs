@@ -37,7 +37,7 @@ pub(crate) trait Ruleset: Sync {
 
     /// What the figure might do now, each legal or refused with a reason.
     fn choices(&self, world: &World, figure: Id) -> Vec<Choice>;
-    /// Where a deed can take the figure, going first through the poses of `via`.
+    /// Where a deed can take the figure, going first through the poses of `via`. The likeliest come first.
     fn routes(&self, world: &World, figure: Id, deed: &Deed, via: &[Pose]) -> Vec<Route>;
     /// Why no route of a deed ends on a cell.
     fn why_no_route(&self, world: &World, figure: Id, deed: &Deed, cell: Cell) -> String;

@@ -27,10 +27,10 @@ const CONTROLS: [(&str, &str); 14] = [
 pub fn show(ctx: &Context, is_open: &mut bool) {
     let window = egui::Window::new(theme::title("Controls", 17.0)).open(is_open).collapsible(false).resizable(false);
     window.pivot(egui::Align2::CENTER_CENTER).default_pos(ctx.viewport_rect().center()).show(ctx, |ui| {
-        egui::Grid::new("controls").num_columns(2).spacing([14.0, 7.0]).max_col_width(500.0).show(ui, |ui| {
+        egui::Grid::new("controls").num_columns(2).spacing([14.0, 7.0]).min_col_width(100.0).show(ui, |ui| {
             for (what, how) in CONTROLS {
                 ui.label(theme::strong(what));
-                ui.label(how);
+                ui.add(egui::Label::new(how).extend());
                 ui.end_row();
             }
         });

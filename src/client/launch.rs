@@ -77,15 +77,24 @@ fn app(client: Client) -> App {
         })
         .add_systems(
             PreUpdate,
-            drop_unchanged_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+            mend_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
         )
         .add_systems(EguiPrimaryContextPass, super::draw);
     app
 }
 
 /// `bevy_egui` reports the modifier keys every frame, and egui takes any report as a reason to repaint.
-fn drop_unchanged_modifiers(mut contexts: Query<(&mut EguiContext, &mut EguiInput)>) {
+/// It also reads them once a frame, so a chord let go within a slow frame would lose its modifier.
+fn mend_modifiers(mut contexts: Query<(&mut EguiContext, &mut EguiInput)>, keys: Res<ButtonInput<KeyCode>>) {
+    use KeyCode::*;
+    let command = if cfg!(target_os = "macos") { [SuperLeft, SuperRight] } else { [ControlLeft, ControlRight] };
     for (mut context, mut input) in &mut contexts {
+        for event in &mut input.events {
+            if let egui::Event::Key { modifiers, pressed: true, .. } = event {
+                modifiers.command |= keys.any_just_released(command);
+                modifiers.shift |= keys.any_just_released([ShiftLeft, ShiftRight]);
+            }
+        }
         let held = context.get_mut().input(|input| input.modifiers);
         input.events.retain(|event| *event != egui::Event::ModifiersChanged(held));
     }

@@ -77,6 +77,7 @@ pub fn dress(ctx: &Context) {
         style.text_styles.insert(TextStyle::Heading, display(17.0));
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.button_padding = vec2(8.0, 4.0);
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.spacing.tooltip_width = 330.0;
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.15;

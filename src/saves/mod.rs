@@ -83,7 +83,8 @@ impl SaveFile {
 
 /// Held for as long as the file is open, so that a second copy of the program cannot interleave with this one.
 fn lock(connection: &Connection) -> rusqlite::Result<()> {
-    connection.busy_timeout(std::time::Duration::ZERO)?;
+    // Long enough for a copy that has just been closed to let go.
+    connection.busy_timeout(std::time::Duration::from_secs(1))?;
     connection.pragma_update(None, "locking_mode", "EXCLUSIVE")
 }
 

@@ -11,7 +11,7 @@ use crate::{
 };
 
 const STONE: Color32 = Color32::from_rgb(196, 188, 170);
-const TIMBER: Color32 = Color32::from_rgb(176, 112, 52);
+const TIMBER: Color32 = Color32::from_rgb(208, 132, 56);
 
 impl Board<'_> {
     /// How high a cell looks.
@@ -67,9 +67,9 @@ impl Board<'_> {
             match wall.kind {
                 WallKind::Wall => beam(from, to, 12.0, STONE),
                 WallKind::Doorway => {}
-                _ if open.contains(&id) => beam(from, from + (to - from).rot90() * 0.7, 8.0, TIMBER),
+                _ if open.contains(&id) => beam(from, from + (to - from).rot90() * 0.8, 14.0, TIMBER),
                 kind => {
-                    beam(from, to, 14.0, TIMBER);
+                    beam(from, to, 22.0, TIMBER);
                     self.painter.circle(
                         from.lerp(to, 0.5),
                         self.scaled(6.0),

@@ -80,7 +80,11 @@ pub fn likeness(painter: &Painter, textures: &mut Textures, figure: &FigureView,
         if figure.side.0 == 0 { 10 } else { 0 },
         theme::side_colour(figure.side).lerp_to_gamma(theme::PANEL, if is_dim { 0.8 } else { 0.35 }),
     );
-    let crop = Rect::from_center_size(pos2(0.53, 0.47), vec2(0.78, 0.7 * rect.height() / rect.width()));
+    // Beasts fill their canvas, where people leave room round them for what they hold.
+    let look = figure.portrait.look;
+    let is_beast = look.main_hand.is_none() && (figure.size.is_large() || look.height < 100);
+    let (middle, width) = if is_beast { (pos2(0.5, 0.53), 0.95) } else { (pos2(0.53, 0.47), 0.78) };
+    let crop = Rect::from_center_size(middle, vec2(width, 0.9 * width * rect.height() / rect.width()));
     painter.image(
         textures.standee(painter.ctx(), &figure.portrait.look, rect.width() / crop.width()),
         rect,
@@ -158,12 +162,8 @@ impl Board<'_> {
         let tint = Color32::WHITE.lerp_to_gamma(Color32::from_rgb(255, 70, 60), posture.flinch).gamma_multiply(opacity);
         let is_mirrored = posture.ahead.x < -0.1;
         if figure.portrait.stance <= Stance::Prone {
-            let lying = Rect::from_center_size(self.lens.to_screen(posture.at), rect.size() * 0.8);
-            let tint = if figure.portrait.stance == Stance::Out {
-                Color32::from_rgba_unmultiplied(140, 128, 124, 215)
-            } else {
-                tint
-            };
+            let lying = Rect::from_center_size(self.lens.to_screen(posture.at), rect.size() * 0.95);
+            let tint = if figure.portrait.stance == Stance::Out { Color32::from_rgb(190, 170, 165) } else { tint };
             return self.turned_image(texture, lying, if is_mirrored { 1.35 } else { -1.35 }, is_mirrored, tint);
         }
         let shadow = self.lens.to_screen(posture.at + vec2(3.0, build(figure.size).0.x * 0.3));
@@ -175,13 +175,20 @@ impl Board<'_> {
         self.turned_image(texture, rect, (posture.flinch * 18.0).sin() * 0.1 * posture.flinch, is_mirrored, tint);
     }
 
-    /// Hit points on one side of the base, and conditions on the other.
-    pub fn status(&mut self, figure: &FigureView, posture: Posture) {
-        let (centre, radius) = (self.lens.to_screen(posture.at), self.scaled(build(figure.size).0.x));
-        let side = self.scaled(34.0).clamp(15.0, 24.0).round();
+    /// The middle and half width of its base, and the size of the marks on it.
+    fn metrics(&self, figure: &FigureView, posture: Posture) -> (Pos2, f32, f32) {
+        (
+            self.lens.to_screen(posture.at),
+            self.scaled(build(figure.size).0.x),
+            self.scaled(32.0).clamp(14.0, 24.0).round(),
+        )
+    }
+
+    pub fn health_plate(&self, figure: &FigureView, posture: Posture) {
+        let (centre, radius, side) = self.metrics(figure, posture);
         if figure.portrait.stance != Stance::Out {
             let plate =
-                Rect::from_center_size(centre + vec2(radius * 0.6, radius * 0.62), vec2(side * 1.25, side).round());
+                Rect::from_center_size(centre + vec2(radius * 0.45, radius * 0.62), vec2(side * 1.25, side).round());
             let (left, colour) = health_colour(figure);
             let gauge = plate.with_min_y(plate.bottom() - (side * 0.24).round());
             let corners = if figure.side.0 == 0 { 5 } else { 0 };
@@ -207,8 +214,12 @@ impl Board<'_> {
                 Color32::WHITE,
             );
         }
+    }
+
+    pub fn badges(&mut self, figure: &FigureView, posture: Posture) {
+        let (centre, radius, side) = self.metrics(figure, posture);
         for (index, badge) in figure.portrait.badges.iter().filter(|badge| !badge.is_minor).take(4).enumerate() {
-            let at = centre + vec2(-radius * 0.95, -radius * 0.45 - side * index as f32);
+            let at = centre + vec2(-radius * 0.62, radius * 0.62 - side * index as f32);
             self.painter.circle_filled(at, side * 0.56, theme::INK.gamma_multiply(0.9));
             self.textures.icon(&self.painter, badge.icon, Rect::from_center_size(at, Vec2::splat(side)));
         }

@@ -9,11 +9,17 @@ use super::{
     },
     Session,
 };
-use crate::battle::{Aim, Aims, Command, Role};
+use crate::battle::{Aim, Aims, Command, Role, Stance};
 
 impl Session {
     pub(super) fn action_bar(&mut self, ui: &mut Ui, frame: &mut Frame) {
         egui::Panel::bottom("actions").frame(theme::bar()).resizable(false).exact_size(98.0).show(ui, |ui| {
+            if self.has_tray() {
+                return drop(ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    self.main_button(ui, frame);
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.tray(ui, frame));
+                }));
+            }
             self.instruction(ui);
             ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
                 self.main_button(ui, frame);
@@ -44,6 +50,21 @@ impl Session {
                 };
                 (self.options.figure.and_then(name), format!("{}. {aim}, or press Esc.", choice.label), theme::TEXT)
             }
+            (Some(turn), _)
+                if let Some(next) = turn
+                    .figures
+                    .first()
+                    .filter(|_| self.options.figure.is_none_or(|id| !turn.figures.contains(&id))) =>
+            {
+                (
+                    None,
+                    format!("{} is still to decide. Click that figure, or press Tab.", name(*next).unwrap_or_default()),
+                    theme::TEXT,
+                )
+            }
+            (Some(_), _) if let Some(why) = self.why_stuck() => {
+                (self.options.figure.and_then(name), format!("has nowhere to go. {why}"), theme::TEXT)
+            }
             (Some(turn), _) => (
                 self.options.figure.and_then(name).filter(|_| !turn.figures.is_empty()),
                 turn.instruction.into(),
@@ -51,7 +72,6 @@ impl Session {
             ),
             _ if self.view.outcome.is_some() => (None, "The fight is over.".into(), theme::TEXT),
             _ if self.toggles.paused => (None, "Paused.".into(), theme::TEXT),
-            _ if !self.is_busy() => (None, "Answer the question on the board.".into(), theme::TEXT),
             _ => (
                 self.show.actor.and_then(name),
                 self.show.actor.and_then(|id| self.log.reasons.get(&id)).cloned().unwrap_or_default(),
@@ -67,6 +87,26 @@ impl Session {
         });
     }
 
+    /// Why the selected figure's move reaches no other hex, if it does not.
+    fn why_stuck(&self) -> Option<String> {
+        let (figure, choice) = (self.view.figure(self.options.figure?)?, self.options.ground_choice()?);
+        if choice.role != Role::Move
+            || self.options.routes.iter().any(|route| route.cost > 0)
+            || figure.portrait.stance < Stance::Standing
+        {
+            return None;
+        }
+        let (battle, map) = (self.game.battle(), &self.scenario.map);
+        let open = map
+            .grid
+            .neighbours(figure.pose.at)
+            .find(|&cell| map.is_walkable(cell) && self.figure_on(cell, None).is_none());
+        Some(
+            open.map(|cell| battle.rules().why_no_route(battle.world(), figure.id, &choice.deed, cell))
+                .unwrap_or_default(),
+        )
+    }
+
     fn main_button(&mut self, ui: &mut Ui, frame: &mut Frame) {
         let mut big = |ui: &mut Ui, button: Button, tip: &str| {
             button.at_least(140.0, 40.0).show(ui, frame.textures).on_hover_text(tip).clicked()
@@ -74,7 +114,11 @@ impl Session {
         if let Some(turn) = self.view.turn.as_ref().filter(|_| !self.is_busy()) {
             if big(
                 ui,
-                Button::new(turn.pass).primary_if(!turn.wasteful && self.options.routes.is_empty()),
+                Button::new(turn.pass).primary_if(
+                    !turn.wasteful
+                        && (turn.figures.is_empty()
+                            || self.options.choices.iter().all(|choice| choice.role != Role::Move)),
+                ),
                 "Ctrl+Space",
             ) {
                 self.pass(false);
@@ -83,7 +127,9 @@ impl Session {
             self.toggles.ending_hidden &= !big(ui, Button::new("Result").primary(), "Show the end screen");
         } else if self.toggles.paused {
             self.toggles.paused = !big(ui, Button::new("Resume").primary(), "Let the fight go on");
-        } else if self.is_busy() {
+        } else if self.is_busy()
+            && self.game.question().is_none_or(|question| !question.stops || self.show.is_playing())
+        {
             self.toggles.skipping |= big(ui, Button::new("Skip"), "On to your next decision (Enter)");
             self.toggles.paused |= big(ui, Button::new("Pause"), "Stop after this step");
         }

@@ -40,6 +40,11 @@ impl Session {
             let outcome = self.view.outcome.clone().filter(|_| !self.is_busy() && !self.toggles.ending_hidden)?;
             return self.ending(frame, &outcome);
         };
+        let up = self.view.turn.iter().flat_map(|turn| &turn.figures).filter_map(|&id| self.view.figure(id));
+        let unused = format!(
+            "This ends the turn for {}, and there is still a foe to attack.",
+            up.map(|figure| figure.name.as_str()).collect::<Vec<_>>().join(" and ")
+        );
         let (heading, text, yes, no) = match dialog {
             Dialog::Menu => {
                 return theme::dialog(frame.ctx, self.scenario.name.as_str(), |ui| self.game_menu(ui, frame));
@@ -50,12 +55,7 @@ impl Session {
                 "Rewind",
                 "Keep playing",
             ),
-            Dialog::Waste => (
-                "An attack is unused",
-                "A figure whose turn it is still has a foe that it could attack.",
-                "End turn anyway",
-                "Go back",
-            ),
+            Dialog::Waste => ("An attack is unused", unused.as_str(), "End turn anyway", "Go back"),
         };
         theme::dialog(frame.ctx, heading, |ui| {
             ui.label(text);

@@ -35,18 +35,23 @@ impl Log {
     pub fn of(game: &Game, earlier: Self) -> Self {
         let mut log = Self::default();
         log.add(None, "Round 1".into());
-        let rewound = |log: &mut Self, step: usize| {
-            for _ in game.history().rewinds.iter().filter(|&&at| at == step) {
-                log.add(Some(Tone::Grave), "Rewound to here. The dice will fall the same way.".into());
-            }
-        };
+        let rewound =
+            |log: &mut Self, step: usize| match game.history().rewinds.iter().filter(|&&at| at == step).count() {
+                0 => {}
+                1 => log.add(Some(Tone::Grave), "Rewound to here.".into()),
+                times => log.add(Some(Tone::Grave), format!("Rewound to here {times} times.")),
+            };
         rewound(&mut log, 0);
         for (step, events) in game.events_from(0).enumerate() {
             events.iter().for_each(|event| log.hear(event, game.battle().scenario()));
             rewound(&mut log, step + 1);
         }
-        log.hints.iter_mut().for_each(|(_, is_shown)| *is_shown = false);
+        log.put_hints_away();
         if earlier.hints.is_empty() { log } else { Self { hints: earlier.hints, ..log } }
+    }
+
+    pub fn put_hints_away(&mut self) {
+        self.hints.iter_mut().for_each(|(_, is_shown)| *is_shown = false);
     }
 
     fn add(&mut self, tone: Option<Tone>, text: String) {

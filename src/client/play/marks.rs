@@ -117,22 +117,21 @@ impl Session {
     }
 
     fn mark_reach(&mut self, board: &mut Board) {
+        let Some(size) = self.options.figure.and_then(|id| self.view.figure(id)).map(|figure| figure.size) else {
+            return;
+        };
+        let ends = self.options.routes.iter().filter_map(|route| Some((size.cells(*route.poses.last()?), route)));
         let mut ends: Vec<_> =
-            self.options.routes.iter().filter_map(|route| Some((route.poses.last()?.at, route))).collect();
-        ends.sort_by_key(|(cell, route)| (*cell, route.cost));
+            ends.flat_map(|(cells, route)| cells.into_iter().map(move |cell| (cell, route))).collect();
+        ends.sort_by_key(|(cell, _)| *cell);
         ends.dedup_by_key(|(cell, _)| *cell);
         for &(cell, route) in &ends {
             let (kind, colour, strength) = match route.pace {
                 Pace::Short => ("step", Color32::from_rgb(60, 160, 255), 0.62),
-                Pace::Full => ("run", Color32::WHITE, 0.27),
+                Pace::Full => ("run", Color32::WHITE, 0.36),
                 Pace::Stopped => ("stop", DANGER, 0.6),
             };
-            board.fill(
-                cell,
-                0.9,
-                colour.gamma_multiply(strength),
-                Stroke::new(1.2, colour.gamma_multiply(strength + 0.3)),
-            );
+            board.fill(cell, 0.9, colour.gamma_multiply(strength), Stroke::new(1.5, colour.gamma_multiply(0.9)));
             let icon =
                 if route.pace == Pace::Stopped { Some("embattled") } else { route.is_risky.then_some("surprised") };
             if let Some(icon) = icon.filter(|_| route.cost > 0) {
@@ -185,13 +184,8 @@ impl Session {
             }
         }
         for figure in self.view.figures.clone().iter().filter(|figure| board.is_visible(figure.pose.at)) {
-            let rect = board.frame_of(figure, self.posture(figure));
+            // Tags stay inside the figure's own hex, so that they cannot be taken for a neighbour's.
             let centre = board.lens.to_screen(self.posture(figure).at);
-            let head = if figure.portrait.stance >= Stance::Standing {
-                rect.center_top() + vec2(0.0, rect.height() * 0.08)
-            } else {
-                centre - vec2(0.0, board.scaled(36.0))
-            };
             let is_aimable =
                 !self.is_busy() && self.view.turn.is_some() && (self.options.armed.is_some() || self.is_foe(figure));
             let forecast = is_aimable
@@ -200,15 +194,15 @@ impl Session {
                 .map(|(.., forecast)| forecast);
             if let Some(forecast) = forecast.filter(|forecast| forecast.refusal.is_none()) {
                 let odds = forecast.chance.map_or_else(|| "✔".into(), |chance| format!("{}%", chance.percent()));
-                theme::chip(&board.painter, head, &odds, 13.0, theme::GOLD, theme::INK);
+                theme::chip(&board.painter, centre - vec2(0.0, 1.0), &odds, 12.0, theme::GOLD, theme::INK);
                 probe::note("target", centre, || figure.name.to_string());
             }
             if shows_names {
                 theme::chip(
                     &board.painter,
-                    head - vec2(0.0, 17.0),
+                    centre - vec2(0.0, 17.0),
                     figure.name.as_str(),
-                    12.0,
+                    10.5,
                     theme::side_colour(figure.side),
                     Color32::WHITE,
                 );

@@ -12,6 +12,7 @@ mod show;
 mod side_panel;
 mod stage;
 mod top_bar;
+mod tray;
 
 use std::{path::Path, sync::Arc};
 
@@ -30,7 +31,9 @@ use options::Options;
 use show::Show;
 
 /// How long an offer that does not stop the game stays beside the dice, in seconds.
-const OFFER_LINGERS: f32 = 1.1;
+const OFFER_LINGERS: f32 = 1.5;
+/// How much longer it stays when a hint about it has just come up.
+const READING_TIME: f32 = 7.0;
 /// The most steps taken in one frame, so that the window stays alive while skipping.
 const STEPS_A_FRAME: usize = 12;
 
@@ -76,7 +79,6 @@ pub struct Session {
     /// Whoever has just moved, and can be turned with one more click.
     just_moved: Option<Id>,
     hovered: Option<Id>,
-    inspected: Option<Id>,
     sheet: Option<Id>,
     /// The lens for the next frame.
     lens: Option<Lens>,
@@ -128,7 +130,7 @@ impl Session {
             options: Options::default(),
             just_moved: None,
             hovered: None,
-            inspected: None,
+
             sheet: None,
             lens: None,
             framing: Framing::Start,
@@ -167,9 +169,9 @@ impl Session {
         let elapsed = if self.was_busy { ui.input(|input| input.unstable_dt).min(0.2) } else { 0.0 };
         self.run(elapsed * if self.toggles.skipping { 1000.0 } else { frame.settings.speed.factor() }, is_blocked);
         self.top_bar(ui, frame);
+        self.action_bar(ui, frame);
         self.side_panel(ui, frame);
         self.order_strip(ui, frame);
-        self.action_bar(ui, frame);
         let area = ui.available_rect_before_wrap();
         self.stage(ui, frame, area);
         self.overlays(frame, area);
@@ -226,7 +228,11 @@ impl Session {
     /// Plays events, and takes every step that needs nobody.
     fn run(&mut self, mut seconds: f32, is_blocked: bool) {
         for _ in 0..STEPS_A_FRAME {
+            let hints = self.log.hints.len();
             seconds = self.show.play(seconds, &mut self.view, &mut self.log, &self.scenario);
+            if self.log.hints.len() > hints {
+                self.offer_age = -READING_TIME;
+            }
             if self.show.is_playing() {
                 return;
             }
@@ -270,7 +276,7 @@ impl Session {
     }
 
     fn select(&mut self, id: Option<Id>) {
-        (self.just_moved, self.refusal, self.inspected) = (None, None, None);
+        (self.just_moved, self.refusal) = (None, None);
         self.options = Options::of(&self.game, id);
     }
 
@@ -283,6 +289,9 @@ impl Session {
     }
 
     fn answer(&mut self, reply: usize) {
+        if self.game.question().is_some_and(|question| question.stops) {
+            self.log.put_hints_away();
+        }
         let result = self.game.answer(reply);
         self.absorb(result);
     }
@@ -358,6 +367,7 @@ impl Session {
             Some(turn) if turn.wasteful && !is_confirmed => self.dialog = Some(Dialog::Waste),
             Some(_) => {
                 self.just_moved = None;
+                self.log.put_hints_away();
                 self.send(Command::Pass);
             }
             None => {}

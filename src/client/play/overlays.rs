@@ -1,26 +1,20 @@
-//! What floats over the board: the preview, dice, questions, hints and the right-click menu.
+//! What floats over the board: the preview, hints and the right-click menu.
 
-use bevy_egui::egui::{
-    self, Align, Align2, Color32, Context, Layout, Order, Pos2, Rect, RichText, Sense, Ui, Vec2, pos2, vec2,
-};
+use bevy_egui::egui::{self, Align, Align2, Context, Layout, Order, Pos2, Rect, RichText, Ui, vec2};
 
 use super::{
     super::{
         Frame,
-        textures::Textures,
         theme::{self, Button},
     },
     Session,
     pointer::Intent,
 };
 use crate::{
-    battle::{Command, Event, Forecast, Player, ShownDie},
+    battle::{Command, Event, Forecast, Player},
     grid::Cell,
-    map::Footing,
+    map::{Footing, WallKind},
 };
-
-/// The part of a roll's time for which its dice tumble.
-const TUMBLING: f32 = 0.3;
 
 fn floating<T>(
     ctx: &Context,
@@ -55,8 +49,19 @@ impl Session {
             };
             Some(format!("{}: {what}.", tile.name()))
         });
+        let map = &self.scenario.map;
+        let doors = map.crossings(cell).iter().filter_map(|&(beyond, id)| {
+            let state = match map.wall(id)?.kind {
+                WallKind::LockedDoor => "a locked door",
+                WallKind::Door if self.view.open_doors.contains(&id) => "an open door",
+                WallKind::Door => "a shut door. Opening it takes an Action",
+                WallKind::Wall | WallKind::Doorway => return None,
+            };
+            Some(format!("{}: {state}.", map.grid.bearing(cell, beyond)))
+        });
         let lying: Vec<_> = ground
             .into_iter()
+            .chain(doors)
             .chain(self.view.things.iter().filter(|thing| thing.at == cell).map(|thing| thing.about.clone()))
             .collect();
         if intent.title.is_empty() && intent.forecast.refusal.is_none() && lying.is_empty() {
@@ -72,6 +77,13 @@ impl Session {
         } else {
             (Align2::LEFT_CENTER, at + vec2(offset, 0.0))
         };
+        // A move's card keeps to a corner, since all the ground round its end matters.
+        let corner = if at.y < area.center().y {
+            (Align2::RIGHT_BOTTOM, area.shrink(8.0).right_bottom())
+        } else {
+            (Align2::RIGHT_TOP, area.shrink(8.0).right_top())
+        };
+        let (pivot, at) = if self.hovered.is_none() && !intent.title.is_empty() { corner } else { (pivot, at) };
         floating(ctx, "preview", pivot, at, false, |ui| {
             theme::card().inner_margin(8).show(ui, |ui| {
                 ui.set_max_width(235.0);
@@ -84,7 +96,6 @@ impl Session {
 
     pub(super) fn overlays(&mut self, frame: &mut Frame, area: Rect) {
         self.hint(frame, area);
-        self.tray(frame, area);
         self.figure_menu(frame);
         if let Some((Event::Phase { round, .. }, done)) = self.show.current() {
             let opacity = (done.min(1.0 - done) * 5.0).min(1.0);
@@ -125,88 +136,6 @@ impl Session {
                 });
             }
         });
-    }
-
-    /// The dice, and beside them any question that they have raised.
-    fn tray(&mut self, frame: &mut Frame, area: Rect) {
-        let is_last_event = !self.show.is_playing() || self.show.is_on_last_roll();
-        let question = self.game.question().filter(|question| is_last_event && !self.is_delegated(question)).cloned();
-        let dice = self
-            .show
-            .dice
-            .as_ref()
-            .filter(|_| self.show.are_dice_fresh() || question.is_some())
-            .map(|(event, _)| event);
-        if dice.is_none() && question.is_none() {
-            return;
-        }
-        let done = self
-            .show
-            .current()
-            .filter(|(event, _)| matches!(event, Event::Rolled { .. }))
-            .map_or(1.0, |(_, done)| done);
-        // At whichever edge is further from the action.
-        let actor = self
-            .show
-            .actor
-            .and_then(|id| self.view.figure(id))
-            .zip(self.lens)
-            .map(|(figure, lens)| lens.to_screen(self.posture(figure).at));
-        let (pivot, at) = match actor.is_some_and(|at| at.y > area.center().y + 40.0) {
-            true => (Align2::CENTER_TOP, area.center_top() + vec2(0.0, 8.0)),
-            false => (Align2::CENTER_BOTTOM, area.center_bottom() - vec2(0.0, 8.0)),
-        };
-        let mut reply = None;
-        let tray = floating(frame.ctx, "tray", pivot, at, question.is_some(), |ui| {
-            let stops = question.as_ref().is_some_and(|question| question.stops);
-            theme::card()
-                .stroke(egui::Stroke::new(if stops { 2.0 } else { 1.0 }, if stops { theme::GOLD } else { theme::EDGE }))
-                .show(ui, |ui| {
-                    ui.set_width(430.0);
-                    if let Some(Event::Rolled { caption, dice, result, passed, .. }) = dice {
-                        ui.horizontal_wrapped(|ui| {
-                            dice.iter().take(8).enumerate().for_each(|(index, shown)| {
-                                die(ui, frame.textures, shown, index, (1.0 - done / TUMBLING).max(0.0))
-                            });
-                            ui.vertical(|ui| {
-                                ui.label(theme::faint(caption));
-                                let colour =
-                                    passed.map_or(theme::TEXT, |passed| if passed { theme::GOOD } else { theme::BAD });
-                                ui.label(theme::title(if done < TUMBLING { " " } else { result }, 19.0).color(colour));
-                            });
-                        });
-                    }
-                    let Some(question) = &question else { return };
-                    ui.label(if question.stops {
-                        theme::strong(&question.prompt.text)
-                    } else {
-                        theme::faint(&question.prompt.text)
-                    });
-                    ui.horizontal_wrapped(|ui| {
-                        for (index, offered) in
-                            question.prompt.replies.iter().enumerate().skip((!question.stops).into())
-                        {
-                            if Button::new(&offered.label)
-                                .primary_if(question.stops && index == 0)
-                                .show(ui, frame.textures)
-                                .clicked()
-                            {
-                                reply = Some(index);
-                            }
-                        }
-                    });
-                });
-        });
-        // Reaching for the button holds the offer open.
-        if tray.response.contains_pointer()
-            && frame.ctx.input(|input| input.pointer.time_since_last_movement() < 2.0)
-            && !self.toggles.skipping
-        {
-            self.offer_age = 0.0;
-        }
-        if let Some(reply) = reply {
-            self.answer(reply);
-        }
     }
 
     fn figure_menu(&mut self, frame: &mut Frame) {
@@ -283,26 +212,4 @@ fn forecast(ui: &mut Ui, title: &str, forecast: &Forecast) {
         ui.label(small(&forecast.effect, theme::TEXT));
     }
     forecast.warnings.iter().for_each(|warning| drop(ui.label(small(warning, theme::GOLD))));
-}
-
-/// `tumble` runs from 1 as it is thrown to 0 at rest.
-fn die(ui: &mut Ui, textures: &mut Textures, shown: &ShownDie, index: usize, tumble: f32) {
-    const SIZE: f32 = 46.0;
-    let (rect, _) = ui.allocate_exact_size(Vec2::splat(SIZE), Sense::hover());
-    let rect = rect.translate(vec2(-20.0 * tumble, -16.0 * (tumble * 7.0 + index as f32).sin().abs() * tumble));
-    let image = egui::Image::new((textures.picture(ui.ctx(), "dice", &shown.art, SIZE), rect.size()));
-    image
-        .rotate(-tumble * tumble * (9.0 + index as f32 * 2.0), Vec2::splat(0.5))
-        .tint(Color32::WHITE)
-        .paint_at(ui, rect);
-    if let Some(number) = shown.number.filter(|_| tumble < 0.25) {
-        let drop = if shown.art == "d6" { 0.0 } else { 4.0 };
-        ui.painter().text(
-            pos2(rect.center().x, rect.center().y + drop),
-            Align2::CENTER_CENTER,
-            number,
-            theme::bold(19.0),
-            theme::INK,
-        );
-    }
 }

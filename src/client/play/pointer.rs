@@ -80,16 +80,15 @@ impl Session {
         }
     }
 
-    /// A large figure may have several ways to a hex: the one that faces as asked, or the shortest.
+    /// A large figure may have several ways to a hex: the first that faces as asked.
     pub(super) fn route_to(&self, cell: Cell) -> Option<Route> {
-        let is_large = self.view.figure(self.options.figure?)?.size.is_large();
-        let ends_there = |route: &&Route| route.poses.last().is_some_and(|end| end.at == cell);
+        let size = self.view.figure(self.options.figure?)?.size;
+        let ends_there = |route: &&Route| route.poses.last().is_some_and(|&end| size.cells(end).contains(&cell));
         let askew = |route: &&Route| {
             self.options.facing.is_some_and(|facing| route.poses.last().is_some_and(|end| end.facing != facing))
         };
-        let mut route =
-            self.options.routes.iter().filter(ends_there).min_by_key(|route| (askew(route), route.cost))?.clone();
-        if let Some((end, facing)) = route.poses.last_mut().zip(self.options.facing).filter(|_| !is_large) {
+        let mut route = self.options.routes.iter().filter(ends_there).min_by_key(askew)?.clone();
+        if let Some((end, facing)) = route.poses.last_mut().zip(self.options.facing).filter(|_| !size.is_large()) {
             end.facing = facing;
         }
         Some(route)
@@ -134,8 +133,8 @@ impl Session {
             Aims::Cell(_) => Some(self.sending(choice.label, self.options.command(&choice.deed, Aim::Cell(cell))?)),
             Aims::Route => match self.route_to(cell) {
                 // A click on the selected figure is too easy to make to let it spend the move.
-                Some(route)
-                    if route.cost == 0
+                Some(_)
+                    if self.view.figure(id)?.cells().contains(&cell)
                         && self.options.armed.is_none()
                         && self.options.facing.is_none()
                         && self.view.figure(id)?.portrait.stance == Stance::Standing =>
@@ -146,9 +145,10 @@ impl Session {
                     let command = self.options.command(&choice.deed, Aim::Route(route.poses.clone()))?;
                     Some(Intent { path: Some((id, route.poses)), ..self.sending(choice.label, command) })
                 }
-                None if matches!(target, Some((_, false, Stance::Standing))) => Some(Intent::refused(
-                    "Move next to it first. Attacks are made when this figure's Action comes.".into(),
-                )),
+                None if matches!(target, Some((_, false, Stance::Standing))) => Some(Intent::refused(format!(
+                    "{} is choosing where to move. Attacks come in the Actions phase.",
+                    self.view.figure(id)?.name
+                ))),
                 None => {
                     let battle = self.game.battle();
                     Some(Intent::refused(battle.rules().why_no_route(battle.world(), id, &choice.deed, cell)))

@@ -10,7 +10,7 @@ use super::{
     Session,
 };
 
-const CARD_HEIGHT: f32 = 196.0;
+const CARD_HEIGHT: f32 = 184.0;
 
 impl Session {
     pub(super) fn side_panel(&mut self, ui: &mut Ui, frame: &mut Frame) {
@@ -25,9 +25,7 @@ impl Session {
 
     fn figure_card(&mut self, ui: &mut Ui, frame: &mut Frame) {
         let acting = self.spotlight();
-        // The figure last pointed at stays, so that its buttons can be reached.
-        self.inspected = self.hovered.or(self.inspected).filter(|_| !self.is_busy());
-        let Some(figure) = self.hovered.or(self.inspected).or(acting).and_then(|id| self.view.figure(id)) else {
+        let Some(figure) = self.hovered.or(acting).and_then(|id| self.view.figure(id)) else {
             ui.label(theme::title(self.scenario.name.as_str(), 18.0));
             return drop(ui.label(&self.scenario.story));
         };
@@ -54,8 +52,8 @@ impl Session {
                 ui.add(egui::Label::new(theme::faint(format!("{}. {}", badge.name, badge.about))).wrap());
             });
         }
-        if let Some(reason) = self.log.reasons.get(&figure.id) {
-            ui.label(RichText::new(reason).size(12.5).color(theme::SKY));
+        if let Some(reason) = self.log.reasons.get(&figure.id).filter(|_| figure.portrait.health > 0) {
+            ui.label(RichText::new(format!("Its last decision: {reason}")).size(12.5).color(theme::SKY));
         }
     }
 }

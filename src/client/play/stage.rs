@@ -38,7 +38,7 @@ impl Session {
         };
         let place = pile().position(|other| other.id == figure.id).unwrap_or(0) as f32
             - (pile().count().max(1) - 1) as f32 / 2.0;
-        Posture { at: posture.at + vec2(16.0, 36.0) * place, ..posture }
+        Posture { at: posture.at + vec2(34.0, 40.0) * place, ..posture }
     }
 
     pub(super) fn stage(&mut self, ui: &mut Ui, frame: &mut Frame, area: Rect) {
@@ -158,12 +158,16 @@ impl Session {
             }
             board.nose(figure.size, ghost);
         }
-        for figure in figures {
+        for figure in &figures {
             let posture = self.posture(figure);
             if figure.portrait.stance >= Stance::Standing {
                 board.nose(figure.size, posture);
             }
-            board.status(figure, posture);
+            board.badges(figure, posture);
+        }
+        for figure in figures {
+            let posture = self.posture(figure);
+            board.health_plate(figure, posture);
             if figure.portrait.stance != Stance::Out {
                 probe::note(if figure.side.0 == 0 { "hero" } else { "foe" }, board.lens.to_screen(posture.at), || {
                     figure.name.to_string()

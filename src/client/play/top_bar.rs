@@ -51,7 +51,7 @@ impl Session {
         if tool(ui, Button::new(label).at_least(112.0, 30.0), "How quickly moves and dice are shown") {
             frame.settings.speed = next;
         }
-        if self.framing != Framing::WholeMap && tool(ui, Button::new("Fit"), "Show the whole map (Ctrl+0)") {
+        if tool(ui, Button::new("Fit").dim(self.framing == Framing::WholeMap), "Show the whole map (Ctrl+0)") {
             self.framing = Framing::WholeMap;
         }
         if tool(ui, Button::new("Ruler").icon_only("ruler").selected(self.toggles.ruler), "Measure (M, or Ctrl+drag)") {
@@ -116,6 +116,11 @@ impl Session {
                 theme::INK,
                 if slot.is_done { theme::FAINT } else { theme::TEXT },
             );
+            if let Some((_, number)) =
+                figure.name.as_str().rsplit_once(' ').filter(|(_, number)| number.parse::<u16>().is_ok())
+            {
+                theme::outlined(ui.painter(), rect.left_top() + vec2(7.0, 8.0), number, theme::bold(12.0), theme::TEXT);
+            }
             let ring = if spotlight == Some(figure.id) {
                 Some(theme::GOLD)
             } else {

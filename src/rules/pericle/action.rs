@@ -254,7 +254,8 @@ fn resolve(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
         (&Action::PickUp(name), _) => items::pick_up(world, id, name)?,
         (&Action::Use(name), &Aim::Figure(patient)) => items::use_potion(world, id, name, patient)?,
         (Action::Reload, _) => items::reload(world, id),
-        (Action::Door, &Aim::Cell(beyond)) => items::work_door(world, id, beyond)?,
+        (Action::Door, &Aim::Cell(beyond)) => items::work_door(world, id, Some(beyond))?,
+        (Action::Door, Aim::Nothing) => items::work_door(world, id, None)?,
         (&Action::Check(score, difficulty), _) => {
             test(world, Check::of(world, id, "Check", score, difficulty.into())?, id)?;
         }

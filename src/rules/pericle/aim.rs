@@ -104,7 +104,7 @@ impl Scene<'_> {
                 continue;
             }
             if distance > 0 && !by.is_down() && by.sector(to) != Sector::Front {
-                objection = objection.max((1, "That is not in front of it."));
+                objection = objection.max((1, "The target is not in front of the attacker."));
                 continue;
             }
             let sight = self.sight(from, to, [by.id, target.id], by.is_flying() || target.is_flying());
@@ -198,7 +198,7 @@ pub fn against_target(world: &World, line: &Line, mut check: Check) -> Check {
         (is_prone && !line.mode.is_melee() && !is_point_blank && !line.is_inside_pile, "lying prone"),
     ];
     check.defenses.insert_many(0, defenses.into_iter().filter(|defense| defense.0).map(|(_, why)| (target, why)));
-    Check { blurred: world.has::<Blurred>(target), crits_hurt: true, ..check }
+    Check { target: Some(target), blurred: world.has::<Blurred>(target), crits_hurt: true, ..check }
 }
 
 /// Whom a miss might land on, nearest first: allies on a line, or those in the pile it was not meant for.
@@ -220,7 +220,8 @@ pub fn bystanders(world: &World, line: &Line, is_hostile: bool) -> Vec<Id> {
 /// After a miss: rolls to miss each bystander too, and gives the first that it fails to.
 pub fn stray(world: &mut World, own: &Check, bystanders: &[Id]) -> Flow<Option<Id>> {
     for &id in bystanders {
-        let check = Check { what: "Roll to miss a bystander", defenses: Default::default(), ..own.clone() };
+        let check =
+            Check { what: "Roll to miss a bystander", target: Some(id), defenses: Default::default(), ..own.clone() };
         if !check.dire().roll(world)?.passed {
             return Ok(Some(id));
         }

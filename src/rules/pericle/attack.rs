@@ -161,7 +161,9 @@ pub fn roll_to_hit(world: &mut World, line: &Line, weapon: &Weapon, own: Check) 
     let is_blocked = rolled.count(Guard::Shield) > 0;
     world.call(line.target, if is_blocked { "Blocked" } else { "Miss" });
     world.say(Tone::Plain, |world| match is_blocked {
-        true => format!("{} is blocked by {} ({}).", world.name(line.by), world.name(line.target), weapon.name),
+        true => {
+            format!("{} attacks {}, and is blocked ({}).", world.name(line.by), world.name(line.target), weapon.name)
+        }
         false => format!("{} misses {} ({}).", world.name(line.by), world.name(line.target), weapon.name),
     });
     let victim = aim::stray(world, &own, &bystanders)?;

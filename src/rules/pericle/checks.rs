@@ -75,6 +75,7 @@ pub type Defenses = SmallVec<[(Id, &'static str); 3]>;
 pub struct Check {
     pub roller: Roller,
     pub what: &'static str,
+    pub target: Option<Id>,
     pub ad: Sum,
     /// Ranks of Misfortune that leave the AD as it is, and their cause.
     pub misfortune: (i32, &'static str),
@@ -110,6 +111,16 @@ struct Terms {
     extra: i32,
 }
 
+impl Terms {
+    fn needs(&self) -> String {
+        match self.target {
+            0 => "Needs a bullseye on the Action Die".into(),
+            1 => "Needs a bullseye or a 1 on the Action Die".into(),
+            most => format!("Needs a bullseye or 1 to {most} on the Action Die"),
+        }
+    }
+}
+
 impl std::fmt::Display for Terms {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.extra {
@@ -126,6 +137,7 @@ impl Check {
         Self {
             roller,
             what,
+            target: None,
             ad,
             misfortune: (0, ""),
             fortune: false,
@@ -235,7 +247,10 @@ impl Check {
             |world: &World| self.figure().map_or_else(|| world.side_name(self.roller.side(world)), |id| world.name(id));
         world.emit(|world| Event::Rolled {
             figure: self.figure(),
-            caption: format!("{}: {} at {terms}", who(world), self.what),
+            caption: {
+                let target = self.target.map_or_else(String::new, |id| format!(" against {}", world.name(id)));
+                format!("{}{target}: {} at {terms}\n{}", who(world), self.what, terms.needs())
+            },
             dice: faces
                 .iter()
                 .map(|&face| ACTION_DIE.show(face))
@@ -255,6 +270,7 @@ impl Check {
             } else {
                 format!("; Defense {}", words(DEFENSE_DIE, &rolled.guards))
             };
+            lines.push(format!("  {}", terms.needs()));
             lines.push(format!("  Rolled {}{guards}: {result}", words(ACTION_DIE, &faces)));
             lines.join("\n")
         });
@@ -309,7 +325,11 @@ impl Opposed {
         let (check, _) = self.check(world, 0);
         check.foresee(world);
         world.foresee(|world, forecast| {
-            forecast.needs = format!("{} rolls {}", check.figure().map_or("", |id| world.name(id)), forecast.needs)
+            forecast.needs = format!(
+                "The higher score rolls the difference: {} at {}",
+                check.figure().map_or("", |id| world.name(id)),
+                forecast.needs
+            )
         });
         let roll = |world: &mut World| {
             let rolled = Rolled { guards: roll_defenses(world, &self.defenses)?, ..Rolled::default() };

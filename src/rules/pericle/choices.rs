@@ -269,10 +269,18 @@ impl Menu<'_> {
                 format!(" It drops the {}.", items::list(dropped.iter().map(|item| item.name)))
             };
             let (verb, icon) = if item.is_arms() { ("Draw", "hand") } else { ("Fetch", "potion") };
-            let is_urgent = !item.is_arms()
-                || figure.is::<Grappled>()
-                || figure.melee_weapon().is_none()
-                || figure.weapons().all(|weapon| !weapon.class.shoots());
+            let is_urgent = match item {
+                Item::Weapon(weapon) if weapon.class.shoots() => !figure.is::<Embattled>(),
+                Item::Weapon(_) => {
+                    figure.is::<Grappled>()
+                        || (figure.is::<Embattled>() && figure.melee_weapon().is_none())
+                        || figure.kit.held.is_empty()
+                }
+                Item::Potion(_) => super::scores::combatants(world).any(|ally| {
+                    ally.side() == figure.side() && ally.hp() * 2 <= ally.full_hp().total() && !ally.is::<Dead>()
+                }),
+                _ => false,
+            };
             let about =
                 format!("Takes the Action, and leaves it holding the {}.{cost}", items::list(wanted.iter().copied()));
             self.add(
@@ -294,16 +302,23 @@ impl Menu<'_> {
                 "Takes the Action, and a free hand.",
             );
         }
-        let beyond: Vec<_> = items::doors_beside(world, figure.id).into_iter().map(|(cell, _)| cell).collect();
-        if !beyond.is_empty() {
-            self.add(
-                Action::Door,
-                "Door",
-                "door",
-                Role::Other,
-                Aims::Cell(beyond),
-                "Opens or shuts a door. Click the hex beyond it.",
-            );
+        match &items::doors_beside(world, figure.id)[..] {
+            [] => {}
+            [(_, door)] => {
+                let label = if world.open_doors().contains(door) { "Shut door" } else { "Open door" };
+                self.add(Action::Door, label, "door", Role::Other, Aims::Nothing, "Takes the Action.");
+            }
+            doors => {
+                let beyond = Aims::Cell(doors.iter().map(|(cell, _)| *cell).collect());
+                self.add(
+                    Action::Door,
+                    "Door",
+                    "door",
+                    Role::Other,
+                    beyond,
+                    "Opens or shuts a door. Click the hex beyond it.",
+                );
+            }
         }
     }
 

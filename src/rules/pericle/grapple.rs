@@ -43,7 +43,7 @@ pub fn tackle(world: &mut World, by: Id, target: Id) -> Flow {
     if world.has::<Out>(target) || world.has::<Flying>(target) || travel::is_clinging(world, target) {
         return refuse("That one cannot be grappled.");
     }
-    world.foresee(|_, forecast| forecast.effect = "Both go down in a pile, and it attacks at once".into());
+    world.foresee(|_, forecast| forecast.effect = "Both go down in a pile, and the grappler gets a free attack".into());
     attack::launch(world, &line);
     if !world.has::<Grappled>(target) {
         let is_defending = world.has::<Defending>(target);

@@ -217,9 +217,11 @@ pub fn doors_beside(world: &World, id: Id) -> Vec<(Cell, WallId)> {
     cells.iter().flat_map(|&cell| map.crossings(cell)).copied().filter(is_door).collect()
 }
 
-/// Opens or shuts the door between a figure and a hex.
-pub fn work_door(world: &mut World, id: Id, beyond: Cell) -> Flow {
-    let Some((_, door)) = doors_beside(world, id).into_iter().find(|(cell, _)| *cell == beyond) else {
+/// Opens or shuts the door between a figure and a hex, or the first beside it.
+pub fn work_door(world: &mut World, id: Id, beyond: Option<Cell>) -> Flow {
+    let Some((_, door)) =
+        doors_beside(world, id).into_iter().find(|(cell, _)| beyond.is_none_or(|beyond| *cell == beyond))
+    else {
         return refuse("There is no door that way.");
     };
     if world.map().wall(door).is_some_and(|wall| wall.kind == WallKind::LockedDoor) {

@@ -189,7 +189,14 @@ pub fn routes(world: &World, id: Id, action: &Action, via: &[Pose]) -> Result<Ve
         };
         Route { poses, cost, pace, is_risky: step.risk > 0 }
     };
-    Ok(search.reached().filter(|(_, step)| stride.may_end(step.to).is_ok()).map(route).collect())
+    let mut ends: Vec<_> = search.reached().filter(|(_, step)| stride.may_end(step.to).is_ok()).collect();
+    // A large figure has many ways to cover a hex. Those that keep its front to the foe come first.
+    ends.sort_by_cached_key(|(_, step)| {
+        let there = stride.mover.posed(step.to);
+        let nearest = scene.foes(&there).min_by_key(|foe| there.gap(foe)).filter(|_| there.size.is_large());
+        (nearest.map(|foe| there.sector(foe.pose.at) as u8), step.cost)
+    });
+    Ok(ends.into_iter().map(route).collect())
 }
 
 pub fn objection(world: &World, id: Id, action: &Action, cell: Cell) -> Result<Refusal, Refusal> {

@@ -27,9 +27,10 @@ pub fn of(world: &World, figure: &Combatant) -> Portrait {
     let arms = items::list(figure.kit.held.iter().map(|item| item.name).chain(figure.stats.natural.iter().copied()));
     let shield = figure.shield().map_or_else(String::new, |shield| format!(" (+{} in front)", shield.armor));
     let summary = format!(
-        "Base AD{} · Move {} · Armor {}{shield}\n{}",
+        "Base AD{} · Move {}{} · Armor {}{shield}\n{}",
         figure.base_ad().total(),
         figure.movement().total(),
+        figure.stats.flight.map_or_else(String::new, |speed| format!(", fly {speed}")),
         figure.protection().total(),
         if arms.is_empty() { "Unarmed" } else { &arms },
     );

@@ -146,7 +146,9 @@ pub fn face(world: &mut World, id: Id, route: &[Pose]) -> Flow {
         }
         travel::place(world, id, vec![to]);
     } else if action::task(world) == Some(Task::Move) {
-        return refuse("A large figure turns as part of its move.");
+        return refuse(
+            "A large figure turns as part of its move: point at a hex and use Shift+wheel. It also gets a turn in Repositioning.",
+        );
     } else if to != from {
         let scene = Scene::of(world);
         let legal = poses(&scene, scene.piece(id)?);

@@ -59,7 +59,7 @@ pub fn site(scene: &Scene, caster: Id, spell: &Spell, cell: Cell) -> Result<(), 
         .and_then(|name| scene.world.resource::<Content>().creatures.get(name))
         .map(|creature| creature.size.unwrap_or_default());
     if from.hexes_to(cell) > CREATION_RANGE {
-        refuse("A creation appears within three hexes.")
+        refuse("That is too far: this spell works within three hexes.")
     } else if !scene.map.footing(cell).is_some_and(Footing::is_walkable) {
         refuse("There is no open ground there.")
     } else if size.is_some_and(|size| {

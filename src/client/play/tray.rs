@@ -1,0 +1,115 @@
+//! The dice, and beside them any question. They take the action bar's place, so they hide nothing on the board.
+
+use bevy_egui::egui::{self, Align2, Color32, Sense, Ui, Vec2, pos2, vec2};
+
+use super::{
+    super::{
+        Frame,
+        textures::Textures,
+        theme::{self, Button},
+    },
+    OFFER_LINGERS, Session,
+};
+use crate::battle::{Event, Player, Question, ShownDie};
+
+/// The part of a roll's time for which its dice tumble.
+const TUMBLING: f32 = 0.3;
+
+impl Session {
+    /// The open question, once the show has caught up with it.
+    fn shown_question(&self) -> Option<&Question> {
+        self.game
+            .question()
+            .filter(|question| (!self.show.is_playing() || self.show.is_on_last_roll()) && !self.is_delegated(question))
+    }
+
+    pub(super) fn has_tray(&self) -> bool {
+        self.shown_question().is_some() || (self.is_busy() && self.show.are_dice_fresh())
+    }
+
+    pub(super) fn tray(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        // Reaching for the button holds the offer open.
+        if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.time_since_last_movement() < 1.5) {
+            self.offer_age = self.offer_age.min(0.0);
+        }
+        self.dice(ui, frame);
+        let Some(question) = self.shown_question().cloned() else { return };
+        let rect = ui.available_rect_before_wrap().shrink2(vec2(14.0, 4.0));
+        let mut ui = ui.new_child(
+            egui::UiBuilder::new()
+                .id(egui::Id::new("question"))
+                .max_rect(rect)
+                .layout(egui::Layout::top_down(egui::Align::Min)),
+        );
+        ui.label(if question.stops {
+            theme::title(&question.prompt.text, 16.0)
+        } else {
+            egui::RichText::new(&question.prompt.text)
+        });
+        ui.horizontal_wrapped(|ui| {
+            for (index, reply) in question.prompt.replies.iter().enumerate().skip((!question.stops).into()) {
+                let button = Button::new(&reply.label)
+                    .primary_if(question.stops && index == question.advice)
+                    .at_least(110.0, 34.0)
+                    .show(ui, frame.textures);
+                if !question.stops {
+                    let left = (1.0 - self.offer_age / OFFER_LINGERS).clamp(0.0, 1.0);
+                    let fuse = button.rect.shrink(3.0);
+                    ui.painter().rect_filled(
+                        fuse.with_min_y(fuse.bottom() - 2.0).with_max_x(fuse.left() + fuse.width() * left),
+                        1,
+                        theme::GOLD,
+                    );
+                }
+                if button.clicked() {
+                    self.answer(index);
+                }
+            }
+        });
+    }
+
+    fn dice(&self, ui: &mut Ui, frame: &mut Frame) {
+        let Some((Event::Rolled { figure, caption, dice, result, passed }, _)) = &self.show.dice else { return };
+        let done = self
+            .show
+            .current()
+            .filter(|(event, _)| matches!(event, Event::Rolled { .. }))
+            .map_or(1.0, |(_, done)| done);
+        ui.add_space(14.0);
+        for (index, shown) in dice.iter().take(7).enumerate() {
+            die(ui, frame.textures, shown, index, (1.0 - done / TUMBLING).max(0.0));
+        }
+        // A foe's success is bad news.
+        let is_foe = figure
+            .and_then(|id| self.view.figure(id))
+            .is_some_and(|figure| self.player(figure.side) == Player::Computer);
+        let colour = passed.map_or(theme::TEXT, |passed| if passed == is_foe { theme::BAD } else { theme::GOOD });
+        ui.vertical(|ui| {
+            ui.add_space(6.0);
+            ui.label(theme::title(if done < TUMBLING { " " } else { result }, 22.0).color(colour));
+            ui.add(egui::Label::new(egui::RichText::new(caption).size(13.0)).extend());
+        });
+    }
+}
+
+/// `tumble` runs from 1 as it is thrown to 0 at rest.
+fn die(ui: &mut Ui, textures: &mut Textures, shown: &ShownDie, index: usize, tumble: f32) {
+    const SIZE: f32 = 58.0;
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(SIZE), Sense::hover());
+    let rect = rect.translate(vec2(-20.0 * tumble, -16.0 * (tumble * 7.0 + index as f32).sin().abs() * tumble));
+    let image = egui::Image::new((textures.picture(ui.ctx(), "dice", &shown.art, SIZE), rect.size()));
+    image
+        .rotate(-tumble * tumble * (9.0 + index as f32 * 2.0), Vec2::splat(0.5))
+        .tint(Color32::WHITE)
+        .paint_at(ui, rect);
+    if let Some(number) = shown.number.filter(|_| tumble < 0.25) {
+        let drop = if shown.art == "d6" { 0.0 } else { 5.0 };
+        ui.painter().text(
+            pos2(rect.center().x, rect.center().y + drop),
+            Align2::CENTER_CENTER,
+            number,
+            theme::bold(23.0),
+            theme::INK,
+        );
+    }
+}
