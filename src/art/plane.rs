@@ -9,13 +9,18 @@ use crate::{
 pub(crate) const CELL_WIDTH: f32 = 128.0;
 pub(crate) const ROW_HEIGHT: f32 = CELL_WIDTH * 0.866_025_4;
 
-fn column_width(grid: Grid) -> f32 {
-    if grid == Grid::Hex { CELL_WIDTH * 0.75 } else { ROW_HEIGHT }
+/// From one column's centre to the next, and one row's.
+fn spacing(grid: Grid) -> [f32; 2] {
+    match grid {
+        Grid::Hex => [CELL_WIDTH * 0.75, ROW_HEIGHT],
+        Grid::PointedHex => [ROW_HEIGHT, CELL_WIDTH * 0.75],
+        Grid::Square => [ROW_HEIGHT; 2],
+    }
 }
 
 pub(crate) fn place(grid: Grid, point: Point) -> [f32; 2] {
     let cells = |value: i32| value as f32 / Point::PER_CELL as f32;
-    [cells(point.x) * column_width(grid), cells(point.y) * ROW_HEIGHT]
+    [cells(point.x) * spacing(grid)[0], cells(point.y) * spacing(grid)[1]]
 }
 
 pub(crate) fn centre(grid: Grid, cell: Cell) -> [f32; 2] {
@@ -24,7 +29,7 @@ pub(crate) fn centre(grid: Grid, cell: Cell) -> [f32; 2] {
 
 pub(crate) fn cell_at(grid: Grid, [x, y]: [f32; 2]) -> Cell {
     let index = |value: f32| value.round().clamp(-1e4, 1e4) as i32;
-    let near = grid.cell(index(x / column_width(grid)), index(y / ROW_HEIGHT));
+    let near = grid.cell(index(x / spacing(grid)[0]), index(y / spacing(grid)[1]));
     let distance = |cell: &Cell| {
         let [across, down] = centre(grid, *cell);
         (across - x).hypot(down - y)
@@ -34,6 +39,9 @@ pub(crate) fn cell_at(grid: Grid, [x, y]: [f32; 2]) -> Cell {
 
 /// Top left and bottom right, with headroom for whatever stands on the top row.
 pub(crate) fn bounds(map: &Map) -> [[f32; 2]; 2] {
-    let right = (map.columns - 1) as f32 * column_width(map.grid) + CELL_WIDTH / 2.0;
-    [[-CELL_WIDTH / 2.0, -ROW_HEIGHT], [right, map.rows as f32 * ROW_HEIGHT]]
+    let [across, down] = spacing(map.grid);
+    let stagger = |grid| if map.grid == grid { ROW_HEIGHT / 2.0 } else { 0.0 };
+    let right = (map.columns - 1) as f32 * across + CELL_WIDTH / 2.0 + stagger(Grid::PointedHex);
+    let bottom = (map.rows - 1) as f32 * down + CELL_WIDTH / 2.0 + stagger(Grid::Hex);
+    [[-CELL_WIDTH / 2.0, -ROW_HEIGHT], [right, bottom]]
 }

@@ -1,8 +1,8 @@
-//! A figure as layers: body, armor, and what each hand holds.
+//! A figure as layers: body, armor, mount, and what each hand holds.
 
-use resvg::tiny_skia::{Pixmap, PixmapPaint, PremultipliedColorU8, Transform};
+use resvg::tiny_skia::{Pixmap, PixmapPaint, Point, PremultipliedColorU8, Rect, Transform};
 
-use super::{blank, tree};
+use super::{blank, picture, tree};
 use crate::{battle::Look, files::Name};
 
 /// Every figure and prop is drawn on a canvas this size.
@@ -12,21 +12,37 @@ pub(crate) const PROP_FOOT: [f32; 2] = [80.0, 130.0];
 /// The margin added round a standee for its cut edge.
 pub(crate) const RIM: f32 = 4.0;
 
+/// How far down the canvas a rider shows.
+const SADDLE: f32 = 100.0;
+
 /// `scale` is pixels to a unit of the canvas.
 pub(crate) fn standee(look: &Look, scale: f32) -> Option<Pixmap> {
     let mut figure = blank((FIGURE_CANVAS[0] + 2.0 * RIM) * scale, (FIGURE_CANVAS[1] + 2.0 * RIM) * scale)?;
-    let onto = Transform::from_scale(scale, scale).pre_translate(RIM, RIM);
-    for (folder, name) in
-        [("bodies", Some(look.body)), ("armor", look.armor), ("held", look.main_hand), ("held", look.off_hand)]
-    {
-        let Some(layer) = name.and_then(|name| tree(&format!("{folder}/{}", name.key()))) else { continue };
-        // Weapons are drawn for the main hand; in the other they are mirrored across to it.
-        let is_misplaced = name == look.off_hand
-            && name != look.main_hand
-            && layer.root().abs_bounding_box().is_some_and(|bounds| bounds.left() > 70.0);
-        let onto = if is_misplaced { onto.pre_translate(166.0, 4.0).pre_scale(-1.0, 1.0) } else { onto };
-        resvg::render(&layer, onto, &mut figure.as_mut());
+    let canvas = Transform::from_scale(scale, scale).pre_translate(RIM, RIM);
+    let person = if look.mount.is_some() { canvas.pre_translate(18.0, 2.0).pre_scale(0.68, 0.68) } else { canvas };
+    let draw = |figure: &mut Pixmap, folder: &str, name: Option<Name>, onto| {
+        if let Some(layer) = name.and_then(|name| tree(&format!("{folder}/{}", name.key()))) {
+            resvg::render(&layer, onto, &mut figure.as_mut());
+        }
+    };
+    draw(&mut figure, "bodies", Some(look.body), person);
+    draw(&mut figure, "armor", look.armor, person);
+    if look.mount.is_some() {
+        // The mount's drawing has a leg in its stirrup, in place of the rider's own.
+        let saddle = ((SADDLE + RIM) * scale) as usize * figure.width() as usize;
+        figure.pixels_mut().iter_mut().skip(saddle).for_each(|pixel| *pixel = PremultipliedColorU8::TRANSPARENT);
+        draw(&mut figure, "mounts", look.mount, canvas);
     }
+    draw(&mut figure, "held", look.main_hand, person);
+    // Weapons are drawn for the main hand; in the other they are mirrored across to it.
+    let is_misplaced = look.off_hand != look.main_hand
+        && look.off_hand.and_then(held_bounds).is_some_and(|bounds| bounds.left() + bounds.right() > FIGURE_CANVAS[0]);
+    draw(
+        &mut figure,
+        "held",
+        look.off_hand,
+        if is_misplaced { person.pre_translate(166.0, 4.0).pre_scale(-1.0, 1.0) } else { person },
+    );
     Some(with_rim(&figure, (2.6 * scale).max(1.0)))
 }
 
@@ -49,10 +65,19 @@ fn with_rim(figure: &Pixmap, width: f32) -> Pixmap {
     rimmed
 }
 
+/// Measured from its pixels, because a drawing's own bounds include shading that is clipped away.
+fn held_bounds(art: Name) -> Option<Rect> {
+    let pixmap = picture(&format!("held/{}", art.key()), FIGURE_CANVAS[0])?;
+    let inked = (0..).zip(pixmap.pixels()).filter(|(_, pixel)| pixel.alpha() > 0);
+    let points =
+        inked.map(|(index, _)| Point::from_xy((index % pixmap.width()) as f32, (index / pixmap.width()) as f32));
+    Rect::from_points(&points.collect::<Vec<_>>())
+}
+
 /// Something that is usually held, alone in the middle of a square.
 pub(crate) fn item(art: Name, side: f32) -> Option<Pixmap> {
     let layer = tree(&format!("held/{}", art.key()))?;
-    let bounds = layer.root().abs_stroke_bounding_box()?;
+    let bounds = held_bounds(art)?;
     let scale = side * 0.9 / bounds.width().max(bounds.height()).max(70.0);
     let middle = ((bounds.left() + bounds.right()) / 2.0, (bounds.top() + bounds.bottom()) / 2.0);
     let mut pixmap = blank(side, side)?;
@@ -62,4 +87,19 @@ pub(crate) fn item(art: Name, side: f32) -> Option<Pixmap> {
         &mut pixmap.as_mut(),
     );
     Some(with_rim(&pixmap, 1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weapons_are_drawn_on_the_right_and_shields_on_the_left() {
+        for (art, is_weapon) in
+            [("dagger", true), ("club", true), ("sword", true), ("pavise", false), ("buckler", false)]
+        {
+            let bounds = held_bounds(Name::new(art)).unwrap();
+            assert_eq!(bounds.left() + bounds.right() > FIGURE_CANVAS[0], is_weapon, "{art}: {bounds:?}");
+        }
+    }
 }

@@ -117,7 +117,7 @@ fn seeded_face(seed: u64, roller: Roller, nth: u64, sides: usize) -> usize {
     ((u64::from(stream.next_u32()) * sides as u64) >> 32) as usize
 }
 
-type Faces = SmallVec<[(Die, usize); 4]>;
+pub(crate) type Faces = SmallVec<[(Die, usize); 4]>;
 
 pub(crate) trait Rolls {
     /// Rolls a die whose faces matter only by `class`, so that odds need branch only on that.
@@ -171,6 +171,13 @@ impl Dice {
     pub fn one(sides: u8, bonus: i32) -> Self {
         let mut dice = Self { bonus, ..Self::default() };
         dice.terms[0] = (1, sides);
+        dice
+    }
+
+    /// So many dice of one kind.
+    pub fn of(count: u8, sides: u8) -> Self {
+        let mut dice = Self::default();
+        dice.terms[0] = (count, sides);
         dice
     }
 

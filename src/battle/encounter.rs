@@ -79,7 +79,7 @@ struct FigureEntry {
     side: Name,
     at: (i16, i16),
     #[serde(default)]
-    facing: Compass,
+    facing: Option<Compass>,
     #[serde(default, rename = "with")]
     _with: IgnoredAny,
 }
@@ -171,6 +171,24 @@ impl Scenario {
         })
     }
 
+    /// The same encounter, with some of its figures played by characters from files: place, file and name.
+    pub fn recast(&self, cast: &[(usize, &str, Name)]) -> Source {
+        let change = |&(index, file, name): &(usize, &str, Name)| {
+            let figure = self.source.root().field("figures").item(index);
+            let quoted = |text: &str| ron::to_string(text).unwrap_or_default();
+            let kept =
+                ["side", "at", "facing", "with"].into_iter().filter_map(|field| Some((field, figure.get(field)?)));
+            let kept: String = kept.map(|(field, value)| format!(", {field}: {}", value.text())).collect();
+            (figure, format!("(is: {}, name: {}{kept})", quoted(file), quoted(name.as_str())))
+        };
+        self.source.replacing(cast.iter().map(change).collect())
+    }
+
+    /// The copy that it holds of a file that the encounter names.
+    pub fn file_named(&self, name: &str) -> Option<&Source> {
+        self.files.iter().find(|(key, _)| key.strip_prefix("./") == Some(name)).map(|(_, source)| source)
+    }
+
     pub fn find_rules(name: &str, rulesets: &[&'static dyn Ruleset]) -> Result<&'static dyn Ruleset, String> {
         let found = rulesets.iter().find(|rules| rules.name().eq_ignore_ascii_case(name.trim()));
         found.copied().ok_or_else(|| {
@@ -209,7 +227,7 @@ fn read_figures(place: Place, file: &EncounterFile, map: &Map) -> Result<Vec<Pla
         })?;
         let pose = Pose::new(
             place.field("at").blame(cell_on(map, entry.at))?,
-            place.field("facing").blame(map.grid.facing(entry.facing))?,
+            place.field("facing").blame(entry.facing.map(|way| map.grid.facing(way)).transpose())?.unwrap_or_default(),
         );
         // Namesakes are numbered.
         let namesakes = |entries: &[FigureEntry]| entries.iter().filter(|other| called(other) == called(entry)).count();

@@ -1,7 +1,5 @@
 //! What happened, for the screen to animate and the log to tell. Events decide nothing.
 
-use std::fmt;
-
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -91,27 +89,6 @@ pub(crate) enum Tone {
     Plain,
     Blow,
     Grave,
-}
-
-/// A number with its reason. The preview, the log and the sheet all show these.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Modifier {
-    pub amount: i32,
-    pub reason: &'static str,
-    /// The rulebook's section.
-    pub rule: &'static str,
-}
-
-impl Modifier {
-    pub fn total(modifiers: &[Self]) -> i32 {
-        modifiers.iter().map(|modifier| modifier.amount).sum()
-    }
-}
-
-impl fmt::Display for Modifier {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:+} {} ({})", self.amount, self.reason, self.rule)
-    }
 }
 
 /// Empty while nobody is watching.

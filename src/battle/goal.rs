@@ -86,7 +86,7 @@ pub(super) fn judge(world: &mut World) {
     let first = standing(world).next().map(|(_, side)| side);
     if standing(world).all(|(_, side)| Some(side) == first) {
         let why = if first.is_some() { "Nobody is left to oppose them." } else { "Nobody is left standing." };
-        return finish(world, first, why.into());
+        return decide(world, first, why.into());
     }
     let met = goals(world).find_map(|(side, goal)| match goal {
         Goal::Defeat(id) if world.has::<Out>(*id) => Some((side, format!("{} has fallen.", world.name(*id)))),
@@ -96,7 +96,7 @@ pub(super) fn judge(world: &mut World) {
         _ => None,
     });
     if let Some((side, why)) = met {
-        finish(world, Some(side), why);
+        decide(world, Some(side), why);
     }
 }
 
@@ -125,11 +125,15 @@ pub(super) fn end_round(world: &mut World) {
         _ => None,
     });
     if let Some((side, why)) = met {
-        finish(world, Some(side), why);
+        decide(world, Some(side), why);
     }
 }
 
-fn finish(world: &mut World, winner: Option<Side>, why: String) {
+/// Ends the fight. A ruleset calls this for endings of its own.
+pub(crate) fn decide(world: &mut World, winner: Option<Side>, why: String) {
+    if world.has::<Outcome>(Id::TABLE) {
+        return;
+    }
     world.say(Tone::Grave, |world| match winner {
         Some(side) => format!("The {} win. {why}", world.side_name(side)),
         None => format!("A draw. {why}"),

@@ -7,6 +7,7 @@ mod event;
 mod game;
 mod goal;
 mod library;
+mod modifier;
 mod odds;
 mod pieces;
 mod question;
@@ -19,20 +20,22 @@ use std::sync::Arc;
 use bevy_ecs::{prelude::*, system::SystemId};
 
 pub(crate) use command::{Aim, Command, Deed, Flow, Halt, Refusal, refuse};
-pub(crate) use dice::{Dice, Die, Face, Roller, Rolls, SymbolDie};
+pub(crate) use dice::{Dice, Die, Face, Faces, Roller, Rolls, SymbolDie};
 pub(crate) use encounter::{Placement, Scenario, Setting, SideSetup};
-pub(crate) use event::{Event, Missile, Modifier, Narrator, ShownDie, Tone};
+pub(crate) use event::{Event, Missile, Narrator, ShownDie, Tone};
 pub(crate) use game::{Game, History, Step};
-pub(crate) use goal::{Goal, Outcome};
+pub(crate) use goal::{Goal, Outcome, decide};
 pub(crate) use library::Library;
+pub(crate) use modifier::{Modifier, Sum};
 pub(crate) use odds::{Forecast, Foresight};
 pub(crate) use pieces::{Clock, Figure, OpenDoors, Out, Player, Position, Seats, Side, Stage};
 pub(crate) use question::{Answer, Asking, Offer, Prompt, Question, Reply, StandingOrder, Worth};
 pub(crate) use ruleset::{
-    Aims, Choice, Entry, Field, Pace, Populate, Progress, Role, Route, RulesBuilder, Ruleset, Section, Threat, Turn,
+    Aims, Choice, Entry, Field, Keepsake, Pace, Populate, Progress, Role, Route, RulesBuilder, Ruleset, Section,
+    Support, Threat, Turn,
 };
-pub(crate) use state::{Checkpoint, Id, Stored, Table};
-pub(crate) use view::{Badge, FigureView, Look, Portrait, Sector, Slot, Stance, Thing, View};
+pub(crate) use state::{Checkpoint, Id, Stored, Table, state};
+pub(crate) use view::{Badge, Emphasis, FigureView, Look, Plan, Portrait, Slot, Stance, Thing, View, Zone};
 
 #[cfg(test)]
 mod tests;
@@ -40,6 +43,8 @@ mod tests;
 use event::Recorder;
 use question::Dealer;
 use state::{Registry, Roster};
+
+const OVER: &str = "The fight is over.";
 
 struct Phase {
     name: &'static str,
@@ -96,8 +101,14 @@ impl Battle {
 
     /// The person's decision that the fight is waiting for, if any.
     pub fn turn(&self) -> Option<Turn> {
-        let turn = self.rules().turn(&self.world).filter(|_| self.outcome().is_none())?;
-        (self.world.player(turn.side) == Player::Person).then_some(turn)
+        self.any_turn().filter(|turn| self.world.player(turn.side) == Player::Person)
+    }
+
+    fn any_turn(&self) -> Option<Turn> {
+        match self.outcome() {
+            None => self.rules().turn(&self.world),
+            Some(_) => self.rules().aftermath(&self.world),
+        }
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
@@ -134,11 +145,12 @@ impl Battle {
     }
 
     fn resolve(&mut self, command: &Command) -> Flow {
-        let rules = self.rules();
+        let (rules, was_over) = (self.rules(), self.outcome().is_some());
         match command {
             Command::Seat { side, player } => return pieces::seat(&mut self.world, *side, *player),
             Command::Order { side, offer, order } => return pieces::order(&mut self.world, *side, *offer, *order),
-            _ if self.outcome().is_some() => return refuse("The fight is over."),
+            Command::Advance | Command::Pass if was_over => return refuse(OVER),
+            _ if was_over && self.any_turn().is_none() => return refuse(OVER),
             Command::Advance => self.advance()?,
             Command::Do { figure, deed, aim } => {
                 aim.check(&self.world, *figure)?;
@@ -157,11 +169,14 @@ impl Battle {
             }
         }
         goal::judge(&mut self.world);
+        if !was_over && self.outcome().is_some() {
+            rules.conclude(&mut self.world)?;
+        }
         Ok(())
     }
 
     fn awaited(&self) -> Flow<Turn> {
-        self.rules().turn(&self.world).map_or_else(|| refuse("Nobody is being waited for."), Ok)
+        self.any_turn().map_or_else(|| refuse("Nobody is being waited for."), Ok)
     }
 
     /// One step: the computer's decision if one is due, or else the phase's systems, in order,

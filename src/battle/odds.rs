@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::{Battle, Command, Flow, Halt, Modifier, Refusal, question::Dealer};
-use crate::grid::Segment;
+use crate::grid::{Cell, Segment};
 
 /// Past this many runs, or this fine a fraction, the odds are sampled instead.
 const MOST_RUNS: u64 = 4096;
@@ -38,6 +38,8 @@ pub(crate) struct Forecast {
     pub warnings: Vec<String>,
     /// Lines of sight, and whether each is blocked.
     pub lines: Vec<(Segment, bool)>,
+    /// The ground that it would cover or cross.
+    pub area: Vec<Cell>,
 }
 
 /// One die of the run in hand: a face for each class, how many faces share it, and which to take.
@@ -101,6 +103,9 @@ pub(crate) trait Foresight {
     /// Adds to the forecast, if one is being made.
     fn foresee(&mut self, tell: impl FnOnce(&World, &mut Forecast));
 
+    /// Whether this run is only a forecast, in which something declared for later may be tried at once.
+    fn is_foreseeing(&self) -> bool;
+
     /// The result whose odds are shown. A forecast runs no further.
     fn verdict(&mut self, success: bool) -> Flow;
 }
@@ -112,6 +117,10 @@ impl Foresight for World {
         if let Some(oracle) = oracle(self) {
             oracle.forecast = Some(forecast);
         }
+    }
+
+    fn is_foreseeing(&self) -> bool {
+        self.resource::<Dealer>().oracle.is_some()
     }
 
     fn verdict(&mut self, success: bool) -> Flow {

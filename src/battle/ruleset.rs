@@ -3,19 +3,22 @@
 use bevy_ecs::prelude::*;
 
 use super::{
-    Aim, Deed, Flow, Id, Library, Phase, Portrait, Sector, Setting, Side, Slot, Thing,
+    Aim, Deed, Flow, Id, Library, Phase, Portrait, Setting, Side, Slot, Thing, Zone,
     state::{Registry, State},
 };
 use crate::{
-    files::{Name, Problem},
-    grid::{Cell, Pose, Size},
+    files::{Name, Problem, Source},
+    grid::{Cell, Pose},
+    map::Footing,
 };
 
 /// Gives an encounter's figures their components.
 pub(crate) type Populate = Box<dyn Fn(&mut World) + Send + Sync>;
 
 pub(crate) trait Ruleset: Sync {
+    /// As files and the command line name it.
     fn name(&self) -> &'static str;
+    fn title(&self) -> &'static str;
     /// The rulebook's entries that are implemented.
     fn entries(&self) -> Result<Vec<Entry>, Problem>;
     /// The kinds of offer that take a standing order.
@@ -23,6 +26,9 @@ pub(crate) trait Ruleset: Sync {
     /// The moments that an encounter's hints can wait for.
     fn moments(&self) -> &'static [&'static str];
 
+    fn check_character(&self, source: &Source) -> Result<(), Problem> {
+        Err(source.root().field("rules").problem(format!("{} has no character files", self.title())))
+    }
     /// Reads its content and its part of an encounter, and refuses what cannot be played.
     fn prepare(&self, setting: &Setting, library: &mut Library) -> Result<Populate, Problem>;
     fn install(&self, rules: &mut RulesBuilder);
@@ -35,6 +41,19 @@ pub(crate) trait Ruleset: Sync {
     /// The computer's decision for one of the turn's figures. It must always make progress.
     fn play(&self, world: &mut World, turn: &Turn) -> Flow;
 
+    /// Runs once, as the fight ends.
+    fn conclude(&self, _world: &mut World) -> Flow {
+        Ok(())
+    }
+    /// Who may still do things once the fight is over. It never has to be passed.
+    fn aftermath(&self, _world: &World) -> Option<Turn> {
+        None
+    }
+    /// The figure as it is now, if it came from a character file.
+    fn keepsake(&self, _world: &World, _figure: Id) -> Option<Keepsake> {
+        None
+    }
+
     /// What the figure might do now, each legal or refused with a reason.
     fn choices(&self, world: &World, figure: Id) -> Vec<Choice>;
     /// Where a deed can take the figure, going first through the poses of `via`. The likeliest come first.
@@ -42,9 +61,15 @@ pub(crate) trait Ruleset: Sync {
     /// Why no route of a deed ends on a cell.
     fn why_no_route(&self, world: &World, figure: Id, deed: &Deed, cell: Cell) -> String;
     fn portrait(&self, world: &World, figure: Id) -> Option<Portrait>;
-    fn sectors(&self, size: Size, pose: Pose) -> Vec<(Cell, Sector)>;
+    /// Without it, figures are drawn looking at the nearest foe.
+    fn has_facing(&self) -> bool;
+    fn zones(&self, world: &World, figure: Id, pose: Pose) -> Vec<Zone>;
+    /// What a kind of ground does, in a few words.
+    fn ground(&self, footing: Footing) -> &'static str;
     fn threat(&self, world: &World, figure: Id) -> Threat;
-    fn things(&self, world: &World) -> Vec<Thing>;
+    fn things(&self, _world: &World) -> Vec<Thing> {
+        Vec::new()
+    }
     /// Who acts when.
     fn order(&self, world: &World) -> Vec<Slot>;
     fn sheet(&self, world: &World, figure: Id) -> Vec<Section>;
@@ -100,6 +125,29 @@ pub(crate) struct Turn {
 pub(crate) struct Entry {
     pub kind: &'static str,
     pub name: Name,
+    pub support: Support,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Support {
+    Automated,
+    /// The program pays its cost and says what it does, and a person gives the outcome.
+    Assisted,
+}
+
+impl Support {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Automated => "automated",
+            Self::Assisted => "assisted",
+        }
+    }
+}
+
+pub(crate) struct Keepsake {
+    /// As the encounter named it.
+    pub file: Name,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -145,9 +193,9 @@ pub(crate) struct Route {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pace {
-    /// Gives nothing up.
+    /// A careful step.
     Short,
-    /// Gives up some actions.
+    /// A longer move, which may give something up.
     Full,
     /// A foe stops the move there.
     Stopped,
@@ -169,4 +217,13 @@ pub(crate) struct Field {
     pub value: String,
     /// Where the value comes from, a line a reason.
     pub why: Vec<String>,
+    /// What a click on it rolls.
+    pub roll: Option<Deed>,
+}
+
+impl Field {
+    pub fn new(label: impl ToString, value: impl ToString, why: impl IntoIterator<Item = String>) -> Self {
+        let why = why.into_iter().filter(|line| !line.is_empty()).collect();
+        Self { label: label.to_string(), value: value.to_string(), why, roll: None }
+    }
 }

@@ -168,6 +168,22 @@ impl Table for World {
     }
 }
 
+/// Declares components, and a `register` that gives each its stored name, so that none can be left out.
+macro_rules! state {
+    ($($stored:literal => $(#[$meta:meta])* $name:ident $({ $($named:tt)* })? $(( $($unnamed:tt)* ))? $(@ $end:tt)?,)*) => {
+        $(
+            #[derive(bevy_ecs::component::Component, Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+            $(#[$meta])*
+            pub struct $name $({ $($named)* })? $(( $($unnamed)* );)? $($end)?
+        )*
+
+        pub fn register(rules: &mut $crate::battle::RulesBuilder) {
+            rules$(.state::<$name>($stored))*;
+        }
+    };
+}
+pub(crate) use state;
+
 /// A component that can be checkpointed and stored.
 pub(crate) trait State: Component + Clone + PartialEq + Serialize + DeserializeOwned {}
 

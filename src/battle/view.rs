@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Battle, Figure, Id, Outcome, Side, Table, Turn, goal};
+use super::{Aim, Battle, Figure, Id, Outcome, Side, Table, Turn, goal};
 use crate::{
     files::Name,
     grid::{Cell, Cells, Pose, Size},
@@ -23,6 +23,8 @@ pub(crate) struct Look {
     pub main_hand: Option<Name>,
     #[serde(skip)]
     pub off_hand: Option<Name>,
+    #[serde(skip)]
+    pub mount: Option<Name>,
 }
 
 fn full_height() -> u8 {
@@ -31,7 +33,7 @@ fn full_height() -> u8 {
 
 impl Look {
     pub fn bare(body: Name) -> Self {
-        Self { body, height: full_height(), armor: None, main_hand: None, off_hand: None }
+        Self { body, height: full_height(), armor: None, main_hand: None, off_hand: None, mount: None }
     }
 }
 
@@ -43,11 +45,30 @@ pub(crate) enum Stance {
     Flying,
 }
 
+/// Ground round a figure that means something to it, such as its front or its weapon's range.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Zone {
+    pub word: &'static str,
+    pub cells: Vec<Cell>,
+    pub emphasis: Emphasis,
+    /// One line round all of it, where otherwise each cell is marked.
+    pub is_outline: bool,
+}
+
+/// How well a figure fights there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sector {
-    Front,
-    Side,
-    Rear,
+pub(crate) enum Emphasis {
+    Strong,
+    Middling,
+    Weak,
+}
+
+/// What a figure has said that it will do.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Plan {
+    pub icon: &'static str,
+    pub words: String,
+    pub aim: Aim,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +89,7 @@ pub(crate) struct Portrait {
     pub badges: Vec<Badge>,
     /// What it is and what it holds, in a line or two.
     pub summary: String,
+    pub plan: Option<Plan>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use super::{Outcome, complain, print, print_json};
 use crate::{
+    battle::Scenario,
     client::Settings,
-    files::{Problem, Source, shipped},
+    files::{Name, Problem, Source, shipped},
     map::{Map, SCENERY_FILE, Scenery},
     rules,
     saves::{self, SaveFile},
@@ -60,6 +61,11 @@ fn check(path: &Path) -> Result<Value, Problem> {
             return Ok(describe("map", &Map::read(root, &Scenery::read(&shipped::source(SCENERY_FILE)?)?)?));
         } else if is("Settings", "speed") {
             return Settings::read(&source).map(|_| json!({ "kind": "settings file" }));
+        } else if is("Character", "skills") {
+            let name: Name =
+                root.get("rules").ok_or_else(|| root.problem("the field \"rules\" is missing"))?.parse()?;
+            let rules = root.field("rules").blame(Scenario::find_rules(name.as_str(), rules::RULESETS))?;
+            return rules.check_character(&source).map(|()| json!({ "kind": "character" }));
         } else if is("Script", "runs") {
             return Script::read(&source).map(|_| json!({ "kind": "script" }));
         }

@@ -25,7 +25,7 @@ enum Command {
     Play(play::Play),
     /// List the encounters that ship
     List(list::List),
-    /// Check maps, encounters, scripts, settings and saved games
+    /// Check maps, encounters, characters, scripts, settings and saved games
     Check(check::Check),
     /// Play scripted fights and test their expectations
     Run(run::Run),

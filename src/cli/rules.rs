@@ -5,7 +5,7 @@ use crate::{battle::Scenario, rules::RULESETS};
 
 #[derive(clap::Args)]
 pub struct Rules {
-    /// For example, pericle
+    /// pericle or epic
     ruleset: String,
     /// Print one JSON value
     #[arg(long)]
@@ -19,11 +19,13 @@ impl Rules {
             print_json(
                 &entries
                     .iter()
-                    .map(|entry| json!({ "kind": entry.kind, "name": entry.name, "support": "automated" }))
+                    .map(|entry| json!({ "kind": entry.kind, "name": entry.name, "support": entry.support.word() }))
                     .collect(),
             );
         } else {
-            entries.iter().for_each(|entry| print(format!("{:<16} {:<44} automated", entry.kind, entry.name)));
+            entries
+                .iter()
+                .for_each(|entry| print(format!("{:<16} {:<44} {}", entry.kind, entry.name, entry.support.word())));
         }
         Ok(true)
     }

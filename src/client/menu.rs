@@ -23,7 +23,8 @@ const SAVES_READ: usize = 40;
 
 #[derive(Default)]
 pub struct Menu {
-    /// Read when the list is first opened.
+    /// Which ruleset's fights are listed. They are read when first shown.
+    ruleset: usize,
     fights: Option<Vec<Arc<Scenario>>>,
     is_choosing: bool,
     saves: Vec<(PathBuf, Summary)>,
@@ -31,14 +32,16 @@ pub struct Menu {
     unreadable: Option<String>,
 }
 
-fn shipped_fights() -> Vec<Arc<Scenario>> {
-    let mut fights: Vec<_> = rules::shipped_ids().filter_map(|id| rules::open_shipped(id).ok()).map(Arc::new).collect();
+/// A shipped encounter's id begins with its ruleset's name.
+pub fn shipped_fights(ruleset: &str) -> Vec<Arc<Scenario>> {
+    let ids = rules::shipped_ids().filter(|id| id.starts_with(ruleset));
+    let mut fights: Vec<_> = ids.filter_map(|id| rules::open_shipped(id).ok()).map(Arc::new).collect();
     fights.sort_by_key(|fight| fight.difficulty);
     fights
 }
 
 pub fn fight_after(scenario: &Scenario) -> Option<Arc<Scenario>> {
-    shipped_fights().into_iter().skip_while(|fight| fight.name != scenario.name).nth(1)
+    shipped_fights(scenario.rules.name()).into_iter().skip_while(|fight| fight.name != scenario.name).nth(1)
 }
 
 impl Menu {
@@ -107,6 +110,14 @@ impl Menu {
             .at_least(260.0, 50.0)
             .show(&mut ui, frame.textures)
             .clicked();
+        if Button::new(super::builders::Builder::LABEL)
+            .icon("quill")
+            .at_least(260.0, 36.0)
+            .show(&mut ui, frame.textures)
+            .clicked()
+        {
+            exit = Some(Exit::Builder);
+        }
         if Button::new("Quit").at_least(260.0, 36.0).show(&mut ui, frame.textures).clicked() {
             exit = Some(Exit::Quit);
         }
@@ -132,12 +143,23 @@ impl Menu {
         let mut ui = ui.new_child(UiBuilder::new().max_rect(area));
         ui.horizontal(|ui| {
             ui.label(theme::title("Choose a fight", 26.0));
+            ui.add_space(12.0);
+            for (index, ruleset) in rules::RULESETS.iter().enumerate() {
+                if Button::new(ruleset.title())
+                    .selected(index == self.ruleset)
+                    .at_least(96.0, 30.0)
+                    .show(ui, frame.textures)
+                    .clicked()
+                {
+                    (self.ruleset, self.fights) = (index, None);
+                }
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.is_choosing &= !Button::new("Back").at_least(80.0, 30.0).show(ui, frame.textures).clicked();
-                ui.label(theme::faint("Or drop an encounter file or a saved game on this window."));
+                ui.label(theme::faint("Or drop an encounter or a saved game here."));
             });
         });
-        let fights = self.fights.get_or_insert_with(shipped_fights);
+        let fights = self.fights.get_or_insert_with(|| shipped_fights(rules::RULESETS[self.ruleset].name()));
         let is_played = |fight: &Scenario| {
             self.saves.iter().any(|(_, summary)| summary.is_finished && summary.title == fight.name.as_str())
         };

@@ -1,6 +1,8 @@
 //! The window. It animates events and sends commands, and decides nothing itself.
 
 mod board;
+mod builders;
+mod characters;
 mod help;
 mod launch;
 mod menu;
@@ -27,11 +29,13 @@ use textures::Textures;
 enum Screen {
     Menu(Menu),
     Play(Box<Session>),
+    Builder(Box<builders::Builder>),
 }
 
 /// Where a screen asks to go next.
 enum Exit {
     Menu,
+    Builder,
     Fight(Arc<Scenario>),
     Open(std::path::PathBuf),
     /// The shipped fight after this one.
@@ -71,6 +75,7 @@ impl Client {
         let next = match exit {
             Exit::Quit => return false,
             Exit::Fight(scenario) => Ok(fight(scenario)),
+            Exit::Builder => builders::Builder::new().map(|builder| Screen::Builder(Box::new(builder))),
             Exit::Open(path) => open(&path, None),
             Exit::Next(after) if let Some(scenario) = menu::fight_after(&after) => Ok(fight(scenario)),
             Exit::Menu | Exit::Next(_) => {
@@ -125,6 +130,7 @@ fn draw(
     let exit = match &mut client.screen {
         Screen::Menu(menu) => menu.show(&mut root, &mut frame),
         Screen::Play(session) => session.show(&mut root, &mut frame),
+        Screen::Builder(builder) => builder.show(&mut root, &mut frame),
     };
     show_trouble(&mut frame);
     probe::publish(ctx);

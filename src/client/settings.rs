@@ -42,8 +42,12 @@ fn folders() -> Option<ProjectDirs> {
     ProjectDirs::from("", "", "Embattle")
 }
 
+pub(super) fn data_folder() -> PathBuf {
+    folders().map(|folders| folders.data_dir().to_owned()).unwrap_or_default()
+}
+
 pub(super) fn saves_folder() -> PathBuf {
-    folders().map(|folders| folders.data_dir().to_owned()).unwrap_or_default().join("saves")
+    data_folder().join("saves")
 }
 
 fn path() -> PathBuf {

@@ -2,19 +2,25 @@
 
 use bevy_egui::egui::{self, Pos2, Sense, Ui, vec2};
 
-use super::{Frame, board, theme};
-use crate::battle::{Field, FigureView, Section};
+use super::{Frame, board, probe, textures::Textures, theme};
+use crate::battle::{Deed, Field, FigureView, Section};
 
-/// False once it has been closed.
-pub fn show(frame: &mut Frame, figure: &FigureView, sections: &[Section], corner: Pos2) -> bool {
-    let mut is_open = true;
+/// Whether it is still open, and any roll that was clicked.
+pub fn show(
+    frame: &mut Frame,
+    figure: &FigureView,
+    sections: &[Section],
+    corner: Pos2,
+    may_roll: bool,
+) -> (bool, Option<Deed>) {
+    let (mut is_open, mut roll) = (true, None);
     let window = egui::Window::new(theme::title(figure.name.as_str(), 17.0))
         .id("sheet".into())
         .open(&mut is_open)
         .collapsible(false)
         .resizable(false);
     window.default_pos(corner).show(frame.ctx, |ui| {
-        ui.set_width(330.0);
+        ui.set_width(356.0);
         let height = frame.ctx.viewport_rect().height() - corner.y - 150.0;
         egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
             ui.horizontal(|ui| {
@@ -25,42 +31,52 @@ pub fn show(frame: &mut Frame, figure: &FigureView, sections: &[Section], corner
                     ui.label(&figure.portrait.summary);
                 });
             });
-            for section in sections {
-                ui.add_space(4.0);
-                ui.label(theme::title(section.title, 14.0));
-                // Bare numbers sit in two columns and explain themselves on pointing.
-                if section.fields.iter().any(|field| field.value.parse::<i32>().is_ok()) {
-                    ui.columns(2, |columns| {
-                        let half = section.fields.len().div_ceil(2);
-                        section
-                            .fields
-                            .iter()
-                            .enumerate()
-                            .for_each(|(index, field)| number(&mut columns[index / half], field));
-                    });
-                } else {
-                    section.fields.iter().for_each(|field| entry(ui, field));
-                }
-            }
+            roll = show_sections(ui, frame.textures, sections, may_roll);
         });
     });
-    is_open
+    (is_open, roll)
 }
 
-fn number(ui: &mut Ui, field: &Field) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() - 8.0, 17.0), Sense::hover());
-    let colour = if response.hovered() { theme::GOLD } else { theme::TEXT };
-    ui.painter().text(
-        rect.left_center(),
-        egui::Align2::LEFT_CENTER,
-        &field.label,
-        egui::FontId::proportional(14.0),
-        colour,
-    );
-    ui.painter().text(rect.right_center(), egui::Align2::RIGHT_CENTER, &field.value, theme::bold(14.0), colour);
-    if !field.why.is_empty() {
-        response.on_hover_text(field.why.join("\n"));
+pub fn show_sections(ui: &mut Ui, textures: &mut Textures, sections: &[Section], may_roll: bool) -> Option<Deed> {
+    let mut roll = None;
+    for section in sections {
+        ui.add_space(4.0);
+        ui.label(theme::title(section.title, 14.0));
+        // Bare numbers sit in two columns and explain themselves on pointing.
+        if section.fields.iter().any(|field| field.value.parse::<i32>().is_ok()) {
+            ui.columns(2, |columns| {
+                let half = section.fields.len().div_ceil(2);
+                for (index, field) in section.fields.iter().enumerate() {
+                    if number(&mut columns[index / half], textures, field, may_roll && field.roll.is_some()) {
+                        roll.clone_from(&field.roll);
+                    }
+                }
+            });
+        } else {
+            section.fields.iter().for_each(|field| entry(ui, field));
+        }
     }
+    roll
+}
+
+/// True if it was clicked to be rolled.
+fn number(ui: &mut Ui, textures: &mut Textures, field: &Field, can_roll: bool) -> bool {
+    let sense = if can_roll { Sense::click() } else { Sense::hover() };
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() - 8.0, 17.0), sense);
+    let colour = if response.hovered() { theme::GOLD } else { theme::TEXT };
+    let painter = ui.painter();
+    painter.text(rect.left_center(), egui::Align2::LEFT_CENTER, &field.label, egui::FontId::proportional(14.0), colour);
+    painter.text(rect.right_center(), egui::Align2::RIGHT_CENTER, &field.value, theme::bold(14.0), colour);
+    if can_roll && ui.is_rect_visible(rect) {
+        textures.icon(
+            painter,
+            "dice",
+            egui::Rect::from_center_size(rect.right_center() - vec2(27.0, 0.0), vec2(17.0, 17.0)),
+        );
+        probe::note("roll", rect.center(), || field.label.clone());
+    }
+    let why: Vec<&str> = field.why.iter().map(String::as_str).chain(can_roll.then_some("Click to roll it.")).collect();
+    if why.is_empty() { response } else { response.on_hover_text(why.join("\n")) }.clicked()
 }
 
 fn entry(ui: &mut Ui, field: &Field) {

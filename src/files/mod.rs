@@ -10,7 +10,7 @@ use std::{fmt, io::Write, path::Path};
 
 use atomic_write_file::AtomicWriteFile;
 
-pub(crate) use name::{Catalog, Name, Named};
+pub(crate) use name::{Catalog, Name, Named, named};
 pub(crate) use place::Place;
 pub(crate) use source::Source;
 

@@ -45,6 +45,18 @@ impl PartialEq for Name {
 
 impl Eq for Name {}
 
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.key().cmp(other.key())
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl hash::Hash for Name {
     fn hash<H: hash::Hasher>(&self, state: &mut H) {
         self.key.hash(state);
@@ -86,6 +98,20 @@ pub(crate) trait Named {
 
     fn name(&self) -> Name;
 }
+
+/// Implements [`Named`] for types with a `name` field, given what each is called in an error.
+macro_rules! named {
+    ($($kind:ty: $word:literal),*) => {$(
+        impl $crate::files::Named for $kind {
+            const KIND: &'static str = $word;
+
+            fn name(&self) -> $crate::files::Name {
+                self.name
+            }
+        }
+    )*};
+}
+pub(crate) use named;
 
 /// Things of one kind, in the order written. A later one replaces an earlier one of its name.
 #[derive(Clone, Debug)]

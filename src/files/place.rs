@@ -58,6 +58,26 @@ impl<'a> Place<'a> {
         result.map_err(|cause| self.problem(cause))
     }
 
+    /// Checks each item of a list, and blames the first that fails.
+    pub fn each<T>(self, field: &str, items: &[T], check: impl Fn(&T) -> Result<(), String>) -> Result<(), Problem> {
+        items.iter().enumerate().try_for_each(|(index, item)| self.field(field).item(index).blame(check(item)))
+    }
+
+    /// Blames the first of these that is so: a field, whether it is at fault, and why.
+    pub fn refuse_any<'f>(
+        self,
+        faults: impl IntoIterator<Item = (&'f str, bool, impl Display)>,
+    ) -> Result<(), Problem> {
+        faults
+            .into_iter()
+            .find(|fault| fault.1)
+            .map_or(Ok(()), |(field, _, cause)| Err(self.field(field).problem(cause)))
+    }
+
+    pub(super) fn span(self) -> std::ops::Range<usize> {
+        self.node.span.clone()
+    }
+
     /// Parses a whole file of the given kind. The version is read first, so that a newer file is
     /// refused for being newer and not for its first unknown field.
     pub fn document<T: DeserializeOwned>(self, kind: &str, newest: u32) -> Result<T, Problem> {

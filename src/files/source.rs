@@ -55,6 +55,14 @@ impl Source {
         Place::new(self, self.outline.get_or_init(|| Node::of(&self.text)))
     }
 
+    /// The same file with some of its values written anew.
+    pub fn replacing(&self, mut changes: Vec<(Place, String)>) -> Self {
+        let mut text = self.text.to_string();
+        changes.sort_by_key(|(place, _)| std::cmp::Reverse(place.span().start));
+        changes.iter().for_each(|(place, new)| text.replace_range(place.span(), new));
+        Self::new(&self.name, &text)
+    }
+
     pub(super) fn problem_at(&self, offset: usize, cause: String) -> Problem {
         let before = self.text.get(..offset).unwrap_or(&self.text);
         let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;

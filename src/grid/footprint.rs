@@ -16,19 +16,32 @@ pub(crate) enum Size {
     Triangle,
     /// Four hexes: a triangle with a head.
     Diamond,
+    /// Squares, anchored at the top left whichever way it faces.
+    TwoByTwo,
+    ThreeByThree,
 }
 
 /// The anchor first; each size is a prefix.
 static DIAMOND: [Cell; 4] = cells([(0, 0), (0, -1), (1, -1), (1, -2)]);
 
+static BLOCK: [Cell; 9] = cells([(0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+
 impl Size {
+    pub const KINDS: usize = 5;
+
     /// The cells covered when facing north, as offsets from the anchor.
     pub fn shape(self) -> &'static [Cell] {
         match self {
             Self::One => &DIAMOND[..1],
             Self::Triangle => &DIAMOND[..3],
             Self::Diamond => &DIAMOND,
+            Self::TwoByTwo => &BLOCK[..4],
+            Self::ThreeByThree => &BLOCK,
         }
+    }
+
+    pub fn is_block(self) -> bool {
+        matches!(self, Self::TwoByTwo | Self::ThreeByThree)
     }
 
     pub fn is_large(self) -> bool {
@@ -38,6 +51,7 @@ impl Size {
     pub fn cells(self, pose: Pose) -> Cells {
         match self {
             Self::One => Cells::from_buf_and_len([pose.at; 4], 1),
+            _ if self.is_block() => self.shape().iter().map(|&offset| pose.at + offset).collect(),
             _ => self.shape().iter().map(|offset| pose.at + offset.turned(pose.facing)).collect(),
         }
     }
@@ -47,7 +61,7 @@ impl Size {
         static TURNS: std::sync::LazyLock<[Vec<Pose>; 3]> = std::sync::LazyLock::new(|| {
             [Vec::new(), Size::Triangle.turns_from_north(), Size::Diamond.turns_from_north()]
         });
-        TURNS[self as usize].iter().map(move |turn| {
+        TURNS.get(self as usize).into_iter().flatten().map(move |turn| {
             Pose::new(from.at + turn.at.turned(from.facing), Grid::Hex.turn(from.facing, turn.facing.0.into()))
         })
     }

@@ -39,14 +39,19 @@ impl Segment {
 
 impl Grid {
     pub fn centre(self, cell: Cell) -> Point {
-        let stagger = if self == Self::Hex { cell.x * Point::PER_CELL / 2 } else { 0 };
-        Point { x: cell.x * Point::PER_CELL, y: cell.y * Point::PER_CELL + stagger }
+        let (x, y) = (cell.x * Point::PER_CELL, cell.y * Point::PER_CELL);
+        match self {
+            Self::Hex => Point { x, y: y + x / 2 },
+            Self::PointedHex => Point { x: x + y / 2, y },
+            Self::Square => Point { x, y },
+        }
     }
 
-    /// Clockwise from the left end of the north side.
+    /// Clockwise from the left end of the side toward facing 0.
     fn corner_offsets(self) -> &'static [(i32, i32)] {
         match self {
             Self::Hex => &[(-200, -300), (200, -300), (400, 0), (200, 300), (-200, 300), (-400, 0)],
+            Self::PointedHex => &[(-300, -200), (0, -400), (300, -200), (300, 200), (0, 400), (-300, 200)],
             Self::Square => &[(-300, -300), (300, -300), (300, 300), (-300, 300)],
         }
     }
@@ -80,7 +85,7 @@ impl Grid {
     }
 }
 
-/// Which of the lines between two hexes something lies on.
+/// Which of the lines between two cells something lies on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Touch {
     pub left: bool,
@@ -91,6 +96,8 @@ pub(crate) struct Touch {
 }
 
 impl Touch {
+    pub const ALL: Self = Self { left: true, right: true, closes_left: true, closes_right: true };
+
     pub fn of_wall([left, centre, right]: [Segment; 3], wall: Segment) -> Self {
         let across = centre.is_cut_by(wall);
         Self { left: left.is_cut_by(wall), right: right.is_cut_by(wall), closes_left: across, closes_right: across }
@@ -114,27 +121,33 @@ impl Touch {
     }
 }
 
-/// The centre line between two hexes and the two lines beside it, tested against whole hexes.
+/// The centre line between two cells and the two lines beside it, tested against whole cells.
 #[derive(Clone, Copy)]
 pub(crate) struct SightLines {
+    grid: Grid,
     from: Cell,
     span: Cell,
+    /// Half a cell's width across the line, in the units of `across` below.
     width: i32,
 }
 
 impl SightLines {
-    pub fn new(from: Cell, to: Cell) -> Self {
+    pub fn new(grid: Grid, from: Cell, to: Cell) -> Self {
         let span @ Cell { x: q, y: r } = to - from;
-        Self { from, span, width: (q - r).abs().max((2 * q + r).abs()).max((q + 2 * r).abs()) }
+        let width = match grid.is_hex() {
+            true => (q - r).abs().max((2 * q + r).abs()).max((q + 2 * r).abs()),
+            false => q.abs() + r.abs(),
+        };
+        Self { grid, from, span, width }
     }
 
     pub fn touch(self, obstacle: Cell) -> Touch {
-        let (Cell { x: q, y: r }, Cell { x: u, y: v }) = (self.span, obstacle - self.from);
-        let along = 2 * q * u + q * v + r * u + 2 * r * v;
-        if along <= 0 || along >= 2 * (q * q + q * r + r * r) {
+        let (span, offset, width) = (self.span, obstacle - self.from, self.width);
+        let along = self.grid.dot(span, offset);
+        if along <= 0 || along >= self.grid.dot(span, span) {
             return Touch::default();
         }
-        let (across, width) = (3 * (q * v - r * u), self.width);
+        let across = (span.x * offset.y - span.y * offset.x) * if self.grid.is_hex() { 3 } else { 2 };
         Touch {
             left: -2 * width < across && across <= 0,
             right: 0 <= across && across < 2 * width,

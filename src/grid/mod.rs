@@ -80,9 +80,8 @@ impl Sub for Cell {
 pub(crate) struct Facing(pub u8);
 
 /// A direction as files write it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub(crate) enum Compass {
-    #[default]
     N,
     NE,
     E,
@@ -131,6 +130,9 @@ impl From<Pose> for (i32, i32, u8) {
 pub(crate) enum Grid {
     /// Flat-topped, with odd columns half a cell lower.
     Hex,
+    /// With odd rows half a cell to the right. Its cells have the same coordinates and neighbours as flat
+    /// hexes, turned a twelfth of a circle anticlockwise, so facing 0 is north-west.
+    PointedHex,
     Square,
 }
 
@@ -150,15 +152,19 @@ const SQUARE_STEPS: [Cell; 8] = cells([(0, -1), (1, -1), (1, 0), (1, 1), (0, 1),
 impl Grid {
     pub fn word(self) -> &'static str {
         match self {
-            Self::Hex => "hex",
+            Self::Hex | Self::PointedHex => "hex",
             Self::Square => "square",
         }
+    }
+
+    pub fn is_hex(self) -> bool {
+        self != Self::Square
     }
 
     /// The offsets of a cell's neighbours, by facing.
     pub fn steps(self) -> &'static [Cell] {
         match self {
-            Self::Hex => &HEX_STEPS,
+            Self::Hex | Self::PointedHex => &HEX_STEPS,
             Self::Square => &SQUARE_STEPS,
         }
     }
@@ -187,7 +193,7 @@ impl Grid {
 
     pub fn distance(self, from: Cell, to: Cell) -> i32 {
         match self {
-            Self::Hex => from.hexes_to(to),
+            Self::Hex | Self::PointedHex => from.hexes_to(to),
             Self::Square => (from.x - to.x).abs().max((from.y - to.y).abs()),
         }
     }
@@ -203,6 +209,7 @@ impl Grid {
         use Compass::*;
         match self {
             Self::Hex => &[N, NE, SE, S, SW, NW],
+            Self::PointedHex => &[NW, NE, E, SE, SW, W],
             Self::Square => &[N, NE, E, SE, S, SW, W, NW],
         }
     }
@@ -215,27 +222,62 @@ impl Grid {
 
     pub fn facing(self, compass: Compass) -> Result<Facing, String> {
         let index = self.compass().iter().position(|&point| point == compass);
-        index
-            .map(|index| Facing(index as u8))
-            .ok_or_else(|| format!("a flat-topped hex has no side to the {compass}; use N, NE, SE, S, SW or NW"))
+        index.map(|index| Facing(index as u8)).ok_or_else(|| match self {
+            Self::PointedHex => format!("a pointed hex has no side to the {compass}; use NE, E, SE, SW, W or NW"),
+            _ => format!("a flat-topped hex has no side to the {compass}; use N, NE, SE, S, SW or NW"),
+        })
+    }
+
+    fn orientation(self) -> Option<HexOrientation> {
+        match self {
+            Self::Hex => Some(HexOrientation::Flat),
+            Self::PointedHex => Some(HexOrientation::Pointy),
+            Self::Square => None,
+        }
     }
 
     pub fn cell(self, column: i32, row: i32) -> Cell {
-        match self {
-            Self::Hex => {
-                let hex = Hex::from_offset_coordinates([column, row], OffsetHexMode::Odd, HexOrientation::Flat);
-                Cell::new(hex.x, hex.y)
-            }
-            Self::Square => Cell::new(column, row),
-        }
+        self.orientation().map_or(Cell::new(column, row), |orientation| {
+            let hex = Hex::from_offset_coordinates([column, row], OffsetHexMode::Odd, orientation);
+            Cell::new(hex.x, hex.y)
+        })
     }
 
     pub fn column_and_row(self, cell: Cell) -> (i32, i32) {
-        match self {
-            Self::Hex => cell.hex().to_offset_coordinates(OffsetHexMode::Odd, HexOrientation::Flat).into(),
-            Self::Square => (cell.x, cell.y),
-        }
+        self.orientation().map_or((cell.x, cell.y), |orientation| {
+            cell.hex().to_offset_coordinates(OffsetHexMode::Odd, orientation).into()
+        })
     }
+
+    /// The steps between the nearest cells of two footprints.
+    pub fn gap(self, from: &[Cell], to: &[Cell]) -> i32 {
+        pairs(from, to).map(|(from, to)| self.distance(from, to)).min().unwrap_or(0)
+    }
+
+    /// The cells of a straight walk, one for each step, without the first.
+    pub fn line(self, from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+        let (steps, span) = (self.distance(from, to), to - from);
+        (1..=steps).scan(from, move |at, nth| {
+            // How far a cell is from the true point, in fractions of `steps`.
+            let stray = |cell: &Cell| {
+                let offset =
+                    Cell::new((cell.x - from.x) * steps - span.x * nth, (cell.y - from.y) * steps - span.y * nth);
+                self.dot(offset, offset)
+            };
+            *at = self.neighbours(*at).filter(|&cell| self.distance(cell, to) == steps - nth).min_by_key(stray)?;
+            Some(*at)
+        })
+    }
+
+    /// Twice the true dot product of two offsets.
+    fn dot(self, a: Cell, b: Cell) -> i32 {
+        2 * (a.x * b.x + a.y * b.y) + if self.is_hex() { a.x * b.y + a.y * b.x } else { 0 }
+    }
+}
+
+/// Each cell of one footprint with each of another.
+pub(crate) fn pairs<'a>(from: &'a [Cell], to: &'a [Cell]) -> impl Iterator<Item = (Cell, Cell)> + Clone {
+    from.iter().flat_map(move |&from| to.iter().map(move |&to| (from, to)))
 }
 
 #[cfg(test)]

@@ -9,8 +9,8 @@ use std::{
     },
 };
 
-use super::{Footing, Map, WallKind};
-use crate::grid::Cell;
+use super::{Footing, Map, WallId, WallKind};
+use crate::grid::{Cell, Pose, Size};
 
 /// Past this many cached cells, distances are worked out each time.
 const CACHED_CELLS: usize = 16 << 20;
@@ -18,16 +18,39 @@ const CACHED_CELLS: usize = 16 << 20;
 const NO_WAY: i32 = 1000;
 const UNSEEN: u16 = u16::MAX;
 
+/// How a figure gets about. For all of them, unlocked doors count as open.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Walker {
+    /// It jumps a pit one cell wide.
+    Leaping,
+    /// It turns as it goes, and needs room for that.
+    Wide,
+    /// It never turns or jumps. Distances are from its anchor.
+    Sliding(Size),
+}
+
+impl Walker {
+    const KINDS: usize = 2 + Size::KINDS;
+
+    fn index(self) -> usize {
+        match self {
+            Self::Leaping => 0,
+            Self::Wide => 1,
+            Self::Sliding(size) => 2 + size as usize,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Cache {
-    /// Two to a cell: for small figures and for large ones.
+    /// By cell, and then by kind of walker.
     fields: Vec<OnceLock<Vec<u16>>>,
     used: AtomicUsize,
 }
 
 impl Cache {
     pub fn new(cells: usize) -> Self {
-        Self { fields: (0..cells * 2).map(|_| OnceLock::new()).collect(), used: AtomicUsize::new(0) }
+        Self { fields: (0..cells * Walker::KINDS).map(|_| OnceLock::new()).collect(), used: AtomicUsize::new(0) }
     }
 }
 
@@ -47,28 +70,44 @@ impl Distances<'_> {
 }
 
 impl Map {
-    /// Unlocked doors count as open, and a pit one cell wide as a jump. A `wide` figure needs room.
-    pub fn distances_to(&self, goal: Cell, wide: bool) -> Distances<'_> {
+    pub fn distances_to(&self, goal: Cell, walker: Walker) -> Distances<'_> {
         let cache = &self.distances;
-        let slot = self.index(goal).map(|index| &cache.fields[index * 2 + usize::from(wide)]);
+        let slot = self.index(goal).map(|index| &cache.fields[index * Walker::KINDS + walker.index()]);
         let steps = match slot {
             Some(slot)
                 if slot.get().is_some() || cache.used.fetch_add(self.len(), Ordering::Relaxed) < CACHED_CELLS =>
             {
-                Cow::Borrowed(slot.get_or_init(|| self.flood(goal, wide)).as_slice())
+                Cow::Borrowed(slot.get_or_init(|| self.flood(goal, walker)).as_slice())
             }
-            _ => Cow::Owned(self.flood(goal, wide)),
+            _ => Cow::Owned(self.flood(goal, walker)),
         };
         Distances { map: self, goal, steps }
     }
 
-    fn flood(&self, goal: Cell, wide: bool) -> Vec<u16> {
+    fn flood(&self, goal: Cell, walker: Walker) -> Vec<u16> {
         let mut steps = vec![UNSEEN; self.len()];
         let mut queue = VecDeque::from([(goal, 0)]);
+        let wide = walker == Walker::Wide;
+        if let Walker::Sliding(size) = walker
+            && size.is_large()
+        {
+            // It may not fit on the goal, so anywhere that it would touch it will do.
+            let touching = self.grid.neighbours(goal).filter(|&next| self.is_joined(goal, next));
+            let anchors = touching.flat_map(|next| size.shape().iter().map(move |&offset| next - offset));
+            let fits = |&at: &Cell| size.shape().iter().all(|&offset| self.is_walkable(at + offset));
+            queue = anchors.filter(fits).map(|at| (at, 1)).collect();
+        }
         while let Some((cell, distance)) = queue.pop_front() {
             match self.index(cell) {
                 Some(index) if distance < steps[index] => steps[index] = distance,
                 _ => continue,
+            }
+            if let Walker::Sliding(size) = walker {
+                let cells = size.cells(Pose { at: cell, ..Pose::default() });
+                let open =
+                    self.grid.steps().iter().filter(|&&step| self.can_slide(&cells, step, |id| self.never_opens(id)));
+                queue.extend(open.map(|&step| (cell + step, distance + 1)));
+                continue;
             }
             for next in self.grid.neighbours(cell).filter(|&next| self.is_joined(cell, next)) {
                 let beyond = next + (next - cell);
@@ -83,9 +122,14 @@ impl Map {
         steps
     }
 
+    fn never_opens(&self, id: WallId) -> bool {
+        self.wall(id).is_some_and(|wall| matches!(wall.kind, WallKind::Wall | WallKind::LockedDoor))
+    }
+
     fn is_joined(&self, from: Cell, to: Cell) -> bool {
-        let stops = |id| self.wall(id).is_some_and(|wall| matches!(wall.kind, WallKind::Wall | WallKind::LockedDoor));
-        !self.is_ledge(from, to) && !self.crossings(from).iter().any(|&(next, id)| next == to && stops(id))
+        !self.is_ledge(from, to)
+            && !self.cuts_corner(from, to)
+            && !self.crossings(from).iter().any(|&(next, id)| next == to && self.never_opens(id))
     }
 
     fn has_room(&self, from: Cell, to: Cell) -> bool {

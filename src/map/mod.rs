@@ -3,6 +3,9 @@
 mod distances;
 mod file;
 mod scenery;
+mod sight;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -12,8 +15,10 @@ use crate::{
     grid::{Cell, Grid, Segment},
 };
 
+pub(crate) use distances::Walker;
 pub(crate) use file::Along;
 pub(crate) use scenery::{Footing, Prop, SCENERY_FILE, Scenery, Terrain};
+pub(crate) use sight::{Cover, Obstruction};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tile {
@@ -149,12 +154,6 @@ impl Map {
         self.footings[index]
     }
 
-    /// Every obstacle that could be on a line between two cells, and some that are not.
-    pub fn obstacles_between(&self, from: Cell, to: Cell) -> &[(Cell, Footing)] {
-        let before = |column: i32| self.obstacles.partition_point(|(cell, _)| cell.x < column);
-        &self.obstacles[before(from.x.min(to.x) - 1)..before(from.x.max(to.x) + 2)]
-    }
-
     pub fn is_walkable(&self, cell: Cell) -> bool {
         self.footing(cell).is_some_and(Footing::is_walkable)
     }
@@ -193,5 +192,40 @@ impl Map {
     /// Whether the ground between two neighbours is too steep to step.
     pub fn is_ledge(&self, from: Cell, to: Cell) -> bool {
         !self.is_flat && (self.height(from) - self.height(to)).abs() > 1
+    }
+
+    /// Whether a diagonal step on squares would clip something solid.
+    pub fn cuts_corner(&self, from: Cell, to: Cell) -> bool {
+        let is_solid = |cell| self.footing(cell) == Some(Footing::Solid);
+        self.grid == Grid::Square
+            && from.x != to.x
+            && from.y != to.y
+            && (is_solid(Cell::new(from.x, to.y)) || is_solid(Cell::new(to.x, from.y)))
+    }
+
+    /// Whether a footprint can walk one step, leaving other figures out of account.
+    pub fn can_slide(&self, cells: &[Cell], step: Cell, is_shut: impl Fn(WallId) -> bool) -> bool {
+        let is_parted = |from: Cell, to: Cell| self.crossings(from).iter().any(|&(next, id)| next == to && is_shut(id));
+        cells.iter().all(|&from| {
+            let to = from + step;
+            self.is_walkable(to)
+                && !(self.is_ledge(from, to) || self.cuts_corner(from, to) || is_parted(from, to))
+                && !cells.iter().any(|&other| is_parted(to, other + step))
+        })
+    }
+
+    /// Why a figure cannot start on these cells, if it cannot.
+    pub fn check_footprint(&self, name: Name, cells: &[Cell], is_flying: bool) -> Result<(), String> {
+        for &cell in cells {
+            let tile = self.tile(cell).ok_or_else(|| format!("part of {name} is off the map"))?;
+            if tile.footing() == Footing::Solid || (!is_flying && !tile.footing().is_walkable()) {
+                let ((column, row), what) = (self.grid.column_and_row(cell), tile.name().as_str().to_lowercase());
+                return Err(format!("{name} cannot stand in the {what} at column {column}, row {row}"));
+            }
+            if cells.iter().any(|&other| self.barrier(cell, other, &[]).is_some()) {
+                return Err(format!("a wall runs through {name}"));
+            }
+        }
+        Ok(())
     }
 }

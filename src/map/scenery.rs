@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::files::{Catalog, Name, Named, Problem, Source};
+use crate::files::{Catalog, Name, Problem, Source, named};
 
 pub(crate) const SCENERY_FILE: &str = "assets/map/scenery.ron";
 
@@ -49,21 +49,7 @@ pub(crate) struct Prop {
     pub footing: Footing,
 }
 
-impl Named for Terrain {
-    const KIND: &'static str = "terrain";
-
-    fn name(&self) -> Name {
-        self.name
-    }
-}
-
-impl Named for Prop {
-    const KIND: &'static str = "prop";
-
-    fn name(&self) -> Name {
-        self.name
-    }
-}
+named!(Terrain: "terrain", Prop: "prop");
 
 #[derive(Default)]
 pub(crate) struct Scenery {

@@ -1,5 +1,6 @@
 //! The rulesets. They are siblings, and none imports another.
 
+pub(crate) mod epic;
 mod pericle;
 
 use std::path::Path;
@@ -9,7 +10,7 @@ use crate::{
     files::{Problem, Source, shipped, suggestion},
 };
 
-pub(crate) static RULESETS: &[&dyn Ruleset] = &[&pericle::Pericle];
+pub(crate) static RULESETS: &[&dyn Ruleset] = &[&pericle::Pericle, &epic::Epic];
 
 /// The ids of the encounters that ship. Map files, which end in `.map.ron`, are not among them.
 pub(crate) fn shipped_ids() -> impl Iterator<Item = &'static str> {

@@ -1,4 +1,4 @@
-//! The script file. Scripts play on an open field, in axial coordinates with (0, 0) at its middle.
+//! The script file. Scripts play on an open field, in axial coordinates on hexes, with (0, 0) at its middle.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use super::expect::Expectation;
 use crate::{
-    battle::{Deed, Goal, Library, Placement, Player, Scenario, Setting, Side, SideSetup},
+    battle::{Deed, Goal, Library, Placement, Player, Ruleset, Scenario, Setting, Side, SideSetup},
     files::{Name, Place, Problem, Source},
     grid::{Cell, Compass, Grid, Pose},
     map::{Along, Map, SCENERY_FILE, Scenery, Tile, Wall, WallKind},
@@ -27,6 +27,9 @@ struct ScriptFile {
     /// The entries that this case stands or falls by.
     #[serde(default)]
     proves: Vec<Name>,
+    /// Every run is played on each of these.
+    #[serde(default = "flat_hexes")]
+    grids: Vec<Grid>,
     figures: Vec<FigureEntry>,
     #[serde(default)]
     ground: Vec<Ground>,
@@ -43,6 +46,10 @@ struct ScriptFile {
     #[serde(default, rename = "content")]
     _content: IgnoredAny,
     runs: Vec<Vec<Step>>,
+}
+
+fn flat_hexes() -> Vec<Grid> {
+    vec![Grid::Hex]
 }
 
 #[derive(Deserialize)]
@@ -97,7 +104,8 @@ pub(super) enum Target {
 
 pub(crate) struct Script {
     pub name: String,
-    pub(super) scenario: Arc<Scenario>,
+    /// One for each grid.
+    pub(super) scenarios: Vec<Arc<Scenario>>,
     pub(super) runs: Vec<Vec<Step>>,
 }
 
@@ -114,7 +122,24 @@ impl Script {
         if let Some(index) = file.proves.iter().position(|name| !entries.contains(name)) {
             return Err(place.field("proves").item(index).problem(format!("unknown entry \"{}\"", file.proves[index])));
         }
-        let map = field(place, &file, &Scenery::read(&library.asset(SCENERY_FILE)?)?)?;
+        if !(1..=3).contains(&file.grids.len()) {
+            return Err(place.field("grids").problem("a script is played on one to three grids"));
+        }
+        let scenarios = file.grids.iter().map(|&grid| file.stage(source, rules, grid, &mut library).map(Arc::new));
+        Ok(Self { scenarios: scenarios.collect::<Result<_, _>>()?, name: file.name, runs: file.runs })
+    }
+}
+
+impl ScriptFile {
+    fn stage(
+        &self,
+        source: &Source,
+        rules: &'static dyn Ruleset,
+        grid: Grid,
+        library: &mut Library,
+    ) -> Result<Scenario, Problem> {
+        let (file, place) = (self, source.root());
+        let map = field(place, file, grid, &Scenery::read(&library.asset(SCENERY_FILE)?)?)?;
         let side = |(index, name): (u8, &str)| {
             let player = if file.computer.contains(&index) { Player::Computer } else { Player::Person };
             SideSetup { name: Name::new(name), player, typed_dice: true, goal: Goal::Rout, orders: String::new() }
@@ -122,11 +147,10 @@ impl Script {
         let sides: Vec<_> = (0..).zip(["Heroes", "Enemies"]).map(side).collect();
         let mut figures = Vec::new();
         for (index, entry) in file.figures.iter().enumerate() {
-            if entry.side > 1 || entry.at.facing.0 > 5 || map.index(entry.at.at).is_none() {
-                return Err(place
-                    .field("figures")
-                    .item(index)
-                    .problem("a side is 0 or 1, a facing is 0 to 5, and a figure must be on the field"));
+            if entry.side > 1 || grid.turn(entry.at.facing, 0) != entry.at.facing || map.index(entry.at.at).is_none() {
+                return Err(place.field("figures").item(index).problem(
+                    "a side is 0 or 1, a facing is 0 to 5 (or 7 on squares), and a figure must be on the field",
+                ));
             }
             figures.push(Placement {
                 is: entry.is,
@@ -135,8 +159,8 @@ impl Script {
                 pose: entry.at,
             });
         }
-        let populate = rules.prepare(&Setting { place, map: &map, sides: &sides, figures: &figures }, &mut library)?;
-        let scenario = Scenario {
+        let populate = rules.prepare(&Setting { place, map: &map, sides: &sides, figures: &figures }, library)?;
+        Ok(Scenario {
             name: Name::new("Script"),
             story: String::new(),
             difficulty: 0,
@@ -149,16 +173,15 @@ impl Script {
             source: source.clone(),
             files: Vec::new(),
             populate,
-        };
-        Ok(Self { name: file.name, scenario: Arc::new(scenario), runs: file.runs })
+        })
     }
 }
 
-fn field(place: Place, file: &ScriptFile, scenery: &Scenery) -> Result<Map, Problem> {
+fn field(place: Place, file: &ScriptFile, grid: Grid, scenery: &Scenery) -> Result<Map, Problem> {
     let across = 2 * RADIUS + 1;
     let grass = Tile { terrain: *place.blame(scenery.terrains.find(Name::new("Grass")))?, prop: None, height: 0 };
     let mut tiles = vec![grass; (across * across) as usize];
-    let blank = Map::new(Grid::Hex, (-RADIUS, -RADIUS), across, tiles.clone(), Vec::new());
+    let blank = Map::new(grid, (-RADIUS, -RADIUS), across, tiles.clone(), Vec::new());
     for (index, ground) in file.ground.iter().enumerate() {
         let place = place.field("ground").item(index);
         tiles[blank.index(ground.at).ok_or_else(|| place.problem("this is off the field"))?] = Tile {
@@ -172,9 +195,9 @@ fn field(place: Place, file: &ScriptFile, scenery: &Scenery) -> Result<Map, Prob
     let wall = |(index, &(kind, at, side)): (usize, &(WallKind, (i16, i16), Compass))| {
         Ok(Wall {
             kind,
-            line: place.field("walls").item(index).blame(Along::Edge(at, side).segment(Grid::Hex, Cell::from))?,
+            line: place.field("walls").item(index).blame(Along::Edge(at, side).segment(grid, Cell::from))?,
         })
     };
     let walls = file.walls.iter().enumerate().map(wall).collect::<Result<_, _>>()?;
-    Ok(Map::new(Grid::Hex, (-RADIUS, -RADIUS), across, tiles, walls))
+    Ok(Map::new(grid, (-RADIUS, -RADIUS), across, tiles, walls))
 }

@@ -24,10 +24,12 @@ impl Script {
     /// Plays every run, each from the same start, and gives all that happened.
     pub fn run(&self) -> Result<Vec<Event>, Problem> {
         let mut events = Vec::new();
-        for (index, run) in self.runs.iter().enumerate() {
-            let place = self.scenario.source.root().field("runs").item(index);
+        let runs =
+            self.scenarios.iter().flat_map(|scenario| self.runs.iter().enumerate().map(move |run| (scenario, run)));
+        for (scenario, (index, run)) in runs {
+            let place = scenario.source.root().field("runs").item(index);
             let mut player = Player {
-                game: Game::new(Arc::clone(&self.scenario), 0),
+                game: Game::new(Arc::clone(scenario), 0),
                 dice: VecDeque::new(),
                 replies: VecDeque::new(),
                 events,
@@ -35,7 +37,9 @@ impl Script {
             };
             player.heard = player.events.len();
             for (index, step) in run.iter().enumerate() {
-                place.item(index).blame(player.take(step))?;
+                let grid = Some(scenario.map.grid).filter(|_| self.scenarios.len() > 1);
+                let on = grid.map_or_else(String::new, |grid| format!("on {grid:?}: "));
+                place.item(index).blame(player.take(step).map_err(|cause| on + &cause))?;
             }
             place.item(run.len().saturating_sub(1)).blame(player.all_used())?;
             events = player.events;

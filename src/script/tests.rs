@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::*;
-use crate::{files::shipped, rules::RULESETS};
+use crate::{battle::Support, files::shipped, rules::RULESETS};
 
 fn cases(ruleset: &str) -> Vec<Source> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(ruleset);
@@ -22,7 +22,8 @@ fn every_case_passes() {
 /// The shipped files, with one entry's effects taken away.
 fn library_without(entry: Name) -> Library {
     let blank = |source: Source| {
-        let lists = ["abilities", "spells", "potions"].into_iter().filter_map(|list| source.root().get(list));
+        let lists =
+            ["abilities", "spells", "potions", "entries"].into_iter().filter_map(|list| source.root().get(list));
         let entries = lists.flat_map(|list| (0..500).map(move |index| list.item(index)));
         let mut text = source.text.to_string();
         for found in entries.filter(|found| found.get("name").is_some_and(|name| name.parse() == Ok(entry))) {
@@ -42,7 +43,7 @@ fn every_entry_has_a_case_that_fails_without_its_effects() {
         let cases: Vec<_> =
             cases(rules.name()).into_iter().filter(|case| case.root().get("proves").is_some()).collect();
         let proves = |case: &Source, name| case.root().field("proves").parse::<Vec<Name>>().unwrap().contains(&name);
-        for entry in rules.entries().unwrap() {
+        for entry in rules.entries().unwrap().into_iter().filter(|entry| entry.support == Support::Automated) {
             let provers: Vec<_> = cases.iter().filter(|case| proves(case, entry.name)).collect();
             assert!(!provers.is_empty(), "no case proves {}", entry.name);
             for case in provers {

@@ -42,6 +42,10 @@ fn crate_imports(code: &str) -> Vec<String> {
     found
 }
 
+fn names_a_ruleset(code: &str) -> bool {
+    code.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| ["pericle", "epic"].contains(&word))
+}
+
 #[test]
 fn imports_point_one_way_and_only_rules_name_a_ruleset() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
@@ -61,7 +65,9 @@ fn imports_point_one_way_and_only_rules_name_a_ruleset() {
             path.display()
         );
         assert!(
-            ["rules", "cli"].contains(&module) || !code.to_lowercase().contains("pericle"),
+            ["rules", "cli"].contains(&module)
+                || path.starts_with(root.join("client/builders"))
+                || !names_a_ruleset(&code),
             "{} names a ruleset",
             path.display()
         );

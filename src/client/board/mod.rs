@@ -23,6 +23,7 @@ pub struct Board<'a> {
     pub painter: Painter,
     pub lens: Lens,
     pub map: &'a Map,
+    pub has_facing: bool,
     pub textures: &'a mut Textures,
 }
 

@@ -19,7 +19,7 @@ use crate::{
     grid::{Cell, Grid, Pose, Size},
 };
 
-/// Where a figure is drawn, which between two hexes is not where it is.
+/// Where a figure is drawn, which between two cells is not where it is.
 #[derive(Clone, Copy)]
 pub struct Posture {
     /// The middle of its base, on the map's plane.
@@ -28,6 +28,8 @@ pub struct Posture {
     pub ahead: Vec2,
     /// How far through flinching from a blow it is, from 1 down to 0.
     pub flinch: f32,
+    /// Which way its picture looks, where that does not follow from `ahead`.
+    pub looks_left: Option<bool>,
 }
 
 impl Posture {
@@ -35,8 +37,9 @@ impl Posture {
         let cells = size.cells(pose);
         let centre = |cell: Cell| Vec2::from(art::centre(grid, cell));
         let at = cells.iter().fold(Vec2::ZERO, |sum, &cell| sum + centre(cell)) / cells.len() as f32;
-        let ahead = if size.is_large() { at } else { centre(grid.step(pose.at, pose.facing)) } - centre(pose.at);
-        Self { at: at.to_pos2(), ahead: ahead.normalized(), flinch: 0.0 }
+        let is_lopsided = size.is_large() && !size.is_block();
+        let ahead = if is_lopsided { at } else { centre(grid.step(pose.at, pose.facing)) } - centre(pose.at);
+        Self { at: at.to_pos2(), ahead: ahead.normalized(), flinch: 0.0, looks_left: None }
     }
 }
 
@@ -46,6 +49,8 @@ fn build(size: Size) -> (Vec2, f32) {
         Size::One => (Vec2::splat(46.0), 0.8),
         Size::Triangle => (Vec2::splat(88.0), 1.6),
         Size::Diamond => (vec2(86.0, 128.0), 1.9),
+        Size::TwoByTwo => (Vec2::splat(98.0), 1.55),
+        Size::ThreeByThree => (Vec2::splat(152.0), 2.3),
     }
 }
 
@@ -83,7 +88,11 @@ pub fn likeness(painter: &Painter, textures: &mut Textures, figure: &FigureView,
     // Beasts fill their canvas, where people leave room round them for what they hold.
     let look = figure.portrait.look;
     let is_beast = look.main_hand.is_none() && (figure.size.is_large() || look.height < 100);
-    let (middle, width) = if is_beast { (pos2(0.5, 0.53), 0.95) } else { (pos2(0.53, 0.47), 0.78) };
+    let (middle, width) = match () {
+        () if look.mount.is_some() => (pos2(0.5, 0.4), 0.7),
+        () if is_beast => (pos2(0.5, 0.53), 0.95),
+        () => (pos2(0.53, 0.47), 0.78),
+    };
     let crop = Rect::from_center_size(middle, vec2(width, 0.9 * width * rect.height() / rect.width()));
     painter.image(
         textures.standee(painter.ctx(), &figure.portrait.look, rect.width() / crop.width()),
@@ -108,7 +117,13 @@ impl Board<'_> {
     /// A point on the rim of a base, so many turns from straight ahead.
     fn rim(&self, size: Size, posture: Posture, turns: f32, out: f32) -> Pos2 {
         let (radii, (across, along)) = (build(size).0 + Vec2::splat(out), (turns * TAU).sin_cos());
-        self.lens.to_screen(posture.at + posture.ahead * along * radii.y - posture.ahead.rot90() * across * radii.x)
+        let way = posture.ahead * along - posture.ahead.rot90() * across;
+        // On squares a base is a square with soft corners, and does not turn.
+        let offset = match self.map.grid.is_hex() {
+            true => posture.ahead * along * radii.y - posture.ahead.rot90() * across * radii.x,
+            false => way * (radii.x - 3.0) / (way.x.powi(6) + way.y.powi(6)).powf(1.0 / 6.0),
+        };
+        self.lens.to_screen(posture.at + offset)
     }
 
     /// The first side's bases are round and the others' toothed, so that colour is not all that tells them apart.
@@ -122,7 +137,7 @@ impl Board<'_> {
         if let Some(ring) = ring {
             self.painter.add(Shape::convex_polygon(round(11.0), ring.gamma_multiply(0.45), Stroke::new(2.5, ring)));
         }
-        for tooth in (0..14).filter(|_| figure.side.0 > 0).map(|tooth| tooth as f32 / 14.0) {
+        for tooth in (0..16).filter(|_| figure.side.0 > 0).map(|tooth| tooth as f32 / 16.0) {
             self.painter.add(Shape::convex_polygon(
                 vec![rim(tooth - 0.03, -3.0), rim(tooth, 9.0), rim(tooth + 0.03, -3.0)],
                 colour,
@@ -131,7 +146,7 @@ impl Board<'_> {
         }
         self.painter.add(Shape::convex_polygon(round(0.0), colour, ink));
         self.painter.add(Shape::convex_polygon(round(-12.0), colour.lerp_to_gamma(theme::INK, 0.45), Stroke::NONE));
-        if figure.portrait.stance >= Stance::Standing {
+        if figure.portrait.stance >= Stance::Standing && self.has_facing {
             let arc: Vec<_> = (-8..=8).map(|step| rim(step as f32 / 36.0, -5.0)).collect();
             self.painter.add(Shape::line(arc, Stroke::new(self.scaled(9.0), theme::PARCHMENT)));
         }
@@ -139,6 +154,9 @@ impl Board<'_> {
 
     /// The wedge that marks its front. It goes over the picture, which would otherwise hide it when facing away.
     pub fn nose(&self, size: Size, posture: Posture) {
+        if !self.has_facing {
+            return;
+        }
         self.arrowhead(
             self.rim(size, posture, 0.0, 22.0),
             posture.ahead,
@@ -160,7 +178,7 @@ impl Board<'_> {
         let rect = self.frame_of(figure, posture);
         let texture = self.textures.standee(self.painter.ctx(), &figure.portrait.look, rect.width());
         let tint = Color32::WHITE.lerp_to_gamma(Color32::from_rgb(255, 70, 60), posture.flinch).gamma_multiply(opacity);
-        let is_mirrored = posture.ahead.x < -0.1;
+        let is_mirrored = posture.looks_left.unwrap_or(posture.ahead.x < -0.1);
         if figure.portrait.stance <= Stance::Prone {
             let lying = Rect::from_center_size(self.lens.to_screen(posture.at), rect.size() * 0.95);
             let tint = if figure.portrait.stance == Stance::Out { Color32::from_rgb(190, 170, 165) } else { tint };

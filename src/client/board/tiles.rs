@@ -139,17 +139,22 @@ fn layer(
         };
         storage.checked_set(&position, commands.spawn((tile, Ground)).id());
     }
-    let (map_type, width) = match map.grid {
-        Grid::Hex => (TilemapType::Hexagon(HexCoordSystem::ColumnEven), CELL_WIDTH),
-        Grid::Square => (TilemapType::Square, ROW_HEIGHT),
+    let (map_type, width, height) = match map.grid {
+        Grid::Hex => (TilemapType::Hexagon(HexCoordSystem::ColumnEven), CELL_WIDTH, ROW_HEIGHT),
+        // Which of the tilemap's rows are the map's odd ones depends on how many there are.
+        Grid::PointedHex if map.rows % 2 == 0 => {
+            (TilemapType::Hexagon(HexCoordSystem::RowEven), ROW_HEIGHT, CELL_WIDTH)
+        }
+        Grid::PointedHex => (TilemapType::Hexagon(HexCoordSystem::RowOdd), ROW_HEIGHT, CELL_WIDTH),
+        Grid::Square => (TilemapType::Square, ROW_HEIGHT, ROW_HEIGHT),
     };
+    let [left, bottom] = art::centre(map.grid, map.grid.cell(0, map.rows - 1));
     let scale = TILE_SPAN / pixels as f32;
     commands.entity(tilemap).insert(TilemapBundle {
-        grid_size: TilemapGridSize { x: width / scale, y: ROW_HEIGHT / scale },
+        grid_size: TilemapGridSize { x: width / scale, y: height / scale },
         tile_size: TilemapTileSize { x: pixels as f32, y: pixels as f32 },
         texture: TilemapTexture::Single(texture),
-        transform: Transform::from_xyz(0.0, (1 - map.rows) as f32 * ROW_HEIGHT, depth)
-            .with_scale(Vec3::new(scale, scale, 1.0)),
+        transform: Transform::from_xyz(left, -bottom, depth).with_scale(Vec3::new(scale, scale, 1.0)),
         frustum_culling: FrustumCulling(false),
         map_type,
         size,

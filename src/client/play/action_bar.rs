@@ -7,7 +7,7 @@ use super::{
         Frame,
         theme::{self, Button},
     },
-    Session,
+    Session, overlays,
 };
 use crate::battle::{Aim, Aims, Command, Role, Stance};
 
@@ -40,13 +40,13 @@ impl Session {
         let (who, what, colour) = match (&self.view.turn, &self.refusal) {
             (_, Some(refusal)) => (None, refusal.clone(), theme::BAD),
             _ if self.toggles.ruler => {
-                (None, "Click a hex to measure from. Esc puts the ruler away.".into(), theme::TEXT)
+                (None, "Click a cell to measure from. Esc puts the ruler away.".into(), theme::TEXT)
             }
             (Some(_), _) if let Some(choice) = self.options.armed() => {
                 let aim = if choice.aims == Aims::Figure {
                     "Click a figure that has a gold tag"
                 } else {
-                    "Click a marked hex"
+                    "Click a marked cell"
                 };
                 (self.options.figure.and_then(name), format!("{}. {aim}, or press Esc.", choice.label), theme::TEXT)
             }
@@ -87,7 +87,7 @@ impl Session {
         });
     }
 
-    /// Why the selected figure's move reaches no other hex, if it does not.
+    /// Why the selected figure's move reaches no other cell, if it does not.
     fn why_stuck(&self) -> Option<String> {
         let (figure, choice) = (self.view.figure(self.options.figure?)?, self.options.ground_choice()?);
         if choice.role != Role::Move
@@ -111,7 +111,7 @@ impl Session {
         let mut big = |ui: &mut Ui, button: Button, tip: &str| {
             button.at_least(140.0, 40.0).show(ui, frame.textures).on_hover_text(tip).clicked()
         };
-        if let Some(turn) = self.view.turn.as_ref().filter(|_| !self.is_busy()) {
+        if let Some(turn) = self.view.turn.as_ref().filter(|_| !self.is_busy() && self.view.outcome.is_none()) {
             if big(
                 ui,
                 Button::new(turn.pass).primary_if(
@@ -123,7 +123,7 @@ impl Session {
             ) {
                 self.pass(false);
             }
-        } else if self.view.outcome.is_some() {
+        } else if self.view.outcome.is_some() && self.game.question().is_none() {
             self.toggles.ending_hidden &= !big(ui, Button::new("Result").primary(), "Show the end screen");
         } else if self.toggles.paused {
             self.toggles.paused = !big(ui, Button::new("Resume").primary(), "Let the fight go on");
@@ -138,26 +138,33 @@ impl Session {
     fn choices(&mut self, ui: &mut Ui, frame: &mut Frame) {
         ui.spacing_mut().item_spacing.y = 3.0;
         let default = self.options.ground_choice().filter(|_| self.options.armed.is_none()).cloned();
-        let mut clicked = None;
+        let (mut clicked, choices) = (None, self.options.choices.clone());
         let mut offer = |ui: &mut Ui, frame: &mut Frame, is_extra: bool| {
             for (index, choice) in
-                self.options.choices.iter().enumerate().filter(|(_, choice)| (choice.role == Role::Extra) == is_extra)
+                choices.iter().enumerate().filter(|(_, choice)| (choice.role == Role::Extra) == is_extra)
             {
                 let is_selected = self.options.armed == Some(index) || default.as_ref() == Some(choice);
                 let button =
                     Button::new(&choice.label).icon(choice.icon).selected(is_selected).dim(choice.refusal.is_some());
-                let response = button
-                    .at_least(if is_extra { 210.0 } else { 0.0 }, 29.0)
-                    .show(ui, frame.textures)
-                    .on_hover_ui(|ui| {
-                        ui.label(&choice.about);
-                        choice.refusal.iter().for_each(|refusal| drop(ui.colored_label(theme::BAD, refusal)));
-                    });
+                let response = button.at_least(if is_extra { 210.0 } else { 0.0 }, 29.0).show(ui, frame.textures);
+                // What needs no target has no other place to show its odds.
+                let is_whole = response.hovered() && choice.aims == Aims::Nothing && choice.refusal.is_none();
+                let command = self.options.command(&choice.deed, Aim::Nothing).filter(|_| is_whole);
+                let forecast = command.map(|command| self.options.forecast(&mut self.game, &command));
+                let response = response.on_hover_ui(|ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    if let Some(forecast) = &forecast {
+                        overlays::forecast(ui, if forecast.chance.is_some() { &choice.label } else { "" }, forecast);
+                    }
+                    ui.label(&choice.about);
+                    choice.refusal.iter().for_each(|refusal| drop(ui.colored_label(theme::BAD, refusal)));
+                });
+                self.pointed_at = forecast.or(self.pointed_at.take());
                 clicked = clicked.or(response.clicked().then_some(index));
             }
         };
         offer(ui, frame, false);
-        if self.options.choices.iter().any(|choice| choice.role == Role::Extra) {
+        if choices.iter().any(|choice| choice.role == Role::Extra) {
             egui::Popup::menu(&Button::new("More…").at_least(0.0, 29.0).show(ui, frame.textures))
                 .show(|ui| offer(ui, frame, true));
         }

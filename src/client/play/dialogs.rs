@@ -1,4 +1,4 @@
-//! Boxes that stop the game: the menu, two confirmations, and the end screen.
+//! Boxes that stop the game: the menu and two confirmations.
 
 use std::sync::Arc;
 
@@ -6,13 +6,13 @@ use bevy_egui::egui::{self, Sense, Ui, vec2};
 
 use super::{
     super::{
-        Exit, Frame, board,
+        Exit, Frame,
         theme::{self, Button},
     },
     Saving, Session,
 };
 use crate::{
-    battle::{Command, Id, Outcome, Player, Seats, Side, Stance, StandingOrder, Table},
+    battle::{Command, Id, Player, Seats, Side, StandingOrder, Table},
     files::Name,
 };
 
@@ -27,7 +27,7 @@ const ORDERS: [(StandingOrder, &str, &str); 4] = [
     (
         StandingOrder::WhenItMatters,
         "When it matters",
-        "Stops the game only for a Crit or a hero about to fall. Otherwise it is a button that you can ignore.",
+        "Stops the game only when much hangs on it. Otherwise it is at most a button that you can ignore.",
     ),
     (StandingOrder::Ask, "Ask", "Stops the game every time."),
     (StandingOrder::Always, "Always", "Takes it whenever it could help."),
@@ -157,65 +157,5 @@ impl Session {
                 }
             });
         }
-    }
-
-    fn ending(&mut self, frame: &mut Frame, outcome: &Outcome) -> Option<Exit> {
-        let people: Vec<Side> = (0..self.scenario.sides.len() as u8)
-            .map(Side)
-            .filter(|&side| self.player(side) == Player::Person)
-            .collect();
-        let winners = outcome.winner.map(|side| self.game.battle().world().side_name(side));
-        let heading = match (outcome.winner, &people[..]) {
-            (None, _) => "A draw",
-            (Some(winner), &[ours]) if winner == ours => "Victory",
-            (Some(_), [_]) => "Defeat",
-            _ => "The fight is over",
-        };
-        super::super::probe::note("ending", egui::Pos2::ZERO, || heading.into());
-        theme::dialog(frame.ctx, heading, |ui| {
-            ui.label(format!(
-                "{}{}",
-                winners.map_or_else(String::new, |side| format!("The {side} win in round {}. ", self.view.round)),
-                outcome.why
-            ));
-            egui::ScrollArea::vertical()
-                .min_scrolled_height(380.0)
-                .max_height(380.0)
-                .show(ui, |ui| self.roll_call(ui, frame));
-            let buttons = ui.horizontal(|ui| {
-                let scenario = || Arc::clone(&self.scenario);
-                let exits = [
-                    ("Next fight", heading != "Defeat", Exit::Next(scenario())),
-                    ("Retry", heading == "Defeat", Exit::Fight(scenario())),
-                    ("Title screen", false, Exit::Menu),
-                ];
-                let exit = exits
-                    .into_iter()
-                    .filter(|(label, is_primary, _)| {
-                        Button::new(label).primary_if(*is_primary).show(ui, frame.textures).clicked()
-                    })
-                    .last();
-                self.toggles.ending_hidden |= Button::new("See the board").show(ui, frame.textures).clicked();
-                exit
-            });
-            buttons.inner.map(|(.., exit)| exit)
-        })
-    }
-
-    fn roll_call(&self, ui: &mut Ui, frame: &mut Frame) {
-        egui::Grid::new("roll call").num_columns(4).spacing([16.0, 3.0]).show(ui, |ui| {
-            for figure in &self.view.figures {
-                let is_out = figure.portrait.stance == Stance::Out;
-                let (rect, _) = ui.allocate_exact_size(vec2(28.0, 30.0), Sense::hover());
-                board::likeness(ui.painter(), frame.textures, figure, rect, is_out);
-                ui.label(theme::strong(figure.name.as_str()));
-                match figure.portrait.badges.first().filter(|_| is_out) {
-                    Some(fate) => ui.colored_label(theme::BAD, fate.name),
-                    None => ui.label(format!("{} of {} HP", figure.portrait.health, figure.portrait.full_health)),
-                };
-                ui.label(theme::faint(format!("dealt {} damage", self.log.damage_dealt.get(&figure.id).unwrap_or(&0))));
-                ui.end_row();
-            }
-        });
     }
 }

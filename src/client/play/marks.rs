@@ -11,14 +11,14 @@ use super::{
     pointer::Intent,
 };
 use crate::{
-    battle::{Aims, FigureView, Id, Pace, Player, Role, Sector, Stance},
+    battle::{Aims, Emphasis, FigureView, Id, Pace, Player, Role, Stance},
     grid::{Cell, Pose},
 };
 
 const DANGER: Color32 = Color32::from_rgb(236, 64, 48);
 
 impl Session {
-    /// Whether a click on this hex means something to the choice in hand.
+    /// Whether a click on this cell means something to the choice in hand.
     pub(super) fn is_wanted(&self, cell: Cell) -> bool {
         self.route_to(cell).is_some()
             || self
@@ -40,8 +40,14 @@ impl Session {
         if self.is_busy() {
             return;
         }
-        self.mark_threat(board);
-        self.mark_reach(board);
+        // Whatever is about to be aimed matters more than where the figure could go.
+        let is_aiming = intent.forecast.chance.is_some();
+        self.mark_threat(board, is_aiming);
+        self.mark_reach(board, is_aiming);
+        for &cell in &intent.forecast.area {
+            board.fill(cell, 1.0, theme::GOLD.gamma_multiply(0.28), Stroke::NONE);
+        }
+        board.outline(&intent.forecast.area, Stroke::new(2.5, theme::GOLD));
         let aimed_cells = self
             .options
             .armed()
@@ -64,7 +70,7 @@ impl Session {
         if let Some((figure, pose)) = planned
             .or(shown.filter(|figure| figure.portrait.stance >= Stance::Standing).map(|figure| (figure, figure.pose)))
         {
-            self.mark_sectors(board, figure, pose);
+            self.mark_zones(board, figure, pose);
         }
         if let Some((figure, path)) = intent.path.as_ref().and_then(|(id, path)| Some((self.view.figure(*id)?, path))) {
             let points = [figure.pose]
@@ -85,8 +91,8 @@ impl Session {
     }
 
     /// Hatched where a foe could strike after moving; solid where it threatens now.
-    fn mark_threat(&mut self, board: &Board) {
-        let is_planning = !self.options.routes.is_empty() || self.options.choices.is_empty();
+    fn mark_threat(&mut self, board: &Board, is_aiming: bool) {
+        let is_planning = !is_aiming && (!self.options.routes.is_empty() || self.options.choices.is_empty());
         let is_asked = |figure: &&FigureView| {
             self.is_foe(figure) && (self.toggles.threat || (is_planning && self.hovered == Some(figure.id)))
         };
@@ -116,7 +122,7 @@ impl Session {
         now.iter().for_each(|&cell| board.fill(cell, 1.0, DANGER.gamma_multiply(0.4), Stroke::NONE));
     }
 
-    fn mark_reach(&mut self, board: &mut Board) {
+    fn mark_reach(&mut self, board: &mut Board, is_faint: bool) {
         let Some(size) = self.options.figure.and_then(|id| self.view.figure(id)).map(|figure| figure.size) else {
             return;
         };
@@ -131,10 +137,11 @@ impl Session {
                 Pace::Full => ("run", Color32::WHITE, 0.36),
                 Pace::Stopped => ("stop", DANGER, 0.6),
             };
+            let colour = colour.gamma_multiply(if is_faint { 0.25 } else { 1.0 });
             board.fill(cell, 0.9, colour.gamma_multiply(strength), Stroke::new(1.5, colour.gamma_multiply(0.9)));
             let icon =
-                if route.pace == Pace::Stopped { Some("embattled") } else { route.is_risky.then_some("surprised") };
-            if let Some(icon) = icon.filter(|_| route.cost > 0) {
+                if route.is_risky { Some("surprised") } else { (route.pace == Pace::Stopped).then_some("embattled") };
+            if let Some(icon) = icon.filter(|_| route.cost > 0 && !is_faint) {
                 let rect = Rect::from_center_size(board.centre(cell), Vec2::splat(board.scaled(44.0).round()));
                 board.textures.paint(&board.painter, "icons", icon, rect, Color32::from_white_alpha(170));
             }
@@ -144,33 +151,42 @@ impl Session {
         }
     }
 
-    fn mark_sectors(&self, board: &Board, figure: &FigureView, pose: Pose) {
-        for (cell, sector) in self
-            .game
-            .battle()
-            .rules()
-            .sectors(figure.size, pose)
-            .into_iter()
-            .filter(|(cell, _)| board.map.is_walkable(*cell))
-        {
-            let (word, colour) = match sector {
-                Sector::Front => ("front", theme::PARCHMENT),
-                Sector::Side => ("side", theme::GOLD),
-                Sector::Rear => ("rear", theme::BAD),
+    fn mark_zones(&self, board: &Board, figure: &FigureView, pose: Pose) {
+        let battle = self.game.battle();
+        for mut zone in battle.rules().zones(battle.world(), figure.id, pose) {
+            let (colour, width) = match zone.emphasis {
+                Emphasis::Strong => (theme::PARCHMENT, 2.5),
+                Emphasis::Middling => (theme::GOLD, 1.2),
+                Emphasis::Weak => (theme::BAD, 1.2),
             };
-            board.fill(
-                cell,
-                0.78,
-                Color32::TRANSPARENT,
-                Stroke::new(if sector == Sector::Front { 2.5 } else { 1.2 }, colour),
-            );
-            theme::outlined(
-                &board.painter,
-                board.centre(cell) + vec2(0.0, board.scaled(28.0)),
-                word,
-                theme::bold(board.scaled(21.0).clamp(10.0, 14.0).round()),
-                colour,
-            );
+            zone.cells.retain(|&cell| {
+                if zone.is_outline { board.map.index(cell).is_some() } else { board.map.is_walkable(cell) }
+            });
+            if zone.is_outline {
+                board.outline(&zone.cells, Stroke::new(width + 2.0, theme::INK.gamma_multiply(0.6)));
+                board.outline(&zone.cells, Stroke::new(width, colour));
+                // Named once, on the row furthest from the figure, since one edge may be cut off by the map's.
+                let away = |cell: &Cell| board.centre(*cell) - board.centre(pose.at);
+                let named = zone
+                    .cells
+                    .iter()
+                    .copied()
+                    .max_by_key(|cell| ((away(cell).y + 2.0).abs() as i32, -away(cell).x.abs() as i32));
+                zone.cells = named.into_iter().collect();
+            }
+            for cell in zone.cells {
+                if !zone.is_outline {
+                    board.fill(cell, 0.78, Color32::TRANSPARENT, Stroke::new(width, colour));
+                }
+                let font = theme::bold(board.scaled(21.0).clamp(10.0, 14.0).round());
+                theme::outlined(
+                    &board.painter,
+                    board.centre(cell) + vec2(0.0, board.scaled(28.0)),
+                    zone.word,
+                    font,
+                    colour,
+                );
+            }
         }
     }
 
@@ -184,7 +200,7 @@ impl Session {
             }
         }
         for figure in self.view.figures.clone().iter().filter(|figure| board.is_visible(figure.pose.at)) {
-            // Tags stay inside the figure's own hex, so that they cannot be taken for a neighbour's.
+            // Tags stay inside the figure's own cell, so that they cannot be taken for a neighbour's.
             let centre = board.lens.to_screen(self.posture(figure).at);
             let is_aimable =
                 !self.is_busy() && self.view.turn.is_some() && (self.options.armed.is_some() || self.is_foe(figure));
@@ -251,7 +267,7 @@ impl Session {
             );
             board.arrowhead(at + posture.ahead * radius * 0.9, posture.ahead, radius * 1.45, theme::TEXT);
             probe::note("turn", at, || facing.0.to_string());
-            if response.on_hover_text(format!("Turn {} this way (Shift+click a hex)", figure.name)).clicked() {
+            if response.on_hover_text(format!("Turn {} this way (Shift+click a cell)", figure.name)).clicked() {
                 return self.send(command);
             }
         }

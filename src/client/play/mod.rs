@@ -2,11 +2,13 @@
 
 mod action_bar;
 mod dialogs;
+mod ending;
 mod input;
 mod log;
 mod marks;
 mod options;
 mod overlays;
+mod plans;
 mod pointer;
 mod show;
 mod side_panel;
@@ -20,7 +22,7 @@ use bevy_egui::egui::{Pos2, Ui};
 
 use super::{Exit, Frame, board::Lens, help, probe, settings, sheet};
 use crate::{
-    battle::{Command, Event, Game, Id, Player, Question, Refusal, Scenario, Side, Table, View},
+    battle::{Aim, Command, Event, Forecast, Game, Id, Player, Question, Refusal, Scenario, Side, Table, View},
     files::Problem,
     grid::Cell,
     saves::SaveFile,
@@ -79,6 +81,10 @@ pub struct Session {
     /// Whoever has just moved, and can be turned with one more click.
     just_moved: Option<Id>,
     hovered: Option<Id>,
+    /// The forecast of the button under the pointer, for the board to mark.
+    pointed_at: Option<Forecast>,
+    /// Each character that has been kept: its file, and what was written there.
+    kept: Vec<(Id, std::path::PathBuf, String)>,
     sheet: Option<Id>,
     /// The lens for the next frame.
     lens: Option<Lens>,
@@ -130,7 +136,8 @@ impl Session {
             options: Options::default(),
             just_moved: None,
             hovered: None,
-
+            pointed_at: None,
+            kept: Vec::new(),
             sheet: None,
             lens: None,
             framing: Framing::Start,
@@ -176,17 +183,7 @@ impl Session {
         self.stage(ui, frame, area);
         self.overlays(frame, area);
         let exit = self.dialogs(frame);
-        let battle = self.game.battle();
-        self.sheet = self.sheet.filter(|&id| {
-            self.view.figure(id).is_some_and(|figure| {
-                sheet::show(
-                    frame,
-                    figure,
-                    &battle.rules().sheet(battle.world(), id),
-                    area.left_top() + [8.0, 8.0].into(),
-                )
-            })
-        });
+        self.show_sheet(frame, area.left_top() + [8.0, 8.0].into());
         help::show(frame.ctx, &mut self.toggles.help);
         *frame.trouble = frame.trouble.take().or(self.trouble.take());
         self.was_busy = self.is_busy() && !is_blocked;
@@ -198,6 +195,19 @@ impl Session {
             format!("{} {} {}", if self.is_busy() { "busy" } else { "idle" }, self.game.history().done, self.view.phase)
         });
         exit
+    }
+
+    fn show_sheet(&mut self, frame: &mut Frame, corner: Pos2) {
+        let Some(figure) = self.sheet.and_then(|id| self.view.figure(id)) else { return self.sheet = None };
+        let battle = self.game.battle();
+        let may_roll = self.view.turn.is_some() && !self.is_busy() && self.player(figure.side) == Player::Person;
+        let (is_open, roll) =
+            sheet::show(frame, figure, &battle.rules().sheet(battle.world(), figure.id), corner, may_roll);
+        let figure = figure.id;
+        self.sheet = self.sheet.filter(|_| is_open);
+        if let Some(deed) = roll {
+            self.send(Command::Do { figure, deed, aim: Aim::Nothing });
+        }
     }
 
     /// Whoever the show is about, or else the selected figure.
@@ -330,7 +340,8 @@ impl Session {
         if let Some(events) = self.game.events_from(self.game.history().done).next() {
             self.show.recall(events);
         }
-        (self.is_view_stale, self.just_moved, self.toggles.ending_hidden, self.refusal) = (true, None, false, None);
+        (self.is_view_stale, self.just_moved, self.refusal) = (true, None, None);
+        self.toggles.ending_hidden &= self.game.battle().outcome().is_some();
     }
 
     /// Free until dice have been rolled; after that it is a rewind, and asks first.
@@ -364,6 +375,7 @@ impl Session {
     /// Warns only if an action would be thrown away.
     fn pass(&mut self, is_confirmed: bool) {
         match &self.view.turn {
+            _ if self.view.outcome.is_some() => self.toggles.ending_hidden = false,
             Some(turn) if turn.wasteful && !is_confirmed => self.dialog = Some(Dialog::Waste),
             Some(_) => {
                 self.just_moved = None;

@@ -41,11 +41,7 @@ impl Session {
             let what = match tile.footing() {
                 Footing::Open if tile.height > 0 => "high ground",
                 Footing::Open => return None,
-                Footing::Cluttered => "something to trip on",
-                Footing::Pit => "it can be jumped, at a risk",
-                Footing::Water => "too deep to wade",
-                Footing::Low => "blocks movement, and gives some cover",
-                Footing::Solid => "blocks movement and sight",
+                footing => self.scenario.rules.ground(footing),
             };
             Some(format!("{}: {what}.", tile.name()))
         });
@@ -54,7 +50,7 @@ impl Session {
             let state = match map.wall(id)?.kind {
                 WallKind::LockedDoor => "a locked door",
                 WallKind::Door if self.view.open_doors.contains(&id) => "an open door",
-                WallKind::Door => "a shut door. Opening it takes an Action",
+                WallKind::Door => "a shut door. Opening it takes an action",
                 WallKind::Wall | WallKind::Doorway => return None,
             };
             Some(format!("{}: {state}.", map.grid.bearing(cell, beyond)))
@@ -69,8 +65,11 @@ impl Session {
         }
         // On the side away from the acting figure, so that it hides neither that nor the path.
         let actor = self.options.figure.and_then(|id| self.view.figure(id)).map_or(cell, |figure| figure.pose.at);
-        let goes_left =
-            if actor.x > cell.x { at.x - 370.0 > area.left() } else { at.x + 370.0 > ctx.viewport_rect().right() };
+        let goes_left = if map.grid.centre(actor).x > map.grid.centre(cell).x {
+            at.x - 370.0 > area.left()
+        } else {
+            at.x + 370.0 > ctx.viewport_rect().right()
+        };
         let offset = clearance * if intent.forecast.lines.is_empty() { 2.0 } else { 1.0 };
         let (pivot, at) = if goes_left {
             (Align2::RIGHT_CENTER, at - vec2(offset, 0.0))
@@ -171,7 +170,7 @@ impl Session {
     }
 }
 
-fn forecast(ui: &mut Ui, title: &str, forecast: &Forecast) {
+pub(super) fn forecast(ui: &mut Ui, title: &str, forecast: &Forecast) {
     let small = |text: &str, colour| RichText::new(text).size(13.0).color(colour);
     if !title.is_empty() {
         ui.horizontal(|ui| {

@@ -80,7 +80,7 @@ impl Session {
         }
     }
 
-    /// A large figure may have several ways to a hex: the first that faces as asked.
+    /// A large figure may have several ways to a cell: the first that faces as asked.
     pub(super) fn route_to(&self, cell: Cell) -> Option<Route> {
         let size = self.view.figure(self.options.figure?)?.size;
         let ends_there = |route: &&Route| route.poses.last().is_some_and(|&end| size.cells(end).contains(&cell));
@@ -122,10 +122,10 @@ impl Session {
             }
             _ => {}
         }
-        self.intent_on_ground(cell, target).unwrap_or_default()
+        self.intent_on_ground(cell).unwrap_or_default()
     }
 
-    fn intent_on_ground(&mut self, cell: Cell, target: Option<(Id, bool, Stance)>) -> Option<Intent> {
+    fn intent_on_ground(&mut self, cell: Cell) -> Option<Intent> {
         let id = self.options.figure?;
         let choice = self.options.ground_choice()?.clone();
         match choice.aims {
@@ -145,10 +145,6 @@ impl Session {
                     let command = self.options.command(&choice.deed, Aim::Route(route.poses.clone()))?;
                     Some(Intent { path: Some((id, route.poses)), ..self.sending(choice.label, command) })
                 }
-                None if matches!(target, Some((_, false, Stance::Standing))) => Some(Intent::refused(format!(
-                    "{} is choosing where to move. Attacks come in the Actions phase.",
-                    self.view.figure(id)?.name
-                ))),
                 None => {
                     let battle = self.game.battle();
                     Some(Intent::refused(battle.rules().why_no_route(battle.world(), id, &choice.deed, cell)))
@@ -167,6 +163,7 @@ impl Session {
                 self.just_moved = intent
                     .path
                     .map(|(id, _)| id)
+                    .filter(|_| self.scenario.rules.has_facing())
                     .filter(|_| self.options.choices.iter().any(|choice| choice.role == Role::Move));
                 self.send(command);
             }

@@ -67,6 +67,10 @@ impl Show {
             events.iter().rfind(|event| matches!(event, Event::Rolled { .. })).map(|event| (event.clone(), 0.0));
     }
 
+    pub fn is_moving(&self, id: Id) -> bool {
+        matches!(self.current(), Some((Event::Moved { figure, .. }, _)) if *figure == id)
+    }
+
     pub fn is_playing(&self) -> bool {
         !self.queue.is_empty()
     }
@@ -175,6 +179,7 @@ impl Show {
                     at: from.at.lerp(to.at, part) - bevy_egui::egui::vec2(0.0, hop),
                     ahead: if ahead.length() > 0.01 { ahead.normalized() } else { to.ahead },
                     flinch: 0.0,
+                    looks_left: (figure.size.is_block() && stride.x != 0.0).then_some(stride.x < 0.0),
                 }
             }
             Some((&Event::Struck { figure: id, at, missile: None }, done)) if id == figure.id => {

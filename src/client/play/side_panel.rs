@@ -46,6 +46,15 @@ impl Session {
             });
         });
         ui.label(RichText::new(&figure.portrait.summary).size(13.0));
+        if let Some(plan) = &figure.portrait.plan {
+            ui.horizontal(|ui| {
+                theme::icon(ui, frame.textures, plan.icon, 17.0);
+                ui.add(
+                    egui::Label::new(RichText::new(format!("Declared: {}.", plan.words)).size(13.0).color(theme::GOLD))
+                        .wrap(),
+                );
+            });
+        }
         for badge in &figure.portrait.badges {
             ui.horizontal(|ui| {
                 theme::icon(ui, frame.textures, badge.icon, 17.0);

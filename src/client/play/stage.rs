@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     art,
-    battle::{FigureView, Missile, Stance},
+    battle::{Aim, FigureView, Missile, Stance},
     grid::Cell,
     map::{Footing, Prop},
 };
@@ -26,7 +26,10 @@ enum Upright<'a> {
 impl Session {
     /// Those who lie in one hex are fanned out, so that each can be seen and pointed at.
     pub(super) fn posture(&self, figure: &FigureView) -> Posture {
-        let posture = self.show.posture(figure, self.scenario.map.grid);
+        let mut posture = self.show.posture(figure, self.scenario.map.grid);
+        if !self.scenario.rules.has_facing() && !self.show.is_moving(figure.id) {
+            posture.looks_left = self.has_foe_to_the_left(figure);
+        }
         if figure.portrait.stance != Stance::Prone {
             return posture;
         }
@@ -41,13 +44,32 @@ impl Session {
         Posture { at: posture.at + vec2(34.0, 40.0) * place, ..posture }
     }
 
+    /// Where no rule turns a figure, it looks at whoever it is after, or else at the nearest foe.
+    fn has_foe_to_the_left(&self, figure: &FigureView) -> Option<bool> {
+        let at = |figure: &FigureView| Posture::of(self.scenario.map.grid, figure.size, figure.pose).at;
+        let is_aimed_at =
+            |foe: &FigureView| figure.portrait.plan.as_ref().is_some_and(|plan| plan.aim == Aim::Figure(foe.id));
+        let foes =
+            self.view.figures.iter().filter(|foe| foe.side != figure.side && figure.portrait.stance != Stance::Out);
+        let foe = foes.min_by_key(|foe| {
+            (!is_aimed_at(foe), foe.portrait.stance == Stance::Out, at(foe).distance(at(figure)) as i32)
+        })?;
+        Some(at(foe).x < at(figure).x - 1.0)
+    }
+
     pub(super) fn stage(&mut self, ui: &mut Ui, frame: &mut Frame, area: Rect) {
         let scenario = self.scenario.clone();
         let response = ui.interact(area, "board".into(), Sense::CLICK | Sense::DRAG);
         let Some(lens) = self.lens else {
             return self.steer(&response, area, Lens::fitting(&scenario.map, area), None);
         };
-        let mut board = Board { painter: ui.painter_at(area), lens, map: &scenario.map, textures: frame.textures };
+        let mut board = Board {
+            painter: ui.painter_at(area),
+            lens,
+            map: &scenario.map,
+            has_facing: scenario.rules.has_facing(),
+            textures: frame.textures,
+        };
         let (modifiers, has_moved, pressed_at) =
             ui.input(|input| (input.modifiers, input.pointer.delta() != Vec2::ZERO, input.pointer.press_origin()));
         self.options.cursor = self.options.cursor.filter(|_| !has_moved);
@@ -78,11 +100,13 @@ impl Session {
         let intent = aimed
             .filter(|_| is_free)
             .map(|cell| self.intent(cell, self.hovered, modifiers.shift && self.options.facing.is_none()))
-            .unwrap_or_default();
+            .unwrap_or_else(|| Intent { forecast: self.pointed_at.take().unwrap_or_default(), ..Intent::default() });
 
         self.paint_ground(&mut board);
         self.mark_ground(&mut board, &intent, aimed);
+        self.mark_plan_lines(&board);
         self.paint_uprights(&mut board, &intent);
+        self.mark_plans(&mut board);
         self.mark_air(&mut board, &intent, aimed, modifiers.alt);
         self.paint_effects(&mut board);
         if let Some(cell) = aimed.filter(|_| is_free && !response.dragged() || self.dragging.is_some()) {
@@ -143,7 +167,10 @@ impl Session {
             match upright {
                 Upright::Figure(figure) => board.standee(figure, self.posture(figure), 1.0),
                 Upright::Prop(cell, prop) => {
-                    let behind = board.map.grid.step(cell, Default::default());
+                    let behind = art::cell_at(
+                        board.map.grid,
+                        (Vec2::from(art::centre(board.map.grid, cell)) - vec2(1.0, art::ROW_HEIGHT)).into(),
+                    );
                     let hides =
                         prop.footing == Footing::Solid && figures.iter().any(|figure| figure.cells().contains(&behind));
                     board.prop(cell, prop, if hides { 0.6 } else { 1.0 });
@@ -152,7 +179,8 @@ impl Session {
         }
         if let Some((figure, &end)) = intent.path.as_ref().and_then(|(id, path)| self.view.figure(*id).zip(path.last()))
         {
-            let ghost = Posture::of(board.map.grid, figure.size, end);
+            let looks_left = self.posture(figure).looks_left;
+            let ghost = Posture { looks_left, ..Posture::of(board.map.grid, figure.size, end) };
             if end.at != figure.pose.at {
                 board.standee(figure, ghost, 0.55);
             }

@@ -32,7 +32,15 @@ impl Session {
         if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.time_since_last_movement() < 1.5) {
             self.offer_age = self.offer_age.min(0.0);
         }
-        self.dice(ui, frame);
+        // Dice left over from an earlier step would seem to belong to the question.
+        let is_about_dice = self
+            .game
+            .events_from(self.game.history().done)
+            .flatten()
+            .any(|event| matches!(event, Event::Rolled { .. }));
+        if is_about_dice || self.shown_question().is_none() {
+            self.dice(ui, frame);
+        }
         let Some(question) = self.shown_question().cloned() else { return };
         let rect = ui.available_rect_before_wrap().shrink2(vec2(14.0, 4.0));
         let mut ui = ui.new_child(
@@ -46,11 +54,11 @@ impl Session {
         } else {
             egui::RichText::new(&question.prompt.text)
         });
-        ui.horizontal_wrapped(|ui| {
+        let replies = |ui: &mut Ui| {
             for (index, reply) in question.prompt.replies.iter().enumerate().skip((!question.stops).into()) {
                 let button = Button::new(&reply.label)
                     .primary_if(question.stops && index == question.advice)
-                    .at_least(110.0, 34.0)
+                    .at_least(if question.prompt.replies.len() > 5 { 36.0 } else { 110.0 }, 30.0)
                     .show(ui, frame.textures);
                 if !question.stops {
                     let left = (1.0 - self.offer_age / OFFER_LINGERS).clamp(0.0, 1.0);
@@ -65,7 +73,8 @@ impl Session {
                     self.answer(index);
                 }
             }
-        });
+        };
+        egui::ScrollArea::vertical().min_scrolled_height(20.0).show(&mut ui, |ui| ui.horizontal_wrapped(replies));
     }
 
     fn dice(&self, ui: &mut Ui, frame: &mut Frame) {

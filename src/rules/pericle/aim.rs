@@ -6,14 +6,15 @@ use super::{
     checks::Check,
     content::{Class, Effect, Reach, Weapon},
     cover::{Cover, Sight},
+    facing::Sector,
     flux,
     scene::{Piece, Scene},
-    scores::{Combatant, Sum, combatant},
+    scores::{Combatant, combatant},
     state::{Blurred, Dead, Defending, Flying, Poisoned, Prone},
 };
 use crate::{
-    battle::{Flow, Foresight, Id, Narrator, Refusal, Roller, Sector, Table, Tone, refuse},
-    grid::{Cell, Grid},
+    battle::{Flow, Foresight, Id, Narrator, Refusal, Roller, Sum, Table, Tone, refuse},
+    grid::Cell,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,7 +134,7 @@ pub fn line_up(world: &mut World, by: Id, target: Id, mode: Mode, is_hostile: bo
     world.foresee(|world, forecast| {
         let (from, to) = line.as_ref().map_or((world.pose(by).at, world.pose(target).at), |line| (line.from, line.to));
         if from.hexes_to(to) > 1 && (line.is_ok() || !mode.is_melee()) {
-            let [left, _, right] = Grid::Hex.lines_between(from, to);
+            let [left, _, right] = world.map().grid.lines_between(from, to);
             let is_aerial = world.has::<Flying>(by) || world.has::<Flying>(target);
             forecast.lines = [left, right]
                 .into_iter()

@@ -8,15 +8,14 @@ use super::{
     content::{Class, Effect, Reach, Weapon},
     cover::Cover,
     damage::{Hit, Toll, land_blow},
+    facing::Sector,
     items,
     scene::Scene,
     scores::{Combatant, UNARMED, combatant, tick_off},
     state::{Defending, Embattled, Grappled, Grudges, Kit, Prone},
 };
 use crate::{
-    battle::{
-        Asking, Event, Flow, Foresight, Id, Missile, Narrator, Prompt, Refusal, Reply, Sector, Table, Tone, refuse,
-    },
+    battle::{Asking, Event, Flow, Foresight, Id, Missile, Narrator, Prompt, Refusal, Reply, Table, Tone, refuse},
     files::Name,
 };
 

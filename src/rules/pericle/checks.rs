@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 use super::{
     content::Score,
     karma::{Stakes, with_karma},
-    scores::{Sum, combatant},
+    scores::combatant,
     spells,
     state::{HEROES, Lucky, other},
 };
-use crate::battle::{Die, Event, Face, Flow, Forecast, Foresight, Id, Narrator, Roller, Rolls, SymbolDie, Table};
+use crate::battle::{Die, Event, Face, Flow, Forecast, Foresight, Id, Narrator, Roller, Rolls, Sum, SymbolDie, Table};
 
 const fn face(word: &'static str, art: &'static str) -> Face {
     Face { word, art }

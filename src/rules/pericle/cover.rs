@@ -5,17 +5,11 @@ use smallvec::SmallVec;
 use super::scene::Scene;
 use crate::{
     battle::Id,
-    grid::{Cell, Grid, SightLines, Touch},
-    map::{Footing, WallKind},
+    grid::{Cell, SightLines, Touch},
+    map::WallKind,
 };
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cover {
-    #[default]
-    None,
-    Partial,
-    Complete,
-}
+pub(super) use crate::map::Cover;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sight {
@@ -32,33 +26,18 @@ impl Scene<'_> {
         if from.hexes_to(to) <= 1 {
             return self.sight_across_edge(from, to);
         }
-        let lines = SightLines::new(from, to);
-        let (mut solid, mut low) = (Touch::default(), Touch::default());
-        for &(cell, footing) in self.map.obstacles_between(from, to) {
-            match footing {
-                Footing::Solid => solid = solid.and(lines.touch(cell)),
-                _ if !is_aerial => low = low.and(lines.touch(cell)),
-                _ => {}
-            }
-        }
-        if self.map.walls().next().is_some() {
-            let drawn = Grid::Hex.lines_between(from, to);
-            let shut = self.map.walls().filter(|(id, _)| self.map.is_shut(*id, self.open_doors));
-            solid = shut.fold(solid, |touch, (_, wall)| touch.and(Touch::of_wall(drawn, wall.line)));
+        let lines = SightLines::new(self.map.grid, from, to);
+        let mut found = self.map.obstruction(from, to, self.open_doors);
+        if is_aerial {
+            found.low = Touch::default();
         }
         let mut figures = SmallVec::new();
         for piece in self.pieces.iter().filter(|piece| !is_aerial && piece.is_standing() && !ends.contains(&piece.id)) {
             let touch = piece.cells.iter().fold(Touch::default(), |touch, &cell| touch.and(lines.touch(cell)));
             figures.extend(touch.either_side().then_some(piece.id));
-            solid = solid.and(touch);
+            found.solid = found.solid.and(touch);
         }
-        let any = solid.and(low);
-        let cover = match any.either_side() {
-            true if solid.left && solid.right && solid.centre() => Cover::Complete,
-            true => Cover::Partial,
-            false => Cover::None,
-        };
-        Sight { cover, blocked: [any.left, any.right], figures }
+        Sight { cover: found.cover(), blocked: found.blocked(), figures }
     }
 
     fn sight_across_edge(&self, from: Cell, to: Cell) -> Sight {

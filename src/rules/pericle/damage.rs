@@ -8,13 +8,14 @@ use super::{
     checks::CRIT_DIE,
     content::{Class, Weapon},
     crits,
+    facing::Sector,
     facing::sector,
     health,
     karma::{Stakes, with_karma},
-    scores::{Sum, combatant},
+    scores::combatant,
     state::{Grudges, Hero, Prone, other},
 };
-use crate::battle::{Dice, Event, Flow, Foresight, Id, Narrator, Roller, Rolls, Sector, Table, Tone};
+use crate::battle::{Dice, Event, Flow, Foresight, Id, Narrator, Roller, Rolls, Sum, Table, Tone};
 
 /// What happens to damage dice on their way to a wound: add, double, then subtract.
 #[derive(Clone, Default)]

@@ -4,9 +4,17 @@ use std::sync::LazyLock;
 
 use super::content::Reach;
 use crate::{
-    battle::Sector::{self, Front, Rear, Side},
+    battle::{Emphasis, Zone},
     grid::{Cell, Facing, Grid, Pose, Size},
 };
+use Sector::{Front, Rear, Side};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sector {
+    Front,
+    Side,
+    Rear,
+}
 
 type Ring = &'static [(i32, i32, Sector)];
 
@@ -25,6 +33,16 @@ fn ring(size: Size) -> Ring {
 
 pub fn sectors(size: Size, pose: Pose) -> impl Iterator<Item = (Cell, Sector)> {
     ring(size).iter().map(move |&(q, r, sector)| (pose.at + Cell::new(q, r).turned(pose.facing), sector))
+}
+
+pub fn zones(size: Size, pose: Pose) -> Vec<Zone> {
+    let zone = |(wanted, word, emphasis)| {
+        let cells = sectors(size, pose).filter(|&(_, sector)| sector == wanted).map(|(cell, _)| cell).collect();
+        Zone { word, cells, emphasis, is_outline: false }
+    };
+    [(Front, "front", Emphasis::Strong), (Side, "side", Emphasis::Middling), (Rear, "rear", Emphasis::Weak)]
+        .map(zone)
+        .into()
 }
 
 /// The square of an offset's true length, in hexes.

@@ -5,10 +5,10 @@ use bevy_ecs::prelude::*;
 use super::{
     checks::Check,
     content::Effect,
-    scores::{Sum, agenda, combatants, tick_off},
+    scores::{agenda, combatants, tick_off},
     state::*,
 };
-use crate::battle::{Asking, Flow, Id, Narrator, Progress, Prompt, Roller, RulesBuilder, Table, Tone};
+use crate::battle::{Asking, Flow, Id, Narrator, Progress, Prompt, Roller, RulesBuilder, Sum, Table, Tone};
 
 pub fn plugin(rules: &mut RulesBuilder) {
     rules.phase("Initiative").system(forget_last_turn).system(roll_initiative);

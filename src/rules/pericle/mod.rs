@@ -36,11 +36,12 @@ use bevy_ecs::prelude::*;
 
 use crate::{
     battle::{
-        Aim, Choice, Deed, Entry, Flow, Id, Library, Populate, Portrait, Route, RulesBuilder, Ruleset, Section, Sector,
-        Setting, Slot, Table, Thing, Threat, Turn,
+        Aim, Choice, Deed, Entry, Flow, Id, Library, Populate, Portrait, Route, RulesBuilder, Ruleset, Section,
+        Setting, Slot, Support, Table, Thing, Threat, Turn, Zone,
     },
     files::{Named, Problem},
-    grid::{Cell, Pose, Size},
+    grid::{Cell, Pose},
+    map::Footing,
 };
 use content::{AbilityKind, Content, Item};
 use state::{Awaited, Task};
@@ -52,6 +53,10 @@ impl Ruleset for Pericle {
         "pericle"
     }
 
+    fn title(&self) -> &'static str {
+        "Pericle"
+    }
+
     fn entries(&self) -> Result<Vec<Entry>, Problem> {
         let content = Content::read(&mut Library::shipped(), None)?;
         let abilities = content.abilities.iter().map(|ability| {
@@ -60,14 +65,15 @@ impl Ruleset for Pericle {
                 AbilityKind::Discipline => "discipline",
                 AbilityKind::MonsterAbility => "monster_ability",
             };
-            Entry { kind, name: ability.name }
+            Entry { kind, name: ability.name, support: Support::Automated }
         });
-        let spells = content.spells.iter().map(|spell| Entry { kind: "spell", name: spell.name });
-        let potions = content
-            .items
-            .iter()
-            .filter(|item| matches!(item, Item::Potion(_)))
-            .map(|item| Entry { kind: "potion", name: item.name() });
+        let spells =
+            content.spells.iter().map(|spell| Entry { kind: "spell", name: spell.name, support: Support::Automated });
+        let potions = content.items.iter().filter(|item| matches!(item, Item::Potion(_))).map(|item| Entry {
+            kind: "potion",
+            name: item.name(),
+            support: Support::Automated,
+        });
         Ok(abilities.chain(spells).chain(potions).collect())
     }
 
@@ -99,7 +105,7 @@ impl Ruleset for Pericle {
     }
 
     fn install(&self, rules: &mut RulesBuilder) {
-        state::plugin(rules);
+        state::register(rules.state::<content::Reach>("reach"));
         initiative::plugin(rules);
         movement::plugin(rules);
         reposition::plugin(rules);
@@ -151,8 +157,23 @@ impl Ruleset for Pericle {
         scores::combatant(world, figure).ok().map(|figure| portrait::of(world, &figure))
     }
 
-    fn sectors(&self, size: Size, pose: Pose) -> Vec<(Cell, Sector)> {
-        facing::sectors(size, pose).collect()
+    fn has_facing(&self) -> bool {
+        true
+    }
+
+    fn zones(&self, world: &World, figure: Id, pose: Pose) -> Vec<Zone> {
+        facing::zones(world.size(figure), pose)
+    }
+
+    fn ground(&self, footing: Footing) -> &'static str {
+        match footing {
+            Footing::Open => "",
+            Footing::Cluttered => "something to trip on",
+            Footing::Pit => "it can be jumped, at a risk",
+            Footing::Water => "too deep to wade",
+            Footing::Low => "blocks movement, and gives some cover",
+            Footing::Solid => "blocks movement and sight",
+        }
     }
 
     fn threat(&self, world: &World, figure: Id) -> Threat {

@@ -204,6 +204,9 @@ pub fn objection(world: &World, id: Id, action: &Action, cell: Cell) -> Result<R
     if *action == Action::Overrun {
         return overrun::victims(&scene, id, Pose { at: cell, ..world.pose(id) }).map(|_| Refusal("".into()));
     }
+    if scene.foes(scene.piece(id)?).any(|foe| foe.is_standing() && foe.cells.contains(&cell)) {
+        return refuse(format!("{} is choosing where to move. Attacks come in the Actions phase.", world.name(id)));
+    }
     Ok(Refusal(Stride::new(&scene, id, gait_of(world, id, action)?)?.objection(cell).into()))
 }
 

@@ -92,13 +92,11 @@ impl Retreat {
             }
             empty.retain(|cell| !self.taken.contains(cell));
         }
+        let grid = world.map().grid;
         let replies = if empty.first() == Some(&Grid::Hex.step(from, self.direction)) { 1 } else { empty.len() };
         let prompt = |world: &World| Prompt {
             text: format!("{} is overrun. Which way?", world.name(id)),
-            replies: empty
-                .iter()
-                .map(|&cell| Reply { label: Grid::Hex.bearing(from, cell), cell: Some(cell) })
-                .collect(),
+            replies: empty.iter().map(|&cell| Reply { label: grid.bearing(from, cell), cell: Some(cell) }).collect(),
         };
         let Some(&cell) = empty.get(world.choose(world.side(id), "retreat", replies, 0, prompt)?) else {
             return Ok(false);

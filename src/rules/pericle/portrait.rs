@@ -42,6 +42,7 @@ pub fn of(world: &World, figure: &Combatant) -> Portrait {
         full_health: figure.full_hp().total(),
         badges: badges(world, figure),
         summary,
+        plan: None,
     }
 }
 

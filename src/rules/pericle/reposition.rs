@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::{
     action,
+    facing::Sector,
     facing::length_squared,
     scene::{Piece, Scene, refresh_embattlement},
     scores::{Combatant, agenda, combatant, combatants, note, tick_off},
@@ -15,7 +16,7 @@ use super::{
     travel::{self, Journey},
 };
 use crate::{
-    battle::{Flow, Id, Narrator, Player, Progress, Refusal, RulesBuilder, Sector, Side, Stance, Table, Turn, refuse},
+    battle::{Flow, Id, Narrator, Player, Progress, Refusal, RulesBuilder, Side, Stance, Table, Turn, refuse},
     grid::{Cell, Facing, Grid, Pose},
 };
 
@@ -40,6 +41,11 @@ pub fn may_turn(figure: &Combatant) -> Result<(), Refusal> {
 fn call_next_team(world: &mut World) -> Flow<Progress> {
     for (step, &side) in ORDER.iter().enumerate().skip(agenda(world).repositionings.into()) {
         tick_off(world, |agenda| agenda.repositionings += 1);
+        for id in
+            turners(world, side).filter(|figure| figure.doings().faced).map(|figure| figure.id).collect::<Vec<_>>()
+        {
+            super::scores::note(world, id, |doings| doings.faced = false);
+        }
         // The computer's facings never depend on the heroes', so against it they need only the last word.
         if step == 0 && world.player(ENEMIES) == Player::Computer {
             continue;
@@ -73,7 +79,7 @@ fn with_a_choice(world: &World, side: Side) -> Vec<Id> {
         let is_looking_away = || nearest_foe(&scene, piece).is_some_and(|cell| piece.sector(cell) != Sector::Front);
         scene.foes(piece).any(could_face) || (has_missile && is_looking_away())
     };
-    turners(world, side).filter(has_choice).map(|figure| figure.id).collect()
+    turners(world, side).filter(|figure| !figure.doings().faced).filter(has_choice).map(|figure| figure.id).collect()
 }
 
 pub fn turn(world: &World, side: Side) -> Turn {

@@ -5,11 +5,12 @@ use bevy_ecs::prelude::*;
 use super::{
     content::Reach,
     cover::Cover,
+    facing::Sector,
     facing::{gap, reach_cells, sector},
     state::{Embattled, Flying, Grappled, Prone},
 };
 use crate::{
-    battle::{Figure, Id, Narrator, Out, Position, Refusal, Sector, Side, Stance, Table, refuse},
+    battle::{Figure, Id, Narrator, Out, Position, Refusal, Side, Stance, Table, refuse},
     grid::{Cell, Cells, Facing, Pose, Size},
     map::{Map, WallId},
 };

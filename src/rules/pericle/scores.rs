@@ -3,43 +3,17 @@
 use std::sync::LazyLock;
 
 use bevy_ecs::prelude::*;
-use smallvec::SmallVec;
 
 use super::{
     content::{Armor, Class, Content, Effect, Item, Reach, Score, Shield, Weapon},
     state::*,
 };
 use crate::{
-    battle::{Dice, Id, Modifier, Out, Refusal, Table, refuse},
+    battle::{Dice, Id, Out, Refusal, Sum, Table, refuse},
     files::Name,
 };
 
 pub static UNARMED: LazyLock<Name> = LazyLock::new(|| Name::new("Unarmed"));
-
-#[derive(Clone, Debug, Default)]
-pub struct Sum(pub SmallVec<[Modifier; 6]>);
-
-impl Sum {
-    pub fn of(amount: impl Into<i32>, reason: &'static str, rule: &'static str) -> Self {
-        let mut sum = Self::default();
-        sum.0.push(Modifier { amount: amount.into(), reason, rule });
-        sum
-    }
-
-    /// A zero is left out.
-    pub fn add(&mut self, amount: impl Into<i32>, reason: &'static str, rule: &'static str) {
-        let amount = amount.into();
-        self.0.extend((amount != 0).then_some(Modifier { amount, reason, rule }));
-    }
-
-    pub fn total(&self) -> i32 {
-        Modifier::total(&self.0)
-    }
-
-    pub fn lines(&self) -> Vec<String> {
-        self.0.iter().map(Modifier::to_string).collect()
-    }
-}
 
 /// A figure with its stat block and the content that explains it.
 #[derive(Clone, Copy)]

@@ -12,8 +12,7 @@ use super::{
 use crate::{
     battle::{Figure, Id, Library, Look, Populate, Position, Setting, Side, Table},
     files::{Name, Place, Problem},
-    grid::{Cell, Grid},
-    map::Footing,
+    grid::Cell,
 };
 
 #[derive(Default, Deserialize)]
@@ -28,7 +27,7 @@ struct Options {
 
 pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Problem> {
     let place = setting.place;
-    if setting.map.grid != Grid::Hex {
+    if !setting.map.grid.is_hex() {
         return Err(place.field("map").problem("Pericle is played on hexes, and this map has squares"));
     }
     if setting.sides.len() != 2 {
@@ -94,20 +93,7 @@ fn check_room(setting: &Setting, creatures: &[Creature]) -> Result<(), String> {
         (figure.name, creature.size.unwrap_or_default().cells(figure.pose), layer)
     });
     let Some((name, cells, layer @ (is_flying, is_prone))) = placed.next_back() else { return Ok(()) };
-    let map = setting.map;
-    for &cell in &cells {
-        let tile = map.tile(cell).ok_or_else(|| format!("part of {name} is off the map"))?;
-        if tile.footing() == Footing::Solid || (!is_flying && !tile.footing().is_walkable()) {
-            let (column, row) = map.grid.column_and_row(cell);
-            return Err(format!(
-                "{name} cannot stand in the {} at column {column}, row {row}",
-                tile.name().as_str().to_lowercase()
-            ));
-        }
-        if cells.iter().any(|&other| map.barrier(cell, other, &[]).is_some()) {
-            return Err(format!("a wall runs through {name}"));
-        }
-    }
+    setting.map.check_footprint(name, &cells, is_flying)?;
     let rival = placed.find(|(_, theirs, their_layer)| {
         !is_prone && *their_layer == layer && theirs.iter().any(|cell| cells.contains(cell))
     });

@@ -5,11 +5,11 @@ use bevy_ecs::prelude::*;
 use super::{
     content::{Class, Item, Reach, Score, Spell, Weapon},
     crits, portrait,
-    scores::{Combatant, Sum},
+    scores::Combatant,
     state::{Harm, Hero, Karma, Saga},
 };
 use crate::{
-    battle::{Field, Section},
+    battle::{Field, Section, Sum},
     files::Named,
 };
 
@@ -40,15 +40,11 @@ fn cost(spell: &Spell) -> String {
 }
 
 fn field(label: impl ToString, value: impl ToString, why: impl Into<String>) -> Field {
-    Field {
-        label: label.to_string(),
-        value: value.to_string(),
-        why: Some(why.into()).into_iter().filter(|why| !why.is_empty()).collect(),
-    }
+    Field::new(label, value, [why.into()])
 }
 
 fn summed(label: impl ToString, sum: &Sum) -> Field {
-    Field { label: label.to_string(), value: sum.total().to_string(), why: sum.lines() }
+    Field::new(label, sum.total(), sum.lines())
 }
 
 fn item(place: &str, item: &Item) -> Field {

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::content::{Mind, Poison, Reach, Score};
+use super::content::{Mind, Poison, Score};
 use crate::{
-    battle::{Dice, Id, Look, RulesBuilder, Side},
+    battle::{Dice, Id, Look, Side, state},
     files::Name,
 };
 
@@ -17,21 +16,6 @@ pub const ENEMIES: Side = Side(1);
 
 pub fn other(side: Side) -> Side {
     if side == HEROES { ENEMIES } else { HEROES }
-}
-
-/// Declares components and registers each under its stored name, so that none can be left out.
-macro_rules! state {
-    ($($stored:literal => $(#[$meta:meta])* $name:ident $({ $($named:tt)* })? $(( $($unnamed:tt)* ))? $(@ $end:tt)?,)*) => {
-        $(
-            #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-            $(#[$meta])*
-            pub struct $name $({ $($named)* })? $(( $($unnamed)* );)? $($end)?
-        )*
-
-        pub fn plugin(rules: &mut RulesBuilder) {
-            rules.state::<Reach>("reach")$(.state::<$name>($stored))*;
-        }
-    };
 }
 
 state! {
@@ -82,6 +66,8 @@ state! {
         pub caught_edge: bool,
         /// A large figure's one free turn in Repositioning is spent.
         pub turned: bool,
+        /// The computer has picked its facing, so its player is not asked again.
+        pub faced: bool,
         /// Its slot has begun, so ticks and upkeep are paid.
         pub slot_open: bool,
         /// It may act now.

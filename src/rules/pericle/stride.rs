@@ -268,7 +268,7 @@ impl<'s> Stride<'s> {
     pub fn objection(&self, cell: Cell) -> Objection {
         let at = self.mover.pose.at;
         let from = if at.hexes_to(cell) == 1 { at } else { cell };
-        let is_in_range = self.scene.map.distances_to(cell, false).from(at) <= self.budget;
+        let is_in_range = self.scene.map.distances_to(cell, crate::map::Walker::Leaping).from(at) <= self.budget;
         match self.enter(from, cell) {
             Err(why) => why,
             Ok(_) if gap(&self.mover.cells, &[cell]) > self.budget => self.limit,

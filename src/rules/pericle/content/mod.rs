@@ -14,7 +14,7 @@ pub use powers::{Ability, AbilityKind, Delivery, Effect, School, Spell, SpellEff
 
 use crate::{
     battle::Library,
-    files::{Catalog, Name, Named, Place, Problem, shipped},
+    files::{Catalog, Name, Named, Place, Problem, named, shipped},
 };
 
 const VERSION: u32 = 1;
@@ -44,18 +44,6 @@ pub struct Content {
     pub spells: Catalog<Spell>,
     pub tactics: Catalog<Tactics>,
     pub creatures: Catalog<Creature>,
-}
-
-macro_rules! named {
-    ($($kind:ty: $word:literal),*) => {$(
-        impl Named for $kind {
-            const KIND: &'static str = $word;
-
-            fn name(&self) -> Name {
-                self.name
-            }
-        }
-    )*};
 }
 
 named!(Armor: "armor", Ability: "ability", Spell: "spell", Tactics: "tactics");
@@ -103,14 +91,14 @@ impl Content {
 
     fn check_file(&self, place: Place, file: &ContentFile) -> Result<(), Problem> {
         let held = |art: Option<Name>| art.map_or(Ok(()), |art| shipped::check_art("held", art.key()));
-        each(place, "weapons", &file.weapons, |weapon| held(weapon.art))?;
-        each(place, "shields", &file.shields, |shield| held(Some(shield.art)))?;
-        each(place, "potions", &file.potions, |potion| held(Some(potion.art)))?;
-        each(place, "armor", &file.armor, |armor| shipped::check_art("armor", armor.art.key()))?;
-        each(place, "scrolls", &file.scrolls, |scroll| self.spells.find(scroll.spell).map(drop))?;
-        each(place, "abilities", &file.abilities, |ability| self.check_ability(ability))?;
-        each(place, "spells", &file.spells, |spell| self.check_spell(spell))?;
-        each(place, "tactics", &file.tactics, |tactics| self.check_tactics(tactics))?;
+        place.each("weapons", &file.weapons, |weapon| held(weapon.art))?;
+        place.each("shields", &file.shields, |shield| held(Some(shield.art)))?;
+        place.each("potions", &file.potions, |potion| held(Some(potion.art)))?;
+        place.each("armor", &file.armor, |armor| shipped::check_art("armor", armor.art.key()))?;
+        place.each("scrolls", &file.scrolls, |scroll| self.spells.find(scroll.spell).map(drop))?;
+        place.each("abilities", &file.abilities, |ability| self.check_ability(ability))?;
+        place.each("spells", &file.spells, |spell| self.check_spell(spell))?;
+        place.each("tactics", &file.tactics, |tactics| self.check_tactics(tactics))?;
         for (index, creature) in file.creatures.iter().enumerate() {
             let place = place.field("creatures").item(index);
             if creature.name.is_none() {
@@ -152,7 +140,7 @@ impl Content {
 
     pub fn check_creature(&self, place: Place, creature: &Creature) -> Result<(), Problem> {
         let list = |field, names: &Option<Vec<Name>>, check: &dyn Fn(Name) -> Result<(), String>| {
-            each(place, field, names.as_deref().unwrap_or_default(), |&name| check(name))
+            place.each(field, names.as_deref().unwrap_or_default(), |&name| check(name))
         };
         let item = |name, natural: bool| {
             self.items.find(name)?;
@@ -175,6 +163,7 @@ impl Content {
         let lists = [&creature.carries, &creature.natural, &creature.abilities, &creature.spells];
         let faults = [
             ("holds", creature.holds.as_ref().is_some_and(|held| held.len() > 2), "a figure holds at most two things"),
+            ("size", creature.size.is_some_and(|size| size.is_block()), "on hexes a size is One, Triangle or Diamond"),
             ("hp", creature.hp == Some(0), "hit points start at 1"),
             ("mt", creature.mt.is_some_and(|mt| mt < 0), "Might starts at 0"),
             ("movement", creature.movement.max(creature.flight) > Some(30), "a figure moves at most 30 hexes"),
@@ -189,10 +178,6 @@ impl Content {
                 "a figure's lists have at most 100 entries",
             ),
         ];
-        faults.iter().find(|fault| fault.1).map_or(Ok(()), |(field, _, cause)| Err(place.field(field).problem(cause)))
+        place.refuse_any(faults)
     }
-}
-
-fn each<T>(place: Place, field: &str, items: &[T], check: impl Fn(&T) -> Result<(), String>) -> Result<(), Problem> {
-    items.iter().enumerate().try_for_each(|(index, item)| place.field(field).item(index).blame(check(item)))
 }

@@ -91,6 +91,7 @@ pub fn play(world: &mut World, turn: &Turn) -> Flow<bool> {
     match (action::task(world), turn.figures.first()) {
         (Some(Task::Reposition), _) => {
             reposition::face_foes(world, turn.side, &turn.figures)?;
+            turn.figures.iter().for_each(|&id| super::scores::note(world, id, |doings| doings.faced = true));
             Ok(world.player(turn.side) == Player::Computer)
         }
         (Some(Task::Move), Some(_)) => moving::play(world, &turn.figures).map(|()| false),

@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 
 use super::{
+    super::facing::Sector,
     super::{
         action::Action,
         aim::Mode,
@@ -18,8 +19,9 @@ use super::{
     Decision, Outlook,
 };
 use crate::{
-    battle::{Aim, Flow, Goal, Halt, Id, Sector, Stance, Table},
-    grid::{Grid, Pose, Step},
+    battle::{Aim, Flow, Goal, Halt, Id, Stance, Table},
+    grid::{Grid, Pose, Size, Step},
+    map::Walker,
 };
 
 /// What things are worth, against 10 for each hex nearer to the target.
@@ -144,10 +146,7 @@ impl<'s> Outlook<'s> {
     fn goal_distance(&self, there: &Piece) -> i32 {
         let is_free = |cell: &&crate::grid::Cell| self.scene.allies(there).all(|ally| !ally.cells.contains(cell));
         let cells = self.goal().cells().iter().filter(is_free).take(24);
-        cells
-            .map(|&cell| self.scene.map.distances_to(cell, there.size.is_large()).from(there.pose.at))
-            .min()
-            .unwrap_or(0)
+        cells.map(|&cell| self.scene.map.distances_to(cell, walker(there.size)).from(there.pose.at)).min().unwrap_or(0)
     }
 
     fn has_missile(&self) -> bool {
@@ -187,7 +186,7 @@ impl<'s> Outlook<'s> {
     fn close_in(&self, action: Action, flanks: bool, most_steps: i32) -> Option<(i32, Decision)> {
         let mut foes = self.ranked_foes();
         let can_be_struck = action != Action::Fly;
-        let field = |foe: &Piece| self.scene.map.distances_to(foe.pose.at, self.me.size.is_large());
+        let field = |foe: &Piece| self.scene.map.distances_to(foe.pose.at, walker(self.me.size));
         let quarry = foes.iter().copied().min_by_key(|foe| {
             field(foe).from(self.me.pose.at) - if *self.goal() == Goal::Defeat(foe.id) { 6 } else { 0 }
         })?;
@@ -245,7 +244,7 @@ impl<'s> Outlook<'s> {
         let mut foes = self.ranked_foes();
         foes.sort_by_key(|foe| self.me.gap(foe));
         let nearest = *foes.first()?;
-        let to_nearest = self.scene.map.distances_to(nearest.pose.at, false);
+        let to_nearest = self.scene.map.distances_to(nearest.pose.at, Walker::Leaping);
         let holds_ground = matches!(self.goal(), Goal::Hold { .. });
         let merit = |weighed: usize, stride: &Stride, there: &Piece| {
             let at = there.pose.at;
@@ -297,4 +296,8 @@ impl<'s> Outlook<'s> {
             ..Decision::new(Action::Overrun, Aim::Route(vec![to]), "overruns")
         })
     }
+}
+
+fn walker(size: Size) -> Walker {
+    if size.is_large() { Walker::Wide } else { Walker::Leaping }
 }

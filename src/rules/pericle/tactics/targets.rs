@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use smallvec::SmallVec;
 
 use super::{
+    super::facing::Sector,
     super::{
         action::Action,
         aim::{self, Mode},
@@ -16,7 +17,7 @@ use super::{
     },
     Outlook,
 };
-use crate::battle::{Goal, Id, Sector, Table};
+use crate::battle::{Goal, Id, Table};
 
 pub(super) type Targets<'s> = SmallVec<[&'s Piece; 8]>;
 

@@ -1,0 +1,6 @@
+//! Character builders: the only screens that know a ruleset.
+
+mod epic;
+mod muster;
+
+pub use epic::Builder;
