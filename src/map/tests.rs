@@ -48,6 +48,6 @@ fn a_block_goes_round_by_the_gap_that_it_fits() {
     let map = squares(&[".......", "...#...", "...#...", ".......", "......."], "");
     let steps = |size| map.distances_to(Cell::new(6, 0), Walker::Sliding(size)).from(CORNER);
     assert_eq!(steps(Size::One), 6);
-    // Three down to the wide gap, three through it without clipping a corner, and two up to touch the goal.
-    assert_eq!(steps(Size::TwoByTwo), 8);
+    // Three down to the wide gap, three through it without clipping a corner, and two up to be one from the goal.
+    assert_eq!(steps(Size::TwoByTwo), 3 + 3 + 2 + 1);
 }

@@ -72,10 +72,9 @@ impl Input {
         let aim = match &choice.aims {
             Aims::Nothing => Aim::Nothing,
             Aims::Figure => {
-                let near = view
-                    .figures
-                    .iter()
-                    .min_by_key(|other| other.pose.at.hexes_to(pose.at).max(1) + rng.random_range(0..4));
+                let near = view.figures.iter().min_by_key(|other| {
+                    battle.scenario().map.grid.distance(other.pose.at, pose.at).max(1) + rng.random_range(0..4)
+                });
                 Aim::Figure(near.unwrap().id)
             }
             Aims::Cell(cells) => Aim::Cell(cells.choose(rng).copied().unwrap_or(pose.at)),
@@ -107,10 +106,10 @@ fn assert_sound(game: &Game) {
         cells.sort_unstable();
         assert!(cells.windows(2).all(|pair| pair[0] != pair[1]), "figures overlap: {view:?}");
     }
-    assert!(
-        view.figures.iter().all(|figure| (figure.portrait.health <= 0) == (figure.portrait.stance == Stance::Out)),
-        "{view:?}"
-    );
+    for portrait in view.figures.iter().map(|figure| &figure.portrait) {
+        let is_beaten = portrait.badges.iter().any(|badge| badge.name == "Beaten");
+        assert_eq!(portrait.health <= 0 || is_beaten, portrait.stance == Stance::Out, "{view:?}");
+    }
     assert!(game.battle().unregistered_state().is_empty());
 }
 
@@ -124,7 +123,12 @@ fn random_play_never_stalls_or_overlaps_and_refusals_and_forecasts_change_nothin
     for (id, seed) in rules::shipped_ids().flat_map(|id| seeds().map(move |seed| (id, seed))) {
         let (mut game, mut rng) = (begin(id, seed), Pcg32::seed_from_u64(seed));
         let (mut round, mut inputs) = (1, 0);
-        while game.battle().outcome().is_none() && round <= 12 {
+        let mut afterward = 0;
+        while round <= 12 && afterward < 40 {
+            // Some rulesets go on after the fight.
+            if game.battle().outcome().is_some() {
+                afterward += if game.battle().turn().is_some() || game.question().is_some() { 1 } else { 40 };
+            }
             let (input, before) = (Input::random(&game, &mut rng), game.present_state());
             let foreseen = if let Input::Send(command @ Command::Do { .. }) = &input {
                 Some(game.forecast(command).refusal)
@@ -137,7 +141,9 @@ fn random_play_never_stalls_or_overlaps_and_refusals_and_forecasts_change_nothin
                 refusal.is_none() || game.present_state() == before,
                 "{id} {seed}: the refused {input:?} left a trace"
             );
-            assert_eq!(foreseen.unwrap_or(None), refusal, "{id} {seed}: {input:?}");
+            if afterward == 0 || foreseen.is_some() {
+                assert_eq!(foreseen.unwrap_or(None), refusal, "{id} {seed}: {input:?}");
+            }
             if game.question().is_none() {
                 assert_sound(&game);
             }
@@ -173,12 +179,22 @@ fn undo_restores_the_exact_state_and_the_same_dice_and_redo_puts_it_back() {
 
 #[test]
 fn saving_and_reloading_after_every_step_changes_nothing() {
-    let folder = Folder::new("reload");
-    let (mut steady, mut reloaded, mut rng) =
-        (begin("pericle-first-fight", 3), begin("pericle-first-fight", 3), Pcg32::seed_from_u64(3));
+    let questions = reload_at_every_step(["pericle-first-fight"; 2].map(|id| begin(id, 3)), 4);
+    assert!(questions > 5, "only {questions} saves fell in the middle of a command");
+    let asking = ["epic-ruins"; 2].map(|id| begin(id, 3)).map(|mut game| {
+        let offer = crate::files::Name::new("Resist Pain");
+        game.send(Command::Order { side: Side(0), offer, order: crate::battle::StandingOrder::Ask }).unwrap();
+        game
+    });
+    assert!(reload_at_every_step(asking, 10) > 0, "no save fell in the middle of a command");
+}
+
+/// Gives how many of the saves were made at a question.
+fn reload_at_every_step([mut steady, mut reloaded]: [Game; 2], rounds: u32) -> usize {
+    let (folder, mut rng) = (Folder::new("reload"), Pcg32::seed_from_u64(3));
     let mut file = SaveFile::create(&folder.0, &reloaded).unwrap();
     let mut questions = 0;
-    while steady.battle().outcome().is_none() && steady.battle().round() <= 4 {
+    while steady.battle().outcome().is_none() && steady.battle().round() <= rounds {
         if steady.history().done > 8 && rng.random_ratio(1, 40) {
             assert_eq!(steady.undo(), reloaded.undo());
         } else {
@@ -198,7 +214,7 @@ fn saving_and_reloading_after_every_step_changes_nothing() {
         );
         questions += usize::from(steady.question().is_some());
     }
-    assert!(questions > 5, "only {questions} saves fell in the middle of a command");
+    questions
 }
 
 #[test]

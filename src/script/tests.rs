@@ -53,3 +53,15 @@ fn every_entry_has_a_case_that_fails_without_its_effects() {
         }
     }
 }
+
+#[test]
+fn pointed_hexes_change_no_rule_of_pericles() {
+    // Compass points are the one thing that differs.
+    let is_neutral = |case: &Source| !["walls:", "north", "south"].iter().any(|word| case.text.contains(word));
+    let cases: Vec<_> = cases("pericle").into_iter().filter(is_neutral).collect();
+    assert!(cases.len() > 80);
+    for case in cases {
+        let pointed = Source::new(&case.name, &case.text.replacen("figures:", "grids: [PointedHex], figures:", 1));
+        Script::read(&pointed).and_then(|script| script.run()).unwrap();
+    }
+}

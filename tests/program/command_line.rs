@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::screen::{PROGRAM, scratch};
 
 /// The exit status, standard output and standard error.
-fn embattle(arguments: &[&str]) -> (i32, String, String) {
+pub fn embattle(arguments: &[&str]) -> (i32, String, String) {
     let output = Command::new(PROGRAM).args(arguments).env_remove("DISPLAY").output().unwrap();
     (
         output.status.code().unwrap(),
@@ -14,7 +14,7 @@ fn embattle(arguments: &[&str]) -> (i32, String, String) {
     )
 }
 
-fn as_json(arguments: &[&str]) -> Value {
+pub fn as_json(arguments: &[&str]) -> Value {
     let (status, out, error) = embattle(&[arguments, &["--json"]].concat());
     assert_eq!(status, 0, "{error}");
     serde_json::from_str(&out).unwrap()
@@ -26,10 +26,16 @@ fn example() -> &'static str {
 }
 
 #[test]
-fn list_gives_six_encounters_that_all_check() {
+fn list_gives_each_rulesets_encounters_and_they_all_check() {
     let list = as_json(&["list"]);
     let ids: Vec<_> = list.as_array().unwrap().iter().map(|row| row["id"].as_str().unwrap()).collect();
-    assert_eq!(ids.len(), 6);
+    let count = |rules: &str, grid: &str| {
+        let is_one = |row: &&Value| {
+            row["rules"] == rules && row["grid"] == grid && row["id"].as_str().unwrap().starts_with(rules)
+        };
+        list.as_array().unwrap().iter().filter(is_one).count()
+    };
+    assert_eq!([count("pericle", "hex"), count("epic", "square"), count("epic", "hex"), ids.len()], [6, 3, 2, 11]);
     let crossroads = &list[ids.iter().position(|id| *id == "pericle-crossroads").unwrap()];
     assert_eq!(
         [&crossroads["rules"], &crossroads["grid"], &crossroads["figures"]],
@@ -64,10 +70,16 @@ fn an_impossible_encounter_is_refused_with_file_line_and_cause() {
         ("\". . . # . .\"", "\". . . ? . .\"", "'?' in column 3 is not in the legend"),
         ("terrain: \"Masonry\"", "terrain: \"Marble\"", "unknown terrain"),
         ("rounds: 3", "rounds: 0", "at least 1"),
+        (
+            "map: Map(\n        version: 1,\n        grid: Hex",
+            "map: Map(\n        version: 1,\n        grid: Square",
+            "Pericle is played on hexes",
+        ),
+        ("hp: 9", "size: TwoByTwo", "on hexes a size is"),
         ("    version: 1,\n    name", "    version: 2, moat: 1,\n    name", "install a newer Embattle"),
     ];
     for (good, bad, cause) in faults {
-        let text = example().replacen(good, bad, 1);
+        let text = example().replacen(good, bad, 1).replace("(3, 1), NE)", "(3, 1), N)");
         let line = example()[..example().find(good).unwrap()].matches('\n').count() + 1;
         std::fs::write(&file, text).unwrap();
         for command in ["check", "sim", "play"] {
@@ -151,19 +163,22 @@ fn with_no_display_it_says_so_and_what_to_do() {
     assert!(status == 1 && error.contains("no display") && error.contains("DISPLAY"), "{error}");
 }
 
+/// The rulebook's own list of entries: kind, name, line and when it is used. It does not ship.
+pub fn index_of(rules: &str) -> Option<Vec<Vec<String>>> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../shared/rules/{rules}-entries.tsv"));
+    let Ok(index) = std::fs::read_to_string(path) else {
+        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: the rulebook's index of entries is not here\n")
+            .unwrap();
+        return None;
+    };
+    Some(index.lines().skip(1).map(|line| line.split('\t').map(Into::into).collect()).collect())
+}
+
 #[test]
 fn entries_are_named_as_the_rulebook_names_them() {
-    let Ok(index) =
-        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/rules/pericle-entries.tsv"))
-    else {
-        return std::io::Write::write_all(
-            &mut std::io::stderr(),
-            b"skipped: the rulebook's index of entries is not here\n",
-        )
-        .unwrap();
-    };
+    let Some(index) = index_of("pericle") else { return };
     for entry in as_json(&["rules", "pericle"]).as_array().unwrap() {
-        let row = format!("{}\t{}\t", entry["kind"].as_str().unwrap(), entry["name"].as_str().unwrap());
-        assert!(index.lines().any(|line| line.starts_with(&row)) && entry["support"] == "automated", "{entry}");
+        let is_listed = index.iter().any(|row| entry["kind"] == row[0] && entry["name"] == row[1]);
+        assert!(is_listed && entry["support"] == "automated", "{entry}");
     }
 }

@@ -1,6 +1,7 @@
 //! The real window, on a virtual screen, driven with real clicks.
 
 use std::{
+    sync::{Mutex, MutexGuard, PoisonError},
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -59,17 +60,12 @@ impl<'a> Window<'a> {
     /// Clicks, and waits for something to come of it.
     fn click(&mut self, target: &Seen) -> Vec<Seen> {
         let before = self.look();
-        let (x, y) = (target.at.0.to_string(), target.at.1.to_string());
-        assert!(
-            self.screen
-                .command("xdotool")
-                .args(["mousemove", &x, &y, "sleep", "0.5", "click", "1"])
-                .status()
-                .unwrap()
-                .success()
-        );
+        self.xdotool(&format!("mousemove {} {} sleep 0.5 click 1", target.at.0, target.at.1));
         let gist = |seen: &[Seen]| {
-            seen.iter().filter(|seen| ["state", "button"].contains(&seen.kind.as_str())).cloned().collect::<Vec<_>>()
+            seen.iter()
+                .filter(|seen| ["state", "button", "option"].contains(&seen.kind.as_str()))
+                .cloned()
+                .collect::<Vec<_>>()
         };
         self.wait_for(&format!("the result of clicking {target:?}"), |seen| gist(seen) != gist(&before))
     }
@@ -77,6 +73,17 @@ impl<'a> Window<'a> {
     fn press(&mut self, label: &str) -> Vec<Seen> {
         let seen = self.wait_for(label, |seen| find(seen, "button", label).is_some());
         self.click(find(&seen, "button", label).unwrap())
+    }
+
+    /// Clicks something that changes no button.
+    fn tap(&mut self, kind: &str, label: &str, times: u8) {
+        let seen = self.wait_for(label, |seen| find(seen, kind, label).is_some());
+        let (x, y) = find(&seen, kind, label).unwrap().at;
+        self.xdotool(&format!("mousemove {x} {y} sleep 0.5 click --repeat {times} --delay 600 1 sleep 0.6"));
+    }
+
+    fn xdotool(&self, script: &str) {
+        assert!(self.screen.command("xdotool").args(script.split(' ')).status().unwrap().success());
     }
 
     /// Plays as a keen beginner would: attack if possible, close in if not, and otherwise press on.
@@ -104,10 +111,13 @@ impl<'a> Window<'a> {
                 "Normal damage",
                 "Goblin",
                 "Done turning",
+                "Defer",
+                "Strike",
+                "Kobold",
             ])
             .or(find(&seen, "target", ""))
             .or(closer.filter(|_| button(&["Pivot"]).is_none()))
-            .or(button(&["End turn anyway", "End movement", "End turn"]))
+            .or(button(&["End turn anyway", "End movement", "End turn", "The rest defend"]))
             .unwrap_or_else(|| panic!("nothing to click: {seen:?}"));
             attacks += usize::from(next.kind == "target");
             seen = self.click(&next.clone());
@@ -120,9 +130,15 @@ fn find<'a>(seen: &'a [Seen], kind: &str, label: &str) -> Option<&'a Seen> {
     seen.iter().find(|seen| seen.kind == kind && seen.label.starts_with(label))
 }
 
-/// One after another: two windows drawn in software would starve each other.
+/// Two windows drawn in software would starve each other.
+fn alone() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 #[test]
 fn a_new_player_gets_from_the_menu_to_victory_and_loses_nothing_to_a_crash() {
+    let _turn = alone();
     let screen = Screen::new("window");
     let mut window = Window::open(&screen, &[]);
     assert!(find(&window.press("Play"), "button", "The Crossroads").is_some());
@@ -150,6 +166,51 @@ fn a_new_player_gets_from_the_menu_to_victory_and_loses_nothing_to_a_crash() {
     let (end, attacks) = window.play_until(|seen| find(seen, "ending", "").is_some());
     assert!(attacks > 0 && find(&end, "ending", "Victory").is_some(), "{end:?}");
     assert!(find(&window.press("Next fight"), "foe", "Fen Spider").is_some());
+}
+
+#[test]
+fn a_character_is_built_wins_on_squares_rests_and_keeps_its_progress() {
+    let _turn = alone();
+    let screen = Screen::new("builder");
+    let file = screen.folder.join("embattle/characters/ada.ron");
+    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+    std::fs::write(screen.folder.join("embattle/settings.ron"), "Settings(version: 1, speed: Instant)").unwrap();
+    let mut window = Window::open(&screen, &[]);
+    window.press("Epic characters");
+    window.tap("field", "Name", 1);
+    window.xdotool("search --name Embattle windowfocus sleep 0.5 type --delay 300 Ada");
+    window.tap("stepper", "Strength +", 3);
+    window.tap("stepper", "Crushing +", 7);
+    for (picker, option) in [("In hand", "Mace"), ("Shield", "Wall Shield"), ("Armor", "Plate")] {
+        window.tap("picker", picker, 1);
+        window.tap("option", option, 1);
+    }
+    window.press("Into a fight");
+    let built = std::fs::read_to_string(&file).unwrap();
+    assert!(
+        ["strength: 13", "\"Crushing\": 6", "\"Mace\"", "\"Plate\""].iter().all(|part| built.contains(part)),
+        "{built}"
+    );
+    let seen = window.press("Begin");
+    assert!(find(&seen, "hero", "Ada").is_some() && find(&seen, "plan", "Kobold").is_some(), "{seen:?}");
+    drop(window);
+
+    // The same character, with a fixed seed.
+    let ruins = include_str!("../../maps/epic-ruins.ron").replace("\"Isolde\"", "\"ada.ron\"");
+    std::fs::write(file.with_file_name("fight.txt"), ruins).unwrap();
+    let mut window = Window::open(&screen, &["play", "embattle/characters/fight.txt", "--seed", "1"]);
+    let (end, attacks) = window.play_until(|seen| find(seen, "ending", "").is_some());
+    assert!(attacks > 0 && find(&end, "ending", "Victory").is_some(), "{end:?}");
+    window.press("Tend the party");
+    window.press("Rest a day");
+    window.tap("button", "Sheet", 1);
+    window.xdotool("mousemove 200 500 sleep 0.5 click --repeat 5 5 sleep 1");
+    window.tap("roll", "Climbing", 1);
+    assert!(find(&window.press("5"), "log", "").is_some());
+    window.press("Result");
+    window.press("Keep progress");
+    let kept = std::fs::read_to_string(&file).unwrap();
+    assert!(kept.contains("checks: {\"Crushing\""), "{kept}");
 }
 
 #[test]

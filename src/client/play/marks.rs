@@ -15,6 +15,7 @@ use crate::{
     grid::{Cell, Pose},
 };
 
+const WIDE_REACH: usize = 50;
 const DANGER: Color32 = Color32::from_rgb(236, 64, 48);
 
 impl Session {
@@ -131,6 +132,15 @@ impl Session {
             ends.flat_map(|(cells, route)| cells.into_iter().map(move |cell| (cell, route))).collect();
         ends.sort_by_key(|(cell, _)| *cell);
         ends.dedup_by_key(|(cell, _)| *cell);
+        // A wide reach gets one line round it, since a line round each cell would hide the map.
+        let is_wide = ends.len() > WIDE_REACH;
+        if is_wide && !is_faint {
+            let own = self.view.figures.iter().flat_map(|figure| figure.cells()).filter(|&cell| {
+                board.map.grid.neighbours(cell).any(|next| ends.binary_search_by_key(&next, |(cell, _)| *cell).is_ok())
+            });
+            let region: Vec<Cell> = ends.iter().map(|(cell, _)| *cell).chain(own).collect();
+            board.outline(&region, Stroke::new(2.5, Color32::from_white_alpha(210)));
+        }
         for &(cell, route) in &ends {
             let (kind, colour, strength) = match route.pace {
                 Pace::Short => ("step", Color32::from_rgb(60, 160, 255), 0.62),
@@ -138,7 +148,12 @@ impl Session {
                 Pace::Stopped => ("stop", DANGER, 0.6),
             };
             let colour = colour.gamma_multiply(if is_faint { 0.25 } else { 1.0 });
-            board.fill(cell, 0.9, colour.gamma_multiply(strength), Stroke::new(1.5, colour.gamma_multiply(0.9)));
+            match route.pace {
+                Pace::Full if is_wide => board.fill(cell, 0.94, colour.gamma_multiply(0.2), Stroke::NONE),
+                _ => {
+                    board.fill(cell, 0.9, colour.gamma_multiply(strength), Stroke::new(1.5, colour.gamma_multiply(0.9)))
+                }
+            }
             let icon =
                 if route.is_risky { Some("surprised") } else { (route.pace == Pace::Stopped).then_some("embattled") };
             if let Some(icon) = icon.filter(|_| route.cost > 0 && !is_faint) {

@@ -166,6 +166,10 @@ impl Session {
                     .filter(|_| self.scenario.rules.has_facing())
                     .filter(|_| self.options.choices.iter().any(|choice| choice.role == Role::Move));
                 self.send(command);
+                // The decision that they were about has been made.
+                if self.game.can_advance() {
+                    self.log.put_hints_away();
+                }
             }
             (_, None) => {}
         }

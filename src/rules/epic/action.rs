@@ -43,6 +43,7 @@ pub enum Action {
     FirstAid,
     // These are free.
     Release,
+    LiftCurse,
     Check(Name),
     // These wait until the fight is over.
     Heal,
@@ -58,7 +59,7 @@ impl Action {
     }
 
     fn is_free(self) -> bool {
-        matches!(self, Self::Release | Self::Check(_))
+        matches!(self, Self::Release | Self::LiftCurse | Self::Check(_))
     }
 
     fn is_for_camp(self) -> bool {
@@ -94,7 +95,7 @@ pub fn check_timing(world: &World, figure: &Fighter, action: Action) -> Result<(
 pub fn check_means(world: &World, scene: &Scene, figure: &Fighter, action: Action) -> Result<(), Refusal> {
     let need = |is_so: bool, why: &'static str| if is_so { Ok(()) } else { refuse(why) };
     let allows = |effect| figure.content.allows(effect);
-    if movement::is_regrouping(world, figure) && !matches!(action, Action::Move | Action::Defend | Action::Check(_)) {
+    if movement::is_regrouping(world, figure) && !action.is_free() && !matches!(action, Action::Move | Action::Defend) {
         return refuse("After a charge, a rider spends a round on Regroup: it can only move.");
     }
     if options(world).boxing.is_some() && action.is_attack() {
@@ -129,6 +130,7 @@ pub fn check_means(world: &World, scene: &Scene, figure: &Fighter, action: Actio
         Action::Pray(grace) => need(blessings::scope(figure, grace).is_some(), "It does not know that prayer."),
         Action::Rebuke => rebuke::targets(scene, figure).map(drop),
         Action::Curse => curses::victims(world, figure).map(drop),
+        Action::LiftCurse => need(!curses::laid_by(world, figure.id).is_empty(), "Nobody is under its curse."),
         Action::Check(name) => skills::may_roll(world, figure, name).map(drop),
         Action::Heal => healing::flock(world, figure, None).map(drop),
         Action::Repair => aftermath::estimate(figure).map(drop),
@@ -194,7 +196,7 @@ pub fn perform(world: &mut World, id: Id, action: Action, aim: &Aim) -> Flow {
 /// Does something that has passed its check.
 pub fn carry_out(world: &mut World, id: Id, action: Action, aim: &Aim) -> Flow {
     let target = aimed(aim).unwrap_or(id);
-    if !matches!(action, Action::Choke | Action::Defend | Action::Hold | Action::Check(_)) {
+    if !matches!(action, Action::Choke | Action::Defend | Action::Hold | Action::LiftCurse | Action::Check(_)) {
         grapple::free_from(world, id, "is let go");
     }
     match action {
@@ -236,6 +238,10 @@ pub fn carry_out(world: &mut World, id: Id, action: Action, aim: &Aim) -> Flow {
         Action::Pray(grace) => blessings::begin(world, id, grace, aim),
         Action::Rebuke => rebuke::rebuke(world, id),
         Action::Curse => curses::invoke(world, id),
+        Action::LiftCurse => {
+            curses::lift_all(world, id);
+            Ok(())
+        }
         Action::FirstAid => healing::first_aid(world, id, target, !aftermath::is_over(world)),
         Action::Check(name) => skills::roll(world, id, name),
         Action::Heal => healing::heal(world, id, aimed(aim)),

@@ -76,7 +76,7 @@ pub fn rest(world: &mut World, id: Id) -> Flow {
             health::take_stock(world, id)?;
         }
         // By now the wounds are too old for First Aid.
-        change(world, id, |wounds: &mut Wounds| wounds.before_the_fight = wounds.lost);
+        change(world, id, |wounds: &mut Wounds| wounds.fresh = 0);
         world.put(id, Today::default());
         change(world, id, |cursed: &mut Cursed| cursed.curse.days = cursed.curse.days.saturating_sub(1));
         if world.of::<Cursed>(id).is_some_and(|cursed| cursed.curse.days == 0) {

@@ -28,7 +28,7 @@ pub fn ring_the_bell(world: &mut World) {
     }
     let lost = |side: Side| -> i32 {
         let team = fighters(world).filter(|boxer| boxer.side() == side);
-        team.map(|boxer| boxer.wounds.lost + boxer.wounds.deferred - boxer.wounds.before_the_fight).sum()
+        team.map(|boxer| boxer.wounds.fresh).sum()
     };
     let mut cards: Vec<_> =
         fighters(world).filter(|boxer| boxer.is_up()).map(|boxer| (lost(boxer.side()), boxer.side().0)).collect();
@@ -45,7 +45,9 @@ pub fn forget_soft_damage(world: &mut World) -> Flow {
         return Ok(());
     }
     for id in world.figures().collect::<Vec<_>>() {
-        change(world, id, |wounds: &mut Wounds| (wounds.lost, wounds.deferred) = (wounds.before_the_fight, 0));
+        change(world, id, |wounds: &mut Wounds| {
+            *wounds = Wounds { lost: (wounds.lost + wounds.deferred - wounds.fresh).max(0), fresh: 0, deferred: 0 }
+        });
         if world.has::<Out>(id) && fighter(world, id)?.hp() > 0 {
             health::wake(world, id)?;
         }

@@ -256,7 +256,7 @@ impl Character {
             ("look", !(30..=200).contains(&self.look.height), "a height is from 30 to 200"),
             (
                 "shield",
-                self.shield.is_some() && weapon.is_some_and(|weapon| !weapon.allows_a_shield(self.mount.is_some())),
+                self.shield.is_some() && weapon.is_some_and(|weapon| !weapon.is_one_handed(self.mount.is_some())),
                 "a two-handed weapon leaves no hand for a shield",
             ),
             ("mount", self.mount.is_some() && self.build != Build::Normal, "it is too large to ride"),

@@ -43,6 +43,7 @@ pub fn caption(figure: &Fighter, action: Action) -> (&'static str, String) {
         Action::OpenDoor => ("door", "Open door"),
         Action::Rebuke => ("rebuke", "Rebuke"),
         Action::Curse => ("curse", "Curse"),
+        Action::LiftCurse => ("curse", "Lift the curse"),
         Action::FirstAid => ("first-aid", "First Aid"),
         Action::Heal => ("heart", "Heal one"),
         Action::BreakCurse => ("curse", "Break Curse"),
@@ -65,6 +66,9 @@ pub fn of(world: &World, figure: &Fighter) -> Vec<Choice> {
         () if !figure.is_up() => {}
         () if aftermath::is_over(world) => menu.camp(),
         () => menu.fight(),
+    }
+    if figure.is_up() && menu.is_possible(Action::LiftCurse) {
+        menu.add(Action::LiftCurse, Role::Extra, Aims::Nothing, "Ends the curse that it laid. It takes no action.");
     }
     menu.choices
 }

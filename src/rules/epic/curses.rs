@@ -114,10 +114,13 @@ fn afflict(world: &mut World, id: Id, level: u8, by: Option<Id>) {
     }
 }
 
-pub fn die_with(world: &mut World, caster: Id) {
-    let victims: Vec<Id> =
-        world.all::<Cursed>().filter(|(_, cursed)| cursed.by == Some(caster)).map(|(id, _)| id).collect();
-    victims.into_iter().for_each(|id| lift(world, id));
+pub fn laid_by(world: &World, caster: Id) -> Vec<Id> {
+    world.all::<Cursed>().filter(|(_, cursed)| cursed.by == Some(caster)).map(|(id, _)| id).collect()
+}
+
+/// When the caster dies, or relents.
+pub fn lift_all(world: &mut World, caster: Id) {
+    laid_by(world, caster).into_iter().for_each(|id| lift(world, id));
 }
 
 pub fn lift(world: &mut World, id: Id) {

@@ -106,7 +106,11 @@ impl Harm {
         let deferred = self.defer(world, through)?;
         let amount = through - deferred;
         change(world, id, |wounds: &mut Wounds| {
-            (wounds.lost, wounds.deferred) = (wounds.lost + amount, wounds.deferred + deferred)
+            *wounds = Wounds {
+                lost: wounds.lost + amount,
+                fresh: wounds.fresh + through,
+                deferred: wounds.deferred + deferred,
+            }
         });
         change(world, id, |doings: &mut Doings| doings.was_hurt |= through > 0);
         world.emit(|_| Event::Hurt { figure: id, by: Some(by), amount });
@@ -146,7 +150,7 @@ impl Harm {
             _ => (0, ""),
         };
         let best = (0..=most).min_by_key(|&deferred| fate(deferred).0).unwrap_or(0);
-        let worth = if best > 0 { Worth::Matters } else { Worth::Pointless };
+        let worth = if best > 0 { Worth::Matters } else { Worth::Possible };
         let offer = Offer { kind: RESIST_PAIN, worth, replies: most as usize + 1, best: best as usize };
         let reply = world.offer(target.side(), offer, |world| {
             let stakes = if best > 0 { format!(" Deferring {best} avoids {}.", fate(0).1) } else { String::new() };

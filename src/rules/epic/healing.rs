@@ -24,17 +24,12 @@ fn is_patient(healer: &Fighter, patient: &Fighter) -> Result<(), Refusal> {
     }
 }
 
-/// What this fight has cost it.
-fn fresh_wounds(patient: &Fighter) -> i32 {
-    patient.wounds.lost + patient.wounds.deferred - patient.wounds.before_the_fight
-}
-
 pub fn may_aid(healer: &Fighter, patient: &Fighter) -> Result<(), Refusal> {
     is_patient(healer, patient)?;
     match () {
         () if !healer.content.allows(Effect::FirstAid) => refuse("It cannot give First Aid."),
         () if patient.is::<Bandaged>() => refuse("First Aid helps once a fight."),
-        () if fresh_wounds(patient) <= 0 => refuse("First Aid helps only with this fight's wounds."),
+        () if patient.wounds.fresh <= 0 => refuse("First Aid helps only with this fight's wounds."),
         () if patient.get::<Tended>().is_some_and(|tended| tended.0.contains(&healer.id)) => {
             refuse("This healer has tried already.")
         }
@@ -43,7 +38,7 @@ pub fn may_aid(healer: &Fighter, patient: &Fighter) -> Result<(), Refusal> {
 }
 
 pub fn first_aid(world: &mut World, id: Id, patient: Id, is_in_a_fight: bool) -> Flow {
-    let (healer, most) = (fighter(world, id)?, fresh_wounds(&fighter(world, patient)?));
+    let (healer, most) = (fighter(world, id)?, fighter(world, patient)?.wounds.fresh);
     let (difficulty, why) = if is_in_a_fight { (3, "In a fight") } else { (1, "At leisure") };
     let check = Check::plain(id, "First Aid", healer.striving(healer.skill_for(Effect::FirstAid)), difficulty, why);
     world.foresee(|_, forecast| forecast.effect = format!("Restores 1 to {} HP, once a fight.", most.min(6)));

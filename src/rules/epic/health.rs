@@ -24,7 +24,7 @@ pub fn take_stock(world: &mut World, id: Id) -> Flow {
     world.strip::<(Unconscious, Beaten)>(id);
     if is_dead {
         world.put(id, Dead);
-        curses::die_with(world, id);
+        curses::lift_all(world, id);
     } else {
         world.put(id, Unconscious);
     }

@@ -7,11 +7,12 @@ use super::{
     gifts, grapple,
     scene::{Piece, Scene},
     scores::{Fighter, change, fighter},
-    state::{Doings, Held, Intent, Regrouping},
+    state::{Doings, Held, Intent, Regrouping, Stunned},
 };
 use crate::{
     battle::{
-        Event, Flow, Foresight, Id, Narrator, OpenDoors, Pace, Position, Refusal, Route, Table, Threat, Tone, refuse,
+        Event, Flow, Foresight, Id, Narrator, OpenDoors, Out, Pace, Position, Refusal, Route, Table, Threat, Tone,
+        refuse,
     },
     grid::{Cell, Pose, Search, Step},
     map::{WallId, WallKind},
@@ -235,7 +236,7 @@ pub fn travel(world: &mut World, id: Id, path: &[Cell], is_whole_action: bool) -
             shift(world, id, &path[std::mem::replace(&mut shown, reached)..reached]);
             let stood = world.pose(id).at;
             gifts::strike(world, id, &attacks)?;
-            if world.pose(id).at != stood || fighter(world, id)?.doings.intent == Intent::Lost {
+            if world.pose(id).at != stood || world.has::<Stunned>(id) || world.has::<Out>(id) {
                 return Ok(false);
             }
         }

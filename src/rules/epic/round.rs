@@ -92,7 +92,7 @@ fn roll_initiative(world: &mut World) -> Flow<Progress> {
         id: figure.id,
         face: 0,
         total: figure.bonus(Stat::Intuition),
-        is_slow: figure.in_hand().is_some_and(|weapon| weapon.two_handed),
+        is_slow: figure.in_hand().is_some_and(|weapon| !weapon.is_one_handed(figure.kit.mount.is_some())),
     };
     let mut order: SmallVec<[Entrant; 8]> = fighters(world).filter(Fighter::is_up).map(entrant).collect();
     for entrant in &mut order {
@@ -186,6 +186,8 @@ fn act(world: &mut World, id: Id, mut action: Action, mut aim: Aim) -> Flow<bool
     };
     drop(scene);
     if let Err(refusal) = checked {
+        let is_held =
+            matches!(action, Action::Strike(name) if figure.weapon(name).is_ok_and(|weapon| weapon.is_melee()));
         let standing_blow =
             figure.melee_weapon().filter(|_| action == Action::Charge).map(|weapon| Action::Strike(weapon.name));
         let ways = [action]
@@ -195,18 +197,18 @@ fn act(world: &mut World, id: Id, mut action: Action, mut aim: Aim) -> Flow<bool
         let Some((way, others)) =
             ways.map(|way| (way, targets(world, &figure, way))).find(|(_, others)| !others.is_empty())
         else {
-            let is_held =
-                matches!(action, Action::Strike(name) if figure.weapon(name).is_ok_and(|weapon| weapon.is_melee()));
             return Ok(give_up(world, id, &refusal.0, is_held));
         };
-        let pick = world.choose(figure.side(), "new target", others.len(), 0, |world| Prompt {
+        let pick = world.choose(figure.side(), "new target", others.len() + 1, 0, |world| Prompt {
             text: format!("{}'s target is gone. Attack whom?", world.name(id)),
             replies: others
                 .iter()
                 .map(|&foe| Reply { label: world.name(foe).into(), cell: Some(world.pose(foe).at) })
+                .chain([Reply::new(if is_held { "Nobody: hold the attack" } else { "Nobody" })])
                 .collect(),
         })?;
-        (action, aim) = (way, Aim::Figure(others[pick]));
+        let Some(&other) = others.get(pick) else { return Ok(give_up(world, id, &refusal.0, is_held)) };
+        (action, aim) = (way, Aim::Figure(other));
         world.detail(|_| format!("Its declared attack could not be made, so it made another. {refusal}"));
     }
     if !matches!(action, Action::Move | Action::Charge | Action::Hold) {
@@ -220,11 +222,7 @@ fn act(world: &mut World, id: Id, mut action: Action, mut aim: Aim) -> Flow<bool
 
 fn give_up(world: &mut World, id: Id, why: &str, is_held: bool) -> bool {
     world.detail(|_| why.into());
-    let what = if is_held {
-        "has nobody in reach, and holds its attack"
-    } else {
-        "cannot do as it declared, and loses its action"
-    };
+    let what = if is_held { "holds its attack" } else { "cannot do as it declared, and loses its action" };
     world.say(Tone::Quiet, |world| format!("{} {what}.", world.name(id)));
     is_held
 }

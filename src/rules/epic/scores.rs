@@ -92,7 +92,7 @@ impl<'a> Fighter<'a> {
     /// It is slung while both hands are on a weapon.
     pub fn shield(&self) -> Option<&'a Shield> {
         let shield = self.content.shields.get(self.kit.shield?)?;
-        self.in_hand().is_none_or(|weapon| weapon.allows_a_shield(self.kit.mount.is_some())).then_some(shield)
+        self.in_hand().is_none_or(|weapon| weapon.is_one_handed(self.kit.mount.is_some())).then_some(shield)
     }
 
     pub fn armor(&self) -> Option<&'a Armor> {

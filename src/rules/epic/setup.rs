@@ -95,7 +95,7 @@ fn embody(world: &mut World, id: Id, Recruit { character, origin, victims }: &Re
         mount: character.mount,
     };
     let lost = character.wounds.into();
-    world.put(id, (Sheet(character.clone()), Wounds { lost, before_the_fight: lost, deferred: 0 }));
+    world.put(id, (Sheet(character.clone()), Wounds { lost, fresh: 0, deferred: 0 }));
     world.put(
         id,
         (if options.boxing.is_some() { Kit::default() } else { kit }, character.build.on(world.map().grid), Facing(0)),

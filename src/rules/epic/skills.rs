@@ -49,7 +49,9 @@ pub fn roll(world: &mut World, id: Id, name: Name) -> Flow {
     world.say(Tone::Plain, |world| {
         format!("{} {} a {} check.", world.name(id), if passed { "passes" } else { "fails" }, entry.name)
     });
-    if passed && entry.stat.is_some() {
+    // Rolling again for the same thing teaches nothing more.
+    if passed && entry.stat.is_some() && !has_used_today(&fighter(world, id)?, entry.name) {
+        change(world, id, |today: &mut Today| today.used.push(entry.name));
         earn_check(world, id, entry.name);
     }
     Ok(())

@@ -68,7 +68,8 @@ state! {
     },
     "wounds" => #[derive(Copy)] Wounds {
         pub lost: i32,
-        pub before_the_fight: i32,
+        /// All that this fight has done to it, whatever has been healed since.
+        pub fresh: i32,
         pub deferred: i32,
     },
     "doings" => /** Its part in this round. */ #[derive(Default)] Doings {
@@ -104,7 +105,7 @@ state! {
     "bandaged" => /** First Aid has done what it can for this fight's wounds. */ Bandaged @;,
     "tended" => /** Those who have tried First Aid on it since the fight. */ #[derive(Default)] Tended(pub Vec<Id>),
     "today" => #[derive(Default)] Today {
-        /// The prayers that it has used, of those allowed once a day.
+        /// The once-a-day prayers that it has used, and the skills that have earned their check.
         pub used: Vec<Name>,
         pub was_prayed_over: bool,
     },

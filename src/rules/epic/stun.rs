@@ -8,7 +8,7 @@ use super::{
     movement,
     scene::Scene,
     scores::{change, fighter, options},
-    state::{Doings, Intent, Pinned, Shoved, Stunned},
+    state::{Doings, Intent, Pinned, Praying, Shoved, Stunned},
 };
 use crate::battle::{Flow, Id, Narrator, Table, Tone};
 
@@ -54,6 +54,11 @@ fn suffer(world: &mut World, id: Id, new: Stunned) {
         is_recoil: old.is_recoil && new.is_recoil,
     });
     world.put(id, worse);
+    // A wound loses a prayer by itself, and says so as the round ends.
+    if world.has::<Praying>(id) && world.of::<Doings>(id).is_some_and(|doings| !doings.was_hurt) {
+        world.strip::<Praying>(id);
+        world.say(Tone::Plain, |world| format!("{} is interrupted, and the prayer is lost.", world.name(id)));
+    }
     change(world, id, |doings: &mut Doings| {
         if !doings.is_spent {
             (doings.intent, doings.is_spent) = (Intent::Lost, doings.has_had_slot);

@@ -281,6 +281,6 @@ impl Mind<'_> {
             let is_open = foe.is_some_and(|foe| riding::course(self.scene, &self.me, there, foe).is_ok());
             if is_open { (gap - CHARGING_GAP).abs() } else { 100 }
         };
-        self.best_move("rides out to charge again", score)
+        self.best_move("rides to where it can charge from", score)
     }
 }

@@ -111,7 +111,7 @@ impl Weapon {
     }
 
     /// A rider can couch a long weapon in one hand.
-    pub fn allows_a_shield(&self, is_mounted: bool) -> bool {
+    pub fn is_one_handed(&self, is_mounted: bool) -> bool {
         !self.two_handed || (is_mounted && self.reach == Reach::Long)
     }
 
