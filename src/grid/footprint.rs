@@ -48,6 +48,7 @@ impl Size {
         self != Self::One
     }
 
+    #[inline]
     pub fn cells(self, pose: Pose) -> Cells {
         match self {
             Self::One => Cells::from_buf_and_len([pose.at; 4], 1),

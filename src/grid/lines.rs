@@ -141,13 +141,14 @@ impl SightLines {
         Self { grid, from, span, width }
     }
 
+    #[inline]
     pub fn touch(self, obstacle: Cell) -> Touch {
         let (span, offset, width) = (self.span, obstacle - self.from, self.width);
-        let along = self.grid.dot(span, offset);
-        if along <= 0 || along >= self.grid.dot(span, span) {
+        let across = (span.x * offset.y - span.y * offset.x) * if self.grid.is_hex() { 3 } else { 2 };
+        // Most things are well off the line, which is the cheaper test.
+        if across.abs() >= 2 * width || !(1..self.grid.dot(span, span)).contains(&self.grid.dot(span, offset)) {
             return Touch::default();
         }
-        let across = (span.x * offset.y - span.y * offset.x) * if self.grid.is_hex() { 3 } else { 2 };
         Touch {
             left: -2 * width < across && across <= 0,
             right: 0 <= across && across < 2 * width,

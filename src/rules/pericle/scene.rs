@@ -1,6 +1,8 @@
 //! Who stands where, and whom each threatens (Pericle, "Embattled Condition").
 
-use bevy_ecs::prelude::*;
+use std::sync::{Mutex, PoisonError};
+
+use bevy_ecs::{prelude::*, query::ROQueryItem};
 
 use super::{
     content::Reach,
@@ -27,9 +29,33 @@ pub struct Piece {
     pub reach: Reach,
 }
 
+type Parts = (
+    &'static Figure,
+    &'static Position,
+    &'static Facing,
+    &'static Size,
+    &'static Reach,
+    Option<&'static Grappled>,
+    (Has<Prone>, Has<Flying>, Has<Out>),
+);
+
+/// Scenes are made so often that finding their components by type each time would be a sixth of a fight's work.
+#[derive(Resource)]
+pub struct Survey(Mutex<QueryState<Parts>>);
+
+impl FromWorld for Survey {
+    fn from_world(world: &mut World) -> Self {
+        Self(Mutex::new(world.query()))
+    }
+}
+
 pub fn stance(entity: EntityRef) -> Stance {
-    match (entity.contains::<Prone>(), entity.contains::<Flying>()) {
-        (true, _) if entity.contains::<Out>() => Stance::Out,
+    stance_from(entity.contains::<Prone>(), entity.contains::<Flying>(), entity.contains::<Out>())
+}
+
+fn stance_from(is_prone: bool, is_flying: bool, is_out: bool) -> Stance {
+    match (is_prone, is_flying) {
+        (true, _) if is_out => Stance::Out,
         (true, _) => Stance::Prone,
         (_, true) => Stance::Flying,
         _ => Stance::Standing,
@@ -37,12 +63,13 @@ pub fn stance(entity: EntityRef) -> Stance {
 }
 
 impl Piece {
-    fn read(id: Id, entity: EntityRef) -> Option<Self> {
-        let (figure, at, &facing, &size, &reach) =
-            entity.get_components::<(&Figure, &Position, &Facing, &Size, &Reach)>().ok()?;
-        let (pose, stance) = (Pose::new(at.0, facing), stance(entity));
-        let pile = if stance == Stance::Prone { entity.get::<Grappled>().map(|pile| pile.0) } else { None };
-        Some(Self { id, side: figure.side, size, pose, cells: size.cells(pose), stance, pile, reach })
+    fn read(
+        id: Id,
+        (figure, at, &facing, &size, &reach, pile, (is_prone, is_flying, is_out)): ROQueryItem<Parts>,
+    ) -> Self {
+        let (pose, stance) = (Pose::new(at.0, facing), stance_from(is_prone, is_flying, is_out));
+        let pile = pile.filter(|_| stance == Stance::Prone).map(|pile| pile.0);
+        Self { id, side: figure.side, size, pose, cells: size.cells(pose), stance, pile, reach }
     }
 
     /// The same figure somewhere else.
@@ -86,7 +113,9 @@ pub struct Scene<'w> {
 impl<'w> Scene<'w> {
     pub fn of(world: &'w World) -> Self {
         let mut pieces = Vec::with_capacity(16);
-        pieces.extend(world.pieces().filter_map(|(id, entity)| Piece::read(id, entity)));
+        let mut survey = world.resource::<Survey>().0.lock().unwrap_or_else(PoisonError::into_inner);
+        let parts = survey.query(world);
+        pieces.extend(world.pieces().filter_map(|(id, entity)| Some(Piece::read(id, parts.get(entity.id()).ok()?))));
         Self { world, map: world.map(), open_doors: world.open_doors(), pieces }
     }
 

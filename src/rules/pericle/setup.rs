@@ -59,6 +59,7 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
     }
     Ok(Box::new(move |world| {
         world.insert_resource(content.clone());
+        world.init_resource::<super::scene::Survey>();
         world.put(Id::TABLE, (opening, Agenda::default()));
         for (id, creature) in (1..).map(Id).zip(&creatures) {
             embody(world, id, creature);

@@ -213,7 +213,7 @@ impl<'s> Outlook<'s> {
                 if !can_be_struck || !reach.contains(&distance) {
                     continue;
                 }
-                let is_open = match there.size.is_large() {
+                let is_open = || match there.size.is_large() {
                     true => self.scene.threatens(there, foe),
                     false => {
                         self.scene
@@ -228,7 +228,9 @@ impl<'s> Outlook<'s> {
                 });
                 let merit =
                     (ATTACK - 6 * rank + flank + 4 * (distance - 1) - 30 * i32::from(foe.pile.is_some()), Some(foe.id));
-                best = best.max(is_open.then_some(merit));
+                if best < Some(merit) && is_open() {
+                    best = Some(merit);
+                }
             }
             match best {
                 Some((merit, whom)) => {
@@ -250,11 +252,11 @@ impl<'s> Outlook<'s> {
             let at = there.pose.at;
             let shot = |foe: &&Piece| {
                 let sight = self.scene.sight(at, foe.nearest_cell(at), [there.id, foe.id], foe.is_flying());
-                let is_risky = sight.figures.iter().any(|&id| self.world.side(id) == there.side);
+                let is_risky = || self.scene.allies(there).any(|ally| sight.figures.contains(&ally.id));
                 let worth = match sight.cover {
                     _ if foe.pile.is_some() => return None,
                     Cover::None => ATTACK,
-                    Cover::Partial => ATTACK - if is_risky { 45 } else { 30 },
+                    Cover::Partial => ATTACK - if is_risky() { 45 } else { 30 },
                     Cover::Complete => return None,
                 };
                 Some((worth + HEX * Mode::Shot.range_penalty(gap(&[at], &foe.cells)), Some(foe.id)))
