@@ -7,6 +7,8 @@ mod art;
 mod battle;
 mod cli;
 mod client;
+mod draft;
+mod exchange;
 mod files;
 mod grid;
 mod map;

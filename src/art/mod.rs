@@ -1,6 +1,8 @@
 //! SVG to pixels: layered standees, terrain tiles and pictures of whole maps. No display is needed.
 
 mod plane;
+pub(crate) mod print;
+mod raster;
 mod standee;
 mod terrain;
 
@@ -9,7 +11,8 @@ use resvg::{
     usvg::{Options, Tree},
 };
 
-pub(crate) use plane::{CELL_WIDTH, ROW_HEIGHT, bounds, cell_at, centre, place};
+pub(crate) use plane::{CELL_WIDTH, ROW_HEIGHT, bounds, cell_at, centre, place, point_at, spacing};
+pub(crate) use raster::{MOST_PIXELS, decode, dimensions, ending_of};
 pub(crate) use standee::{FIGURE_CANVAS, FIGURE_FEET, PROP_FOOT, RIM, item, standee};
 pub(crate) use terrain::{TILE_SPAN, VARIANTS, grid_tile, map_picture, tile, variant};
 
@@ -53,7 +56,7 @@ mod tests {
     #[test]
     fn every_terrain_and_prop_has_its_art() {
         let scenery = Scenery::read(&shipped::source(SCENERY_FILE).unwrap()).unwrap();
-        for terrain in scenery.terrains.iter() {
+        for terrain in scenery.terrains.iter().filter(|terrain| !terrain.clear) {
             (1..=VARIANTS).for_each(|variant| {
                 shipped::check_art("terrain", &format!("{}-{variant}", terrain.name.key())).unwrap()
             });

@@ -10,7 +10,7 @@ pub(crate) const CELL_WIDTH: f32 = 128.0;
 pub(crate) const ROW_HEIGHT: f32 = CELL_WIDTH * 0.866_025_4;
 
 /// From one column's centre to the next, and one row's.
-fn spacing(grid: Grid) -> [f32; 2] {
+pub(crate) fn spacing(grid: Grid) -> [f32; 2] {
     match grid {
         Grid::Hex => [CELL_WIDTH * 0.75, ROW_HEIGHT],
         Grid::PointedHex => [ROW_HEIGHT, CELL_WIDTH * 0.75],
@@ -21,6 +21,12 @@ fn spacing(grid: Grid) -> [f32; 2] {
 pub(crate) fn place(grid: Grid, point: Point) -> [f32; 2] {
     let cells = |value: i32| value as f32 / Point::PER_CELL as f32;
     [cells(point.x) * spacing(grid)[0], cells(point.y) * spacing(grid)[1]]
+}
+
+/// The reverse of `place`.
+pub(crate) fn point_at(grid: Grid, [x, y]: [f32; 2]) -> Point {
+    let fixed = |value: f32, step: f32| (value / step * Point::PER_CELL as f32).round().clamp(-6e6, 6e6) as i32;
+    Point { x: fixed(x, spacing(grid)[0]), y: fixed(y, spacing(grid)[1]) }
 }
 
 pub(crate) fn centre(grid: Grid, cell: Cell) -> [f32; 2] {

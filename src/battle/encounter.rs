@@ -1,59 +1,59 @@
 //! The encounter file, and the checked scenario that it becomes.
 
-use serde::{Deserialize, de::IgnoredAny};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
-use super::{Goal, Id, Library, Player, Populate, Ruleset, Side};
+use super::{Entrance, Goal, Id, Library, Player, Populate, Ruleset, Side};
 use crate::{
-    files::{Name, Place, Problem, Source, suggestion},
+    files::{Name, Place, Problem, Source, quoted, suggestion},
     grid::{Cell, Compass, Pose},
-    map::{Map, SCENERY_FILE, Scenery},
+    map::Map,
 };
 
 const VERSION: u32 = 1;
-const MOST_FIGURES: usize = 500;
+pub(crate) const MOST_FIGURES: usize = 1000;
 const MOST_SIDES: usize = 8;
 
 /// `map`, `options`, `content` and a figure's `with` are read apart, by whoever knows their shape.
 #[derive(Deserialize)]
 #[serde(rename = "Encounter", deny_unknown_fields)]
-struct EncounterFile {
+pub(crate) struct EncounterFile {
     #[serde(rename = "version")]
     _version: u32,
-    name: Name,
-    rules: Name,
+    pub name: Name,
+    pub rules: Name,
     #[serde(default)]
-    story: String,
+    pub story: String,
     /// Easier fights come first in the menu.
     #[serde(default)]
-    difficulty: u8,
+    pub difficulty: u8,
     #[serde(rename = "map")]
     _map: IgnoredAny,
-    sides: Vec<SideEntry>,
-    figures: Vec<FigureEntry>,
+    pub sides: Vec<SideEntry>,
+    pub figures: Vec<FigureEntry>,
     #[serde(default)]
-    hints: Vec<Hint>,
+    pub hints: Vec<Hint>,
     #[serde(default, rename = "options")]
     _options: IgnoredAny,
     #[serde(default, rename = "content")]
     _content: IgnoredAny,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SideEntry {
-    name: Name,
+pub(crate) struct SideEntry {
+    pub name: Name,
     #[serde(default)]
-    player: Player,
+    pub player: Player,
     #[serde(default)]
-    goal: GoalEntry,
+    pub goal: GoalEntry,
     /// The goal in one sentence.
     #[serde(default)]
-    orders: Option<String>,
+    pub orders: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-enum GoalEntry {
+pub(crate) enum GoalEntry {
     #[default]
     Rout,
     Defeat(Name),
@@ -72,14 +72,19 @@ enum GoalEntry {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct FigureEntry {
-    is: Name,
+pub(crate) struct FigureEntry {
+    pub is: Name,
     #[serde(default)]
-    name: Option<Name>,
-    side: Name,
-    at: (i16, i16),
+    pub name: Option<Name>,
+    pub side: Name,
+    pub at: (i16, i16),
     #[serde(default)]
-    facing: Option<Compass>,
+    pub facing: Option<Compass>,
+    #[serde(default)]
+    pub hidden: bool,
+    /// The round in which it joins the fight.
+    #[serde(default)]
+    pub arrives: Option<u16>,
     #[serde(default, rename = "with")]
     _with: IgnoredAny,
 }
@@ -107,6 +112,7 @@ pub(crate) struct Placement {
     pub name: Name,
     pub side: Side,
     pub pose: Pose,
+    pub entrance: Entrance,
 }
 
 /// What a ruleset is given to check. `place` is the whole file, with `figures`, `options` and `content`.
@@ -135,12 +141,18 @@ pub(crate) struct Scenario {
     pub populate: Populate,
 }
 
+impl EncounterFile {
+    pub fn read(place: Place) -> Result<Self, Problem> {
+        place.document("Encounter", VERSION)
+    }
+}
+
 impl Scenario {
     pub fn read(source: Source, mut library: Library, rulesets: &[&'static dyn Ruleset]) -> Result<Self, Problem> {
         let place = source.root();
-        let file: EncounterFile = place.document("Encounter", VERSION)?;
+        let file = EncounterFile::read(place)?;
         let rules = place.field("rules").blame(Self::find_rules(file.rules.as_str(), rulesets))?;
-        let map = read_map(place.field("map"), &mut library)?;
+        let map = library.map(place.field("map"))?;
         let figures = read_figures(place.field("figures"), &file, &map)?;
         let sides = read_sides(place.field("sides"), &file.sides, &figures, &map)?;
         for (index, hint) in file.hints.iter().enumerate() {
@@ -175,9 +187,9 @@ impl Scenario {
     pub fn recast(&self, cast: &[(usize, &str, Name)]) -> Source {
         let change = |&(index, file, name): &(usize, &str, Name)| {
             let figure = self.source.root().field("figures").item(index);
-            let quoted = |text: &str| ron::to_string(text).unwrap_or_default();
-            let kept =
-                ["side", "at", "facing", "with"].into_iter().filter_map(|field| Some((field, figure.get(field)?)));
+            let kept = ["side", "at", "facing", "hidden", "arrives", "with"]
+                .into_iter()
+                .filter_map(|field| Some((field, figure.get(field)?)));
             let kept: String = kept.map(|(field, value)| format!(", {field}: {}", value.text())).collect();
             (figure, format!("(is: {}, name: {}{kept})", quoted(file), quoted(name.as_str())))
         };
@@ -195,16 +207,6 @@ impl Scenario {
             format!("unknown ruleset \"{name}\"{}", suggestion(name, rulesets.iter().map(|rules| rules.name())))
         })
     }
-}
-
-/// The map is written in place, or named.
-fn read_map(place: Place, library: &mut Library) -> Result<Map, Problem> {
-    let scenery = Scenery::read(&library.asset(SCENERY_FILE)?)?;
-    if !place.text().starts_with('"') {
-        return Map::read(place, &scenery);
-    }
-    let source = place.blame(library.named(&place.parse::<String>()?))?;
-    Map::read(source.root(), &scenery)
 }
 
 fn cell_on(map: &Map, (column, row): (i16, i16)) -> Result<Cell, String> {
@@ -239,7 +241,16 @@ fn read_figures(place: Place, file: &EncounterFile, map: &Map) -> Result<Vec<Pla
                 namesakes(&file.figures[..=index])
             )),
         };
-        Ok(Placement { is: entry.is, name, side: Side(side as u8), pose })
+        let entrance = match (entry.hidden, entry.arrives) {
+            (true, Some(_)) => {
+                return Err(place.field("arrives").problem("a figure is hidden or arrives later, not both"));
+            }
+            (_, Some(0)) => return Err(place.field("arrives").problem("rounds count from 1")),
+            (true, None) => Entrance::Ambush,
+            (false, Some(round @ 2..)) => Entrance::Round(round.into()),
+            (false, _) => Entrance::AtOnce,
+        };
+        Ok(Placement { is: entry.is, name, side: Side(side as u8), pose, entrance })
     };
     file.figures.iter().enumerate().map(read).collect()
 }

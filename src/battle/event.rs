@@ -91,13 +91,25 @@ pub(crate) enum Tone {
     Grave,
 }
 
-/// Empty while nobody is watching.
+/// What the simulator keeps of a fight.
+#[derive(Default)]
+pub(crate) struct Tally {
+    /// Each cell entered, and by whom.
+    pub steps: Vec<(Id, Cell)>,
+    /// Who was hurt, by whom, and for how much.
+    pub blows: Vec<(Id, Option<Id>, i32)>,
+}
+
+/// Empty while nobody is watching or counting.
 #[derive(Resource, Default)]
-pub(super) struct Recorder(pub Option<Vec<Event>>);
+pub(super) struct Recorder(pub Option<Vec<Event>>, pub Option<Tally>);
 
 /// Events are built lazily, so that the simulator formats no text.
 pub(crate) trait Narrator {
     fn emit(&mut self, event: impl FnOnce(&World) -> Event);
+
+    fn moved(&mut self, figure: Id, path: Vec<Pose>);
+    fn hurt(&mut self, figure: Id, by: Option<Id>, amount: i32);
 
     fn say(&mut self, tone: Tone, text: impl FnOnce(&World) -> String) {
         self.emit(|world| Event::Said { tone, text: text(world) });
@@ -117,6 +129,24 @@ pub(crate) trait Narrator {
 }
 
 impl Narrator for World {
+    fn moved(&mut self, figure: Id, path: Vec<Pose>) {
+        if let Some(tally) = &mut self.resource_mut::<Recorder>().1 {
+            // A turn on the spot enters no cell.
+            for step in path.iter().map(|pose| (figure, pose.at)) {
+                let is_new = tally.steps.iter().rfind(|(mover, _)| *mover == figure) != Some(&step);
+                tally.steps.extend(is_new.then_some(step));
+            }
+        }
+        self.emit(|_| Event::Moved { figure, path });
+    }
+
+    fn hurt(&mut self, figure: Id, by: Option<Id>, amount: i32) {
+        if let Some(tally) = &mut self.resource_mut::<Recorder>().1 {
+            tally.blows.push((figure, by, amount));
+        }
+        self.emit(|_| Event::Hurt { figure, by, amount });
+    }
+
     fn emit(&mut self, event: impl FnOnce(&World) -> Event) {
         if self.resource::<Recorder>().0.is_some() {
             let event = event(self);

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Figure, Id, Narrator, Out, Side, Table, Tone};
+use super::{Figure, Id, Narrator, Out, Side, Table, Tone, reserves::Reserve};
 use crate::grid::Cell;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +84,10 @@ pub(super) fn judge(world: &mut World) {
         return;
     }
     let first = standing(world).next().map(|(_, side)| side);
-    if standing(world).all(|(_, side)| Some(side) == first) {
+    let is_alone = |side: Side| Some(side) == first;
+    if standing(world).all(|(_, side)| is_alone(side))
+        && world.all::<Reserve>().all(|(_, reserve)| is_alone(reserve.side))
+    {
         let why = if first.is_some() { "Nobody is left to oppose them." } else { "Nobody is left standing." };
         return decide(world, first, why.into());
     }

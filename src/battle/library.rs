@@ -1,8 +1,11 @@
 //! Where an encounter's other files come from. It remembers them, so a saved game can hold them all.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
-use crate::files::{Problem, Source, shipped};
+use crate::{
+    files::{LARGEST_FILE, Place, Problem, Source, read_at_most, shipped},
+    map::{Map, SCENERY_FILE, Scenery},
+};
 
 enum Shelf {
     Shipped,
@@ -15,19 +18,25 @@ pub(crate) struct Library {
     shelf: Shelf,
     /// Each file opened, under the name it was asked for by.
     pub(super) used: Vec<(String, Source)>,
+    /// The map's picture, where it is not to be read from a folder.
+    picture: Option<Arc<[u8]>>,
 }
 
 impl Library {
     pub fn shipped() -> Self {
-        Self { shelf: Shelf::Shipped, used: Vec::new() }
+        Self { shelf: Shelf::Shipped, used: Vec::new(), picture: None }
     }
 
     pub fn beside(file: &std::path::Path) -> Self {
-        Self { shelf: Shelf::Folder(file.parent().map(Into::into).unwrap_or_default()), used: Vec::new() }
+        Self {
+            shelf: Shelf::Folder(file.parent().map(Into::into).unwrap_or_default()),
+            used: Vec::new(),
+            picture: None,
+        }
     }
 
     pub fn saved(files: Vec<(String, Source)>) -> Self {
-        Self { shelf: Shelf::Saved(files), used: Vec::new() }
+        Self { shelf: Shelf::Saved(files), used: Vec::new(), picture: None }
     }
 
     /// One of the program's own files, as it was when the fight began.
@@ -51,27 +60,38 @@ impl Library {
         self.open(&format!("./{name}"), |shelf| {
             let shipped = shipped::source(&format!("maps/{}", name.to_lowercase()));
             let Shelf::Folder(folder) = shelf else { return shipped };
-            let path = folder.join(&name);
-            // The name may have been typed on a system that ignores letter case.
-            let is_twin = |other: &PathBuf| {
-                other.file_name().zip(path.file_name()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
-            };
-            let twin = || {
-                std::path::absolute(&path)
-                    .ok()?
-                    .parent()?
-                    .read_dir()
-                    .ok()?
-                    .flatten()
-                    .map(|entry| entry.path())
-                    .filter(is_twin)
-                    .min()
-            };
-            match Some(path.clone()).filter(|path| path.exists()).or_else(twin) {
-                Some(path) => Source::read(&path),
-                None => shipped.or_else(|_| Source::read(&path)),
+            match find(folder.join(&name)) {
+                Ok(path) => Source::read(&path),
+                Err(path) => shipped.or_else(|_| Source::read(&path)),
             }
         })
+    }
+
+    pub fn with_picture(self, picture: Option<Arc<[u8]>>) -> Self {
+        Self { picture, ..self }
+    }
+
+    /// A map that is written in place or named, with its picture.
+    pub fn map(&mut self, place: Place) -> Result<Map, Problem> {
+        let scenery = Scenery::read(&self.asset(SCENERY_FILE)?)?;
+        let name = place.text().starts_with('"').then(|| place.parse::<String>()).transpose()?;
+        let mut map = match &name {
+            Some(name) => Map::read(place.blame(self.named(name))?.root(), &scenery)?,
+            None => Map::read(place, &scenery)?,
+        };
+        if let Some(picture) = &mut map.picture {
+            picture.bytes = match (&self.picture, &self.shelf) {
+                (Some(bytes), _) => Ok(Arc::clone(bytes)),
+                (None, Shelf::Folder(folder)) => {
+                    let beside = folder.join(name.as_deref().unwrap_or("map").trim().replace('\\', "/"));
+                    let (Ok(path) | Err(path)) =
+                        find(beside.with_file_name("").join(picture.file.trim().replace('\\', "/")));
+                    read_at_most(&path, LARGEST_FILE).map(Into::into)
+                }
+                (None, _) => Err(Problem::new(&picture.file, "this picture is missing")),
+            };
+        }
+        Ok(map)
     }
 
     fn open(&mut self, key: &str, read: impl FnOnce(&Shelf) -> Result<Source, Problem>) -> Result<Source, Problem> {
@@ -88,4 +108,25 @@ impl Library {
         }
         Ok(source)
     }
+}
+
+/// The file at a path, which may have been typed on a system that ignores letter case.
+pub(crate) fn find(path: PathBuf) -> Result<PathBuf, PathBuf> {
+    if path.exists() {
+        return Ok(path);
+    }
+    let is_twin =
+        |other: &PathBuf| other.file_name().zip(path.file_name()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+    let twin = || {
+        std::path::absolute(&path)
+            .ok()?
+            .parent()?
+            .read_dir()
+            .ok()?
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(is_twin)
+            .min()
+    };
+    twin().ok_or(path)
 }

@@ -11,6 +11,8 @@ mod modifier;
 mod odds;
 mod pieces;
 mod question;
+mod reserves;
+mod roster;
 mod ruleset;
 mod state;
 mod view;
@@ -21,15 +23,19 @@ use bevy_ecs::{prelude::*, system::SystemId};
 
 pub(crate) use command::{Aim, Command, Deed, Flow, Halt, Refusal, refuse};
 pub(crate) use dice::{Dice, Die, Face, Faces, Roller, Rolls, SymbolDie};
-pub(crate) use encounter::{Placement, Scenario, Setting, SideSetup};
-pub(crate) use event::{Event, Missile, Narrator, ShownDie, Tone};
+pub(crate) use encounter::{
+    EncounterFile, GoalEntry, MOST_FIGURES, Placement, Scenario, Setting, SideEntry, SideSetup,
+};
+pub(crate) use event::{Event, Missile, Narrator, ShownDie, Tally, Tone};
 pub(crate) use game::{Game, History, Step};
 pub(crate) use goal::{Goal, Outcome, decide};
-pub(crate) use library::Library;
+pub(crate) use library::{Library, find};
 pub(crate) use modifier::{Modifier, Sum};
 pub(crate) use odds::{Forecast, Foresight};
 pub(crate) use pieces::{Clock, Figure, OpenDoors, Out, Player, Position, Seats, Side, Stage};
 pub(crate) use question::{Answer, Asking, Offer, Prompt, Question, Reply, StandingOrder, Worth};
+pub(crate) use reserves::Entrance;
+pub(crate) use roster::{Dial, Recruit, Switch, Usual};
 pub(crate) use ruleset::{
     Aims, Choice, Entry, Field, Keepsake, Pace, Populate, Progress, Role, Route, RulesBuilder, Ruleset, Section,
     Support, Threat, Turn,
@@ -72,7 +78,9 @@ impl Battle {
         let RulesBuilder { mut world, registry, phases } = builder;
         pieces::set_up(&mut world, &scenario);
         (scenario.populate)(&mut world);
-        Self { world, scenario, registry, phases }
+        let mut battle = Self { world, scenario, registry, phases };
+        battle.hold_back_reserves();
+        battle
     }
 
     pub fn scenario(&self) -> &Arc<Scenario> {
@@ -125,6 +133,11 @@ impl Battle {
 
     pub fn reseed(&mut self, seed: u64) {
         self.world.resource_mut::<Dealer>().seed = seed;
+    }
+
+    /// Gives what has been counted since the last call, and counts on.
+    pub fn take_tally(&mut self) -> Tally {
+        self.world.resource_mut::<Recorder>().1.replace(Tally::default()).unwrap_or_default()
     }
 
     /// Resolves a command with no narration and no way back: for sides that never need asking.
@@ -206,7 +219,7 @@ impl Battle {
         self.world.put(Id::TABLE, clock);
         let name = self.phase();
         self.world.emit(|_| Event::Phase { round: clock.round, name: name.into(), first: clock.phase == 0 });
-        Ok(())
+        if clock.phase == 0 { self.bring_in_reserves() } else { Ok(()) }
     }
 
     /// What is in the world but would be missed by a checkpoint or a save.

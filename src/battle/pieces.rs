@@ -24,6 +24,7 @@ pub(super) fn plugin(rules: &mut RulesBuilder) {
         .state::<Streams>("dice_streams")
         .state::<Held>("held_ground")
         .state::<Outcome>("outcome")
+        .state::<super::reserves::Reserve>("reserve")
         .state::<Figure>("figure")
         .state::<Position>("position")
         .state::<Facing>("facing")
@@ -112,7 +113,12 @@ pub(super) fn set_up(world: &mut World, scenario: &Scenario) {
     state::spawn(world, Id::TABLE);
     world.put(
         Id::TABLE,
-        (Clock { round: 1, phase: 0 }, Seats(seats.collect()), OpenDoors::default(), Streams::default()),
+        (
+            Clock { round: 1, phase: 0 },
+            Seats(seats.collect()),
+            OpenDoors(scenario.map.doors_open_at_first()),
+            Streams::default(),
+        ),
     );
     for figure in &scenario.figures {
         world.create((

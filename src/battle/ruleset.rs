@@ -3,12 +3,12 @@
 use bevy_ecs::prelude::*;
 
 use super::{
-    Aim, Deed, Flow, Id, Library, Phase, Portrait, Setting, Side, Slot, Thing, Zone,
+    Aim, Deed, Flow, Id, Library, Phase, Portrait, Recruit, Setting, Side, Slot, Switch, Thing, Zone,
     state::{Registry, State},
 };
 use crate::{
-    files::{Name, Problem, Source},
-    grid::{Cell, Pose},
+    files::{Name, Place, Problem, Source},
+    grid::{Cell, Grid, Pose},
     map::Footing,
 };
 
@@ -26,6 +26,13 @@ pub(crate) trait Ruleset: Sync {
     /// The moments that an encounter's hints can wait for.
     fn moments(&self) -> &'static [&'static str];
 
+    /// Why it cannot be played on a grid, if it cannot.
+    fn check_grid(&self, _grid: Grid) -> Result<(), &'static str> {
+        Ok(())
+    }
+    /// Who can be placed, given an encounter's own `content`.
+    fn roster(&self, content: Option<Place>, grid: Grid) -> Result<Vec<Recruit>, Problem>;
+    fn switches(&self) -> &'static [Switch];
     fn check_character(&self, source: &Source) -> Result<(), Problem> {
         Err(source.root().field("rules").problem(format!("{} has no character files", self.title())))
     }
@@ -41,6 +48,8 @@ pub(crate) trait Ruleset: Sync {
     /// The computer's decision for one of the turn's figures. It must always make progress.
     fn play(&self, world: &mut World, turn: &Turn) -> Flow;
 
+    /// Runs when reserves have left the board or come onto it.
+    fn figures_changed(&self, _world: &mut World) {}
     /// Runs once, as the fight ends.
     fn conclude(&self, _world: &mut World) -> Flow {
         Ok(())

@@ -289,6 +289,16 @@ impl Registry {
         stored.iter().map(unpack).collect::<Result<_, _>>().map(Checkpoint)
     }
 
+    /// Gives an entity the components that `store` wrote for it.
+    pub fn revive(&self, world: &mut World, id: Id, text: &str) -> Result<(), String> {
+        let Checkpoint(entities) = self.unpack(&[(id, text.into())].into())?;
+        if let Some(entity) = world.resource::<Roster>().entity(id) {
+            let values = entities.iter().flat_map(|(_, values)| values);
+            values.for_each(|(kind, value)| (self.0[kind].paste)(&mut world.entity_mut(entity), value));
+        }
+        Ok(())
+    }
+
     #[cfg(test)]
     pub fn unregistered(&self, world: &World) -> Vec<ComponentId> {
         let components = |(_, entity): (Id, EntityRef)| entity.archetype().components().to_vec();

@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 
 use super::{Outcome, complain, print, print_json};
 use crate::{
-    battle::Scenario,
+    art,
+    battle::{Library, Scenario},
     client::Settings,
-    files::{Name, Problem, Source, shipped},
-    map::{Map, SCENERY_FILE, Scenery},
+    files::{Name, Problem, Source},
+    map::Map,
     rules,
     saves::{self, SaveFile},
     script::Script,
@@ -58,7 +59,7 @@ fn check(path: &Path) -> Result<Value, Problem> {
             root.word().eq_ignore_ascii_case(kind) || (root.word().is_empty() && root.get(field).is_some())
         };
         if is("Map", "rows") {
-            return Ok(describe("map", &Map::read(root, &Scenery::read(&shipped::source(SCENERY_FILE)?)?)?));
+            return describe("map", &Library::beside(path).map(root)?);
         } else if is("Settings", "speed") {
             return Settings::read(&source).map(|_| json!({ "kind": "settings file" }));
         } else if is("Character", "skills") {
@@ -70,11 +71,15 @@ fn check(path: &Path) -> Result<Value, Problem> {
             return Script::read(&source).map(|_| json!({ "kind": "script" }));
         }
     }
-    rules::open(path).map(|scenario| describe("encounter", &scenario.map))
+    describe("encounter", &rules::open(path)?.map)
 }
 
-fn describe(kind: &str, map: &Map) -> Value {
-    let doors = map.walls().filter(|(_, wall)| wall.kind.is_door()).count();
-    // The map format has no lights yet.
-    json!({ "kind": kind, "grid": map.grid.word(), "columns": map.columns, "rows": map.rows, "doors": doors, "lights": 0 })
+fn describe(kind: &str, map: &Map) -> Result<Value, Problem> {
+    if let Some(picture) = &map.picture {
+        art::dimensions(&picture.bytes.clone()?).map_err(|cause| Problem::new(&picture.file, cause))?;
+    }
+    let (doors, lights) = (map.walls().filter(|(_, wall)| wall.kind.is_door()).count(), map.lights.len());
+    Ok(
+        json!({ "kind": kind, "grid": map.grid.word(), "columns": map.columns, "rows": map.rows, "doors": doors, "lights": lights }),
+    )
 }

@@ -1,11 +1,15 @@
 //! The command line: a file for each subcommand.
 
 mod check;
+mod export;
+mod generate;
+mod import;
 mod list;
 mod play;
 mod rules;
 mod run;
 mod sim;
+mod values;
 
 use std::{fmt::Display, io::Write, process::ExitCode};
 
@@ -33,6 +37,12 @@ enum Command {
     Sim(sim::Sim),
     /// List the entries of a rulebook that are implemented
     Rules(rules::Rules),
+    /// Make a map
+    Generate(generate::Generate),
+    /// Make a map from another program's, or from a picture
+    Import(import::Import),
+    /// Write a map as a picture, on paper, for another program or as an archive
+    Export(export::Export),
 }
 
 /// Whether everything went well, or the one thing that stopped it.
@@ -48,6 +58,9 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => run.run(),
         Some(Command::Sim(sim)) => sim.run(),
         Some(Command::Rules(rules)) => rules.run(),
+        Some(Command::Generate(generate)) => generate.run(),
+        Some(Command::Import(import)) => import.run(),
+        Some(Command::Export(export)) => export.run(),
     };
     if outcome.inspect_err(|error| complain(error)) == Ok(true) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -78,6 +78,6 @@ impl Settings {
             &Self { version: VERSION, ..self.clone() },
             ron::ser::PrettyConfig::new().struct_names(true),
         );
-        write_atomically(&path(), &text.map_err(|error| Problem::new(path().display(), error))?)
+        write_atomically(&path(), text.map_err(|error| Problem::new(path().display(), error))?)
     }
 }

@@ -6,7 +6,11 @@ mod place;
 pub(crate) mod shipped;
 mod source;
 
-use std::{fmt, io::Write, path::Path};
+use std::{
+    fmt,
+    io::{Read, Write},
+    path::Path,
+};
 
 use atomic_write_file::AtomicWriteFile;
 
@@ -38,14 +42,33 @@ impl fmt::Display for Problem {
     }
 }
 
+pub(crate) const LARGEST_FILE: u64 = 256 << 20;
+
+pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
+    let too_large = || Problem::new(path.display(), format!("is over the limit of {} MiB", limit >> 20));
+    if path.metadata().is_ok_and(|data| data.len() > limit) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| Problem::new(path.display(), format!("cannot be read: {error}")))?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Text as a RON string.
+pub(crate) fn quoted(text: &str) -> String {
+    ron::to_string(text).unwrap_or_default()
+}
+
 /// Replaces a file whole or not at all, making its folder if need be.
-pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), Problem> {
+pub(crate) fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Problem> {
     let write = || {
         if let Some(folder) = path.parent() {
             std::fs::create_dir_all(folder)?;
         }
         let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(bytes.as_ref())?;
         file.commit()
     };
     write().map_err(|error| Problem::new(path.display(), format!("cannot be written: {error}")))

@@ -39,6 +39,14 @@ impl<'a> Place<'a> {
         self.node.children.iter().find(is_field).map(|node| Self { node, ..self })
     }
 
+    /// Each field's name and its value, as written.
+    pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
+        self.node
+            .children
+            .iter()
+            .filter_map(move |node| Some((self.source.text.get(node.key.clone()?)?, Self { node, ..self })))
+    }
+
     /// A field to blame; the whole value stands in for one that was left out.
     pub fn field(self, field: &str) -> Self {
         self.get(field).unwrap_or(self)

@@ -1,8 +1,6 @@
 //! A text file as people really save it.
 
 use std::{
-    fs::File,
-    io::Read,
     path::Path,
     sync::{Arc, OnceLock},
 };
@@ -11,7 +9,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::{Place, Problem, outline::Node};
 
-const LARGEST_FILE: u64 = 2 << 20;
+/// Of our own text formats. Their outline takes many times their size.
+const LARGEST_TEXT: u64 = 16 << 20;
 
 /// The text of a file, and what to call it in errors.
 #[derive(Clone, Debug)]
@@ -28,18 +27,10 @@ impl Source {
     }
 
     pub fn read(path: &Path) -> Result<Self, Problem> {
-        let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-            .map_err(|error| Problem::new(&name, format!("cannot be read: {error}")))?;
-        if bytes.len() as u64 > LARGEST_FILE {
-            return Err(Problem::new(name, format!("is over the limit of {} MB", LARGEST_FILE >> 20)));
-        }
-        Ok(Self::from_bytes(name, &bytes))
+        Ok(Self::from_bytes(path.display().to_string(), &super::read_at_most(path, LARGEST_TEXT)?))
     }
 
-    pub(super) fn from_bytes(name: String, bytes: &[u8]) -> Self {
+    pub fn from_bytes(name: String, bytes: &[u8]) -> Self {
         // `decode` lets a byte-order mark overrule this guess.
         let guess: &Encoding = match bytes {
             [0, 1..=255, ..] => UTF_16BE,

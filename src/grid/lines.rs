@@ -6,7 +6,7 @@ use super::{Cell, Facing, Grid};
 
 /// A point, in 600ths of a column and of a row from the centre of cell (0, 0). Centres and corners
 /// are whole numbers on both grids, so no rule needs floating point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Point {
     pub x: i32,
     pub y: i32,
@@ -15,12 +15,22 @@ pub(crate) struct Point {
 impl Point {
     pub const PER_CELL: i32 = 600;
 
-    fn plus(self, (x, y): (i32, i32)) -> Self {
+    /// From columns and rows. None if it is far beyond any map.
+    pub fn from_cells(x: f64, y: f64) -> Option<Self> {
+        let fixed = |value: f64| (value * f64::from(Self::PER_CELL)).round() as i32;
+        (x.abs() <= 10_000.0 && y.abs() <= 10_000.0).then(|| Self { x: fixed(x), y: fixed(y) })
+    }
+
+    pub fn in_cells(self) -> (f64, f64) {
+        (f64::from(self.x) / f64::from(Self::PER_CELL), f64::from(self.y) / f64::from(Self::PER_CELL))
+    }
+
+    pub fn plus(self, (x, y): (i32, i32)) -> Self {
         Self { x: self.x + x, y: self.y + y }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Segment(pub Point, pub Point);
 
 impl Segment {
@@ -28,6 +38,21 @@ impl Segment {
     fn side_of(self, point: Point) -> i64 {
         let Self(a, b) = self;
         i64::from(b.x - a.x) * i64::from(point.y - a.y) - i64::from(b.y - a.y) * i64::from(point.x - a.x)
+    }
+
+    /// Whether the boxes round the two come within a cell of each other.
+    pub fn is_near(self, other: Self) -> bool {
+        let overlap = |axis: fn(Point) -> i32| {
+            let (ours, theirs) = ([self.0, self.1].map(axis), [other.0, other.1].map(axis));
+            ours[0].min(ours[1]) <= theirs[0].max(theirs[1]) + Point::PER_CELL
+                && theirs[0].min(theirs[1]) <= ours[0].max(ours[1]) + Point::PER_CELL
+        };
+        overlap(|point| point.x) && overlap(|point| point.y)
+    }
+
+    /// The same with either end first.
+    pub fn undirected(self) -> Self {
+        if (self.0.x, self.0.y) <= (self.1.x, self.1.y) { self } else { Self(self.1, self.0) }
     }
 
     /// Whether `wall` cuts this line. Its very tip counts, so nothing slips between joined walls.

@@ -41,16 +41,16 @@ impl Walker {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Cache {
-    /// By cell, and then by kind of walker.
-    fields: Vec<OnceLock<Vec<u16>>>,
+    /// By cell, and then by kind of walker. A map that is only being drawn never fills it.
+    fields: OnceLock<Vec<OnceLock<Vec<u16>>>>,
     used: AtomicUsize,
 }
 
-impl Cache {
-    pub fn new(cells: usize) -> Self {
-        Self { fields: (0..cells * Walker::KINDS).map(|_| OnceLock::new()).collect(), used: AtomicUsize::new(0) }
+impl Clone for Cache {
+    fn clone(&self) -> Self {
+        Self::default()
     }
 }
 
@@ -61,6 +61,10 @@ pub(crate) struct Distances<'a> {
 }
 
 impl Distances<'_> {
+    pub fn reaches(&self, cell: Cell) -> bool {
+        self.map.index(cell).is_some_and(|index| self.steps[index] != UNSEEN)
+    }
+
     pub fn from(&self, cell: Cell) -> i32 {
         match self.map.index(cell).and_then(|index| self.steps.get(index)) {
             Some(&steps) if steps != UNSEEN => steps.into(),
@@ -72,7 +76,8 @@ impl Distances<'_> {
 impl Map {
     pub fn distances_to(&self, goal: Cell, walker: Walker) -> Distances<'_> {
         let cache = &self.distances;
-        let slot = self.index(goal).map(|index| &cache.fields[index * Walker::KINDS + walker.index()]);
+        let fields = cache.fields.get_or_init(|| (0..self.len() * Walker::KINDS).map(|_| OnceLock::new()).collect());
+        let slot = self.index(goal).map(|index| &fields[index * Walker::KINDS + walker.index()]);
         let steps = match slot {
             Some(slot)
                 if slot.get().is_some() || cache.used.fetch_add(self.len(), Ordering::Relaxed) < CACHED_CELLS =>
@@ -84,9 +89,14 @@ impl Map {
         Distances { map: self, goal, steps }
     }
 
+    /// As `distances_to`, for a map that is about to change.
+    pub fn distances_once(&self, goal: Cell, walker: Walker) -> Distances<'_> {
+        Distances { map: self, goal, steps: Cow::Owned(self.flood(goal, walker)) }
+    }
+
     fn flood(&self, goal: Cell, walker: Walker) -> Vec<u16> {
         let mut steps = vec![UNSEEN; self.len()];
-        let mut queue = VecDeque::from([(goal, 0)]);
+        let mut queue = VecDeque::from([(goal, 0_u16)]);
         let wide = walker == Walker::Wide;
         if let Walker::Sliding(size) = walker
             && size.is_large()
@@ -106,13 +116,13 @@ impl Map {
                 let cells = size.cells(Pose { at: cell, ..Pose::default() });
                 let open =
                     self.grid.steps().iter().filter(|&&step| self.can_slide(&cells, step, |id| self.never_opens(id)));
-                queue.extend(open.map(|&step| (cell + step, distance + 1)));
+                queue.extend(open.map(|&step| (cell + step, distance.saturating_add(1))));
                 continue;
             }
             for next in self.grid.neighbours(cell).filter(|&next| self.is_joined(cell, next)) {
                 let beyond = next + (next - cell);
                 if self.is_walkable(next) && (!wide || cell == goal || self.has_room(cell, next)) {
-                    queue.push_back((next, distance + 1));
+                    queue.push_back((next, distance.saturating_add(1)));
                 } else if !wide && self.footing(next) == Some(Footing::Pit) && self.is_walkable(beyond) {
                     // Dear, so that a bridge nearby is the better way.
                     queue.push_back((beyond, distance.saturating_add(8)));

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Map, Scenery, Tile, Wall, WallKind};
+use super::{Label, Light, Map, Picture, Scenery, Tile, Wall, WallKind};
 use crate::{
     files::{Name, Place, Problem},
     grid::{Cell, Compass, Grid, Point, Segment},
 };
 
 const VERSION: u32 = 1;
-const LONGEST_SIDE: usize = 200;
-const MOST_WALLS: usize = 5000;
+pub(crate) const LONGEST_SIDE: usize = 500;
+pub(crate) const MOST_WALLS: usize = 20_000;
+/// Of lights, and of labels.
+pub(crate) const MOST_MARKS: usize = 2000;
 
 #[derive(Deserialize)]
 #[serde(rename = "Map", deny_unknown_fields)]
@@ -24,6 +26,68 @@ struct MapFile {
     rows: Vec<String>,
     #[serde(default)]
     walls: Vec<WallEntry>,
+    #[serde(default)]
+    lights: Vec<LightEntry>,
+    #[serde(default)]
+    labels: Vec<LabelEntry>,
+    #[serde(default)]
+    picture: Option<PictureEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LightEntry {
+    at: (f64, f64),
+    range: f32,
+    #[serde(default)]
+    colour: Option<String>,
+    #[serde(default)]
+    painted: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LabelEntry {
+    at: (f64, f64),
+    text: String,
+    #[serde(default)]
+    secret: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PictureEntry {
+    file: String,
+    from: (f64, f64),
+    to: (f64, f64),
+}
+
+fn point((x, y): (f64, f64)) -> Result<Point, String> {
+    Point::from_cells(x, y).ok_or_else(|| "this is far off the map".into())
+}
+
+impl LightEntry {
+    fn read(&self) -> Result<Light, String> {
+        let digits = self.colour.as_deref().unwrap_or("ffcc80").trim().trim_start_matches('#');
+        let colour = u32::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| digits.len() == 6)
+            .ok_or("a colour is written like \"#ffcc80\"")?;
+        let [_, colour @ ..] = colour.to_be_bytes();
+        let range = Some(self.range).filter(|range| (0.0..=LONGEST_SIDE as f32).contains(range));
+        let range = range.ok_or_else(|| format!("a light's range is from 0 to {LONGEST_SIDE} cells"))?;
+        Ok(Light { at: point(self.at)?, range, colour, is_painted: self.painted })
+    }
+}
+
+impl PictureEntry {
+    fn read(&self) -> Result<Picture, String> {
+        let corners = [point(self.from)?, point(self.to)?];
+        if corners[0].x >= corners[1].x || corners[0].y >= corners[1].y {
+            return Err("\"from\" is a picture's top left, and \"to\" its bottom right".into());
+        }
+        Ok(Picture { file: self.file.clone(), corners, bytes: Err(Problem::new(&self.file, "has not been read")) })
+    }
 }
 
 #[derive(Deserialize)]
@@ -42,6 +106,8 @@ struct WallEntry {
     #[serde(default)]
     kind: WallKind,
     along: Along,
+    #[serde(default)]
+    open: bool,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -76,7 +142,9 @@ pub(super) fn cells_near(grid: Grid, Segment(from, to): Segment) -> Vec<Cell> {
     let stops = (to.x - from.x).abs().max((to.y - from.y).abs()) / Point::PER_CELL + 1;
     let mut cells: Vec<Cell> = (0..=stops)
         .flat_map(|stop| {
-            let along = |from: i32, to: i32| (from + (to - from) * stop / stops).div_euclid(Point::PER_CELL);
+            let along = |from: i32, to: i32| {
+                (from + (i64::from(to - from) * i64::from(stop) / i64::from(stops)) as i32).div_euclid(Point::PER_CELL)
+            };
             grid.within(grid.cell(along(from.x, to.x), along(from.y, to.y)), 3)
         })
         .collect();
@@ -86,6 +154,7 @@ pub(super) fn cells_near(grid: Grid, Segment(from, to): Segment) -> Vec<Cell> {
 }
 
 impl Map {
+    /// A picture is only named here. Whoever knows the folder reads it.
     pub fn read(place: Place, scenery: &Scenery) -> Result<Self, Problem> {
         let file: MapFile = place.document("Map", VERSION)?;
         let mut legend = BTreeMap::new();
@@ -108,9 +177,22 @@ impl Map {
             if ![line.0, line.1].iter().all(|end| is_near(end.x, columns) && is_near(end.y, file.rows.len())) {
                 return Err(place.problem("this wall is off the map"));
             }
-            walls.push(Wall { kind: entry.kind, line });
+            place.refuse_any([("", entry.open && entry.kind != WallKind::Door, "only a Door can be open")])?;
+            walls.push(Wall { kind: entry.kind, line, is_open: entry.open });
         }
-        Ok(Self::new(file.grid, (0, 0), columns as i32, tiles, walls))
+        let too_many =
+            |field, count: usize| (field, count > MOST_MARKS, format!("a map has at most {MOST_MARKS} {field}"));
+        place.refuse_any([too_many("lights", file.lights.len()), too_many("labels", file.labels.len())])?;
+        let mut map = Self::new(file.grid, (0, 0), columns as i32, tiles, walls);
+        for (index, light) in file.lights.iter().enumerate() {
+            map.lights.push(place.field("lights").item(index).blame(light.read())?);
+        }
+        for (index, label) in file.labels.into_iter().enumerate() {
+            let at = place.field("labels").item(index).blame(point(label.at))?;
+            map.labels.push(Label { at, text: label.text, is_secret: label.secret });
+        }
+        map.picture = place.field("picture").blame(file.picture.as_ref().map(PictureEntry::read).transpose())?;
+        Ok(map)
     }
 }
 

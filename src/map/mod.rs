@@ -1,11 +1,15 @@
 //! Terrain, props, walls and doors. A map belongs to no ruleset.
 
 mod distances;
+mod dressing;
+mod edit;
 mod file;
+pub(crate) mod generate;
 mod scenery;
 mod sight;
 #[cfg(test)]
 mod tests;
+mod write;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -16,11 +20,12 @@ use crate::{
 };
 
 pub(crate) use distances::Walker;
-pub(crate) use file::Along;
+pub(crate) use dressing::{Label, Light, Picture};
+pub(crate) use file::{Along, LONGEST_SIDE, MOST_MARKS, MOST_WALLS};
 pub(crate) use scenery::{Footing, Prop, SCENERY_FILE, Scenery, Terrain};
 pub(crate) use sight::{Cover, Obstruction};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tile {
     pub terrain: Terrain,
     pub prop: Option<Prop>,
@@ -28,6 +33,10 @@ pub(crate) struct Tile {
 }
 
 impl Tile {
+    pub fn of(terrain: Terrain) -> Self {
+        Self { terrain, prop: None, height: 0 }
+    }
+
     pub fn footing(&self) -> Footing {
         self.terrain.footing.max(self.prop.map_or(Footing::Open, |prop| prop.footing))
     }
@@ -42,7 +51,6 @@ impl Tile {
 pub(crate) enum WallKind {
     #[default]
     Wall,
-    /// Starts shut.
     Door,
     LockedDoor,
     /// An opening that nothing shuts.
@@ -56,21 +64,32 @@ impl WallKind {
 }
 
 /// A thin wall or door, on or off the grid.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Wall {
     pub kind: WallKind,
     pub line: Segment,
+    /// A door that is open as the fight begins.
+    pub is_open: bool,
+}
+
+impl Wall {
+    pub fn new(kind: WallKind, line: Segment) -> Self {
+        Self { kind, line, is_open: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct WallId(pub u16);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Map {
     pub grid: Grid,
     pub columns: i32,
     pub rows: i32,
+    pub lights: Vec<Light>,
+    pub labels: Vec<Label>,
+    pub picture: Option<Picture>,
     /// The column and row of the top left tile.
     first: (i32, i32),
     tiles: Vec<Tile>,
@@ -92,23 +111,27 @@ impl Map {
             grid,
             columns,
             rows: tiles.len() as i32 / columns.max(1),
+            lights: Vec::new(),
+            labels: Vec::new(),
+            picture: None,
             first,
             footings: tiles.iter().map(Tile::footing).collect(),
             crossings: vec![SmallVec::new(); tiles.len()],
-            distances: distances::Cache::new(tiles.len()),
+            distances: distances::Cache::default(),
             is_flat: tiles.iter().all(|tile| tile.height == 0),
             obstacles: Vec::new(),
             tiles,
             walls,
         };
-        map.obstacles = map
-            .tiles()
-            .map(|(cell, tile)| (cell, tile.footing()))
-            .filter(|(_, footing)| *footing >= Footing::Low)
-            .collect();
-        map.obstacles.sort_unstable();
+        map.find_obstacles();
         map.find_crossings();
         map
+    }
+
+    fn find_obstacles(&mut self) {
+        let footings = self.tiles().map(|(cell, tile)| (cell, tile.footing()));
+        self.obstacles = footings.filter(|(_, footing)| *footing >= Footing::Low).collect();
+        self.obstacles.sort_unstable();
     }
 
     fn find_crossings(&mut self) {
@@ -164,6 +187,10 @@ impl Map {
 
     pub fn walls(&self) -> impl Iterator<Item = (WallId, &Wall)> {
         (0..).map(WallId).zip(&self.walls)
+    }
+
+    pub fn doors_open_at_first(&self) -> Vec<WallId> {
+        self.walls().filter(|(_, wall)| wall.is_open).map(|(id, _)| id).collect()
     }
 
     pub fn wall(&self, id: WallId) -> Option<&Wall> {
@@ -222,7 +249,7 @@ impl Map {
                 let ((column, row), what) = (self.grid.column_and_row(cell), tile.name().as_str().to_lowercase());
                 return Err(format!("{name} cannot stand in the {what} at column {column}, row {row}"));
             }
-            if cells.iter().any(|&other| self.barrier(cell, other, &[]).is_some()) {
+            if cells.iter().any(|&other| self.barrier(cell, other, &self.doors_open_at_first()).is_some()) {
                 return Err(format!("a wall runs through {name}"));
             }
         }

@@ -28,7 +28,7 @@ impl Footing {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Terrain {
     pub name: Name,
@@ -39,9 +39,12 @@ pub(crate) struct Terrain {
     /// Its edge spills raggedly over its neighbours.
     #[serde(default)]
     pub fringe: bool,
+    /// It has no art, so that a picture shows through.
+    #[serde(default)]
+    pub clear: bool,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Prop {
     pub name: Name,
@@ -51,13 +54,22 @@ pub(crate) struct Prop {
 
 named!(Terrain: "terrain", Prop: "prop");
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scenery {
     pub terrains: Catalog<Terrain>,
     pub props: Catalog<Prop>,
 }
 
 impl Scenery {
+    pub fn shipped() -> Result<Self, Problem> {
+        Self::read(&crate::files::shipped::source(SCENERY_FILE)?)
+    }
+
+    /// A plain tile of a terrain, by name.
+    pub fn tile(&self, terrain: &str) -> Result<super::Tile, String> {
+        self.terrains.find(Name::new(terrain)).copied().map(super::Tile::of)
+    }
+
     pub fn read(source: &Source) -> Result<Self, Problem> {
         #[derive(Deserialize)]
         #[serde(rename = "Scenery", deny_unknown_fields)]

@@ -49,7 +49,7 @@ impl Map {
         }
         if !self.walls.is_empty() {
             let drawn = self.grid.lines_between(from, to);
-            let shut = self.walls().filter(|(id, _)| self.is_shut(*id, open));
+            let shut = self.walls().filter(|(id, wall)| wall.line.is_near(drawn[1]) && self.is_shut(*id, open));
             found.solid = shut.fold(found.solid, |touch, (_, wall)| touch.and(Touch::of_wall(drawn, wall.line)));
         }
         found

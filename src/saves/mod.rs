@@ -29,6 +29,7 @@ const FULL_STATE_EVERY: usize = 100;
 const SCHEMA: &str = "
     CREATE TABLE texts (hash TEXT PRIMARY KEY, text TEXT NOT NULL);
     CREATE TABLE files (position INTEGER PRIMARY KEY, key TEXT NOT NULL, name TEXT NOT NULL, hash TEXT NOT NULL REFERENCES texts);
+    CREATE TABLE picture (bytes BLOB NOT NULL);
     CREATE TABLE steps (step INTEGER PRIMARY KEY, command TEXT NOT NULL, answers TEXT NOT NULL, events TEXT NOT NULL, decided INTEGER NOT NULL);
     CREATE TABLE states (step INTEGER NOT NULL, entity INTEGER NOT NULL, ron TEXT, PRIMARY KEY (step, entity)) WITHOUT ROWID;
     CREATE TABLE head (
@@ -105,6 +106,9 @@ fn begin(connection: &mut Connection, game: &Game) -> rusqlite::Result<()> {
             "INSERT INTO files (key, name, hash) VALUES (?, ?, ?)",
             params![key, source.name, hash.as_str()],
         )?;
+    }
+    if let Some(Ok(bytes)) = scenario.map.picture.as_ref().map(|picture| &picture.bytes) {
+        transaction.execute("INSERT INTO picture VALUES (?)", [&**bytes])?;
     }
     write_state(&transaction, 0, &Stored::new(), &game.history().start)?;
     transaction.execute(

@@ -2,7 +2,7 @@
 
 use std::{error::Error, io::Read, path::Path, sync::Arc};
 
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
 
 use super::{APPLICATION_ID, EXTENSION, SaveFile, VERSION, lock};
 use crate::{
@@ -92,7 +92,10 @@ fn read_game(connection: &Connection) -> Outcome<(Game, bool)> {
         files.push((row.get(0)?, Source::new(name, &text)));
     }
     let (_, encounter) = files.first().cloned().ok_or("its encounter is missing")?;
-    let scenario = Scenario::read(encounter, Library::saved(files), RULESETS).map_err(|problem| problem.to_string())?;
+    let picture: Option<Vec<u8>> =
+        connection.query_row("SELECT bytes FROM picture", [], |row| row.get(0)).optional()?;
+    let library = Library::saved(files).with_picture(picture.map(Into::into));
+    let scenario = Scenario::read(encounter, library, RULESETS).map_err(|problem| problem.to_string())?;
     let head = |row: &rusqlite::Row| <(String, u32, String, Option<String>)>::try_from(row);
     let (seed, done, rewinds, pending) =
         connection.query_row("SELECT seed, done, rewinds, pending FROM head", [], head)?;

@@ -6,7 +6,7 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use super::expect::Expectation;
 use crate::{
-    battle::{Deed, Goal, Library, Placement, Player, Ruleset, Scenario, Setting, Side, SideSetup},
+    battle::{Deed, Entrance, Goal, Library, Placement, Player, Ruleset, Scenario, Setting, Side, SideSetup},
     files::{Name, Place, Problem, Source},
     grid::{Cell, Compass, Grid, Pose},
     map::{Along, Map, SCENERY_FILE, Scenery, Tile, Wall, WallKind},
@@ -157,6 +157,7 @@ impl ScriptFile {
                 name: entry.name.unwrap_or(entry.is),
                 side: Side(entry.side),
                 pose: entry.at,
+                entrance: Entrance::AtOnce,
             });
         }
         let populate = rules.prepare(&Setting { place, map: &map, sides: &sides, figures: &figures }, library)?;
@@ -193,10 +194,7 @@ fn field(place: Place, file: &ScriptFile, grid: Grid, scenery: &Scenery) -> Resu
         };
     }
     let wall = |(index, &(kind, at, side)): (usize, &(WallKind, (i16, i16), Compass))| {
-        Ok(Wall {
-            kind,
-            line: place.field("walls").item(index).blame(Along::Edge(at, side).segment(grid, Cell::from))?,
-        })
+        Ok(Wall::new(kind, place.field("walls").item(index).blame(Along::Edge(at, side).segment(grid, Cell::from))?))
     };
     let walls = file.walls.iter().enumerate().map(wall).collect::<Result<_, _>>()?;
     Ok(Map::new(grid, (-RADIUS, -RADIUS), across, tiles, walls))

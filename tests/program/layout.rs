@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 /// A module may use those on earlier lines.
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 9] = [
     &["files", "grid"],
     &["map"],
     &["battle"],
     &["rules", "art"],
-    &["sim", "saves", "script"],
+    &["sim", "saves", "script", "draft"],
+    &["exchange"],
     &["client"],
     &["cli"],
     &["lib", "main"],

@@ -3,7 +3,11 @@
 mod command_line;
 mod duels;
 mod epic;
+mod exchange_tiled;
+mod exchange_uvtt;
+mod generate;
 mod layout;
+mod print;
 mod screen;
 #[cfg(target_os = "linux")]
 mod window;

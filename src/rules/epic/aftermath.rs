@@ -11,9 +11,7 @@ use super::{
     skills,
     state::*,
 };
-use crate::battle::{
-    Event, Flow, Foresight, Id, Keepsake, Narrator, Outcome, Player, Refusal, Table, Tone, Turn, refuse,
-};
+use crate::battle::{Flow, Foresight, Id, Keepsake, Narrator, Outcome, Player, Refusal, Table, Tone, Turn, refuse};
 
 /// What a day's rest restores, before the Constitution bonus.
 const DAILY_HP: i32 = 4;
@@ -29,7 +27,7 @@ pub fn conclude(world: &mut World) -> Flow {
         let amount = fighter(world, id)?.wounds.deferred;
         if amount > 0 && !world.has::<Dead>(id) {
             change(world, id, |wounds: &mut Wounds| (wounds.lost, wounds.deferred) = (wounds.lost + amount, 0));
-            world.emit(|_| Event::Hurt { figure: id, by: None, amount });
+            world.hurt(id, None, amount);
             world.say(Tone::Blow, |world| format!("{} feels the {amount} damage that was deferred.", world.name(id)));
             health::take_stock(world, id)?;
         }

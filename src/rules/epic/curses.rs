@@ -46,8 +46,13 @@ pub fn victims(world: &World, caster: &Fighter) -> Result<Vec<Id>, Refusal> {
     let prepared =
         caster.get::<PreparedCurse>().filter(|_| caster.content.tables.curse(caster.level(Effect::Curse)).is_some());
     let Some(PreparedCurse(victims)) = prepared else { return refuse("It has no curse prepared.") };
-    let living: Vec<Id> = victims.iter().copied().filter(|&id| !world.has::<Dead>(id)).collect();
-    if living.is_empty() { refuse("Whoever it prepared its curse against is dead.") } else { Ok(living) }
+    let living: Vec<Id> =
+        victims.iter().copied().filter(|&id| fighter(world, id).is_ok_and(|victim| !victim.is::<Dead>())).collect();
+    if living.is_empty() {
+        refuse("Whoever it prepared its curse against is dead, or is not here.")
+    } else {
+        Ok(living)
+    }
 }
 
 /// The best prayer against the curser's level, for one who is in the curser's tier or above.

@@ -13,9 +13,7 @@ use super::{
     stun,
 };
 use crate::{
-    battle::{
-        Asking, Dice, Event, Flow, Id, Narrator, Offer, Out, Prompt, Refusal, Roller, Rolls, Sum, Table, Tone, Worth,
-    },
+    battle::{Asking, Dice, Flow, Id, Narrator, Offer, Out, Prompt, Refusal, Roller, Rolls, Sum, Table, Tone, Worth},
     files::Name,
 };
 
@@ -113,7 +111,7 @@ impl Harm {
             }
         });
         change(world, id, |doings: &mut Doings| doings.was_hurt |= through > 0);
-        world.emit(|_| Event::Hurt { figure: id, by: Some(by), amount });
+        world.hurt(id, Some(by), amount);
         world.say(Tone::Blow, |world| {
             let deferred = if deferred > 0 { format!(", with {deferred} more deferred") } else { String::new() };
             format!("{} hits {} for {amount}{deferred} ({}).", world.name(by), world.name(id), self.what)

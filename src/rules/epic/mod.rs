@@ -20,6 +20,7 @@ mod portrait;
 mod preview;
 mod rebuke;
 mod riding;
+mod roster;
 mod round;
 mod scene;
 mod scores;
@@ -39,11 +40,11 @@ pub(crate) use content::{Content, Kind, Stat};
 
 use crate::{
     battle::{
-        Aim, Choice, Deed, Entry, Flow, Id, Keepsake, Library, Populate, Portrait, Route, RulesBuilder, Ruleset,
-        Section, Setting, Slot, Support, Threat, Turn, Zone,
+        Aim, Choice, Deed, Entry, Flow, Id, Keepsake, Library, Populate, Portrait, Recruit, Route, RulesBuilder,
+        Ruleset, Section, Setting, Slot, Support, Switch, Threat, Turn, Zone,
     },
-    files::{Problem, Source},
-    grid::{Cell, Pose},
+    files::{Place, Problem, Source},
+    grid::{Cell, Grid, Pose},
     map::Footing,
 };
 use scores::fighter;
@@ -80,6 +81,18 @@ impl Ruleset for Epic {
 
     fn moments(&self) -> &'static [&'static str] {
         &["declare", "initiative", "bands", "gift", "stunned", "deferred", "blessed", "cursed", "grapple", "charge"]
+    }
+
+    fn roster(&self, content: Option<Place>, grid: Grid) -> Result<Vec<Recruit>, Problem> {
+        Content::read(&mut Library::shipped(), content).map(|content| roster::of(&content, grid))
+    }
+
+    fn switches(&self) -> &'static [Switch] {
+        &[
+            Switch::Flag { field: "cover", label: "Cover helps against missiles", usual: false },
+            Switch::Flag { field: "armor_wear", label: "Armor wears out", usual: true },
+            Switch::Flag { field: "push_back", label: "Stuns drive figures back", usual: true },
+        ]
     }
 
     fn check_character(&self, source: &Source) -> Result<(), Problem> {

@@ -11,8 +11,7 @@ use super::{
 };
 use crate::{
     battle::{
-        Event, Flow, Foresight, Id, Narrator, OpenDoors, Out, Pace, Position, Refusal, Route, Table, Threat, Tone,
-        refuse,
+        Flow, Foresight, Id, Narrator, OpenDoors, Out, Pace, Position, Refusal, Route, Table, Threat, Tone, refuse,
     },
     grid::{Cell, Pose, Search, Step},
     map::{WallId, WallKind},
@@ -250,7 +249,7 @@ pub fn travel(world: &mut World, id: Id, path: &[Cell], is_whole_action: bool) -
 pub fn shift(world: &mut World, id: Id, path: &[Cell]) {
     if let Some(&end) = path.last() {
         world.put(id, Position(end));
-        world.emit(|_| Event::Moved { figure: id, path: poses(path) });
+        world.moved(id, poses(path));
         grapple::part(world);
     }
 }

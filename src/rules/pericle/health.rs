@@ -19,7 +19,7 @@ fn plus(count: u16, more: i32) -> u16 {
 }
 
 pub fn wound(world: &mut World, id: Id, amount: i32, by: Option<Id>) {
-    world.emit(|_| Event::Hurt { figure: id, by, amount });
+    world.hurt(id, by, amount);
     if let Some((grudges, by)) = world.edit::<Grudges>(id).zip(by) {
         let so_far = grudges.damage.entry(by).or_default();
         *so_far = plus(*so_far, amount);
@@ -33,7 +33,7 @@ pub fn wound(world: &mut World, id: Id, amount: i32, by: Option<Id>) {
 pub fn exhaust(world: &mut World, id: Id, amount: u8) {
     if let Some(harm) = world.edit::<Harm>(id).filter(|_| amount > 0) {
         harm.exhaustion = plus(harm.exhaustion, amount.into());
-        world.emit(|_| Event::Hurt { figure: id, by: None, amount: amount.into() });
+        world.hurt(id, None, amount.into());
         succumb(world, id);
     }
 }

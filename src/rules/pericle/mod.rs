@@ -22,6 +22,7 @@ mod order;
 mod overrun;
 mod portrait;
 mod reposition;
+mod roster;
 mod scene;
 mod scores;
 mod setup;
@@ -36,11 +37,11 @@ use bevy_ecs::prelude::*;
 
 use crate::{
     battle::{
-        Aim, Choice, Deed, Entry, Flow, Id, Library, Populate, Portrait, Route, RulesBuilder, Ruleset, Section,
-        Setting, Slot, Support, Table, Thing, Threat, Turn, Zone,
+        Aim, Choice, Deed, Entry, Flow, Id, Library, Populate, Portrait, Recruit, Route, RulesBuilder, Ruleset,
+        Section, Setting, Slot, Support, Switch, Table, Thing, Threat, Turn, Zone,
     },
-    files::{Named, Problem},
-    grid::{Cell, Pose},
+    files::{Named, Place, Problem},
+    grid::{Cell, Grid, Pose},
     map::Footing,
 };
 use content::{AbilityKind, Content, Item};
@@ -98,6 +99,26 @@ impl Ruleset for Pericle {
             "prone",
             "unconscious",
         ]
+    }
+
+    fn check_grid(&self, grid: Grid) -> Result<(), &'static str> {
+        if grid.is_hex() { Ok(()) } else { Err("Pericle is played on hexes, and this map has squares") }
+    }
+
+    fn roster(&self, content: Option<Place>, _: Grid) -> Result<Vec<Recruit>, Problem> {
+        Content::read(&mut Library::shipped(), content).map(|content| roster::of(&content))
+    }
+
+    fn switches(&self) -> &'static [Switch] {
+        &[
+            Switch::Side { field: "surprise", label: "Surprise" },
+            Switch::Side { field: "initiative", label: "First Initiative" },
+            Switch::Flag { field: "saga", label: "Saga Mode: heroes cannot die", usual: false },
+        ]
+    }
+
+    fn figures_changed(&self, world: &mut World) {
+        scene::refresh_embattlement(world);
     }
 
     fn prepare(&self, setting: &Setting, library: &mut Library) -> Result<Populate, Problem> {

@@ -10,7 +10,7 @@ use super::{
     state::*,
 };
 use crate::{
-    battle::{Figure, Id, Library, Look, Populate, Position, Setting, Side, Table},
+    battle::{Figure, Id, Library, Look, Populate, Position, Ruleset, Setting, Side, Table},
     files::{Name, Place, Problem},
     grid::Cell,
 };
@@ -27,9 +27,7 @@ struct Options {
 
 pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Problem> {
     let place = setting.place;
-    if !setting.map.grid.is_hex() {
-        return Err(place.field("map").problem("Pericle is played on hexes, and this map has squares"));
-    }
+    place.field("map").blame(super::Pericle.check_grid(setting.map.grid))?;
     if setting.sides.len() != 2 {
         return Err(place.field("sides").problem("Pericle has two sides: the heroes, then the enemies"));
     }
@@ -68,7 +66,7 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
     }))
 }
 
-fn hit_points(creature: &Creature) -> u16 {
+pub fn hit_points(creature: &Creature) -> u16 {
     creature.hp.unwrap_or(10 + u16::from(creature.mt.unwrap_or(0).unsigned_abs()))
 }
 

@@ -12,7 +12,7 @@ use super::{
     stride::{Gait, Stride},
 };
 use crate::{
-    battle::{Event, Flow, Foresight, Id, Narrator, Out, Position, Table, Tone},
+    battle::{Flow, Foresight, Id, Narrator, Out, Position, Table, Tone},
     grid::{Cell, Grid, Pose},
     map::Footing,
 };
@@ -155,7 +155,7 @@ pub fn place(world: &mut World, id: Id, path: Vec<Pose>) {
     if path.iter().any(|&pose| size.cells(pose).iter().any(|cell| !size.cells(before).contains(cell))) {
         note(world, id, |doings| doings.shifted = true);
     }
-    world.emit(|_| Event::Moved { figure: id, path });
+    world.moved(id, path);
 }
 
 /// Comes into a hex, by choice or not, and meets what is there. False if it cannot go on.

@@ -1,0 +1,172 @@
+//! A map, with any encounter on it, as it is being made. It may not be playable yet.
+
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::path::{Path, PathBuf};
+
+use crate::{
+    battle::{Battle, Entrance, GoalEntry, Library, Look, Player, Recruit, Ruleset, Scenario, Side, SideEntry},
+    files::{Name, Problem, Source},
+    grid::{Pose, Size},
+    map::Map,
+    rules::RULESETS,
+};
+
+/// Fields that only a ruleset reads, each with its value as RON.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Fields(Vec<(String, String)>);
+
+impl Fields {
+    pub fn get(&self, field: &str) -> Option<&str> {
+        self.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(field)).map(|(_, value)| value.as_str())
+    }
+
+    pub fn parse<T: serde::de::DeserializeOwned>(&self, field: &str) -> Option<T> {
+        Source::new("", self.get(field)?).root().parse().ok()
+    }
+
+    /// None leaves the field out.
+    pub fn set(&mut self, field: &str, value: Option<String>) {
+        self.0.retain(|(name, _)| !name.eq_ignore_ascii_case(field));
+        self.0.extend(value.map(|value| (field.into(), value)));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Placed {
+    pub is: Name,
+    pub name: Option<Name>,
+    pub side: Side,
+    pub pose: Pose,
+    pub entrance: Entrance,
+    pub with: Fields,
+}
+
+/// All of an encounter but its map.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Setup {
+    pub name: Name,
+    pub story: String,
+    /// Its place in `RULESETS`.
+    pub ruleset: usize,
+    pub sides: Vec<SideEntry>,
+    pub figures: Vec<Placed>,
+    pub options: Fields,
+    /// `difficulty`, `hints` and `content`, which are kept as they were written.
+    pub kept: Fields,
+}
+
+impl Setup {
+    pub fn rules(&self) -> &'static dyn Ruleset {
+        RULESETS[self.ruleset]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Draft {
+    pub map: Map,
+    pub setup: Setup,
+    /// The file that it is saved in. The files that it names are beside that.
+    pub home: Option<PathBuf>,
+    /// The map's own file, where an encounter names one of the user's.
+    map_file: Option<String>,
+}
+
+/// A figure as it starts, for drawing outside a fight.
+#[derive(Clone, Debug)]
+pub(crate) struct Standee {
+    pub name: Name,
+    pub side: Side,
+    pub pose: Pose,
+    pub size: Size,
+    pub look: Look,
+}
+
+impl Draft {
+    /// With no figures yet, for the first ruleset that can use the grid.
+    pub fn of_map(map: Map, name: &str) -> Self {
+        let side = |(name, player)| SideEntry { name: Name::new(name), player, goal: GoalEntry::Rout, orders: None };
+        let name: String = name.trim().chars().take(60).collect();
+        let setup = Setup {
+            name: Name::new(if name.is_empty() { "Untitled" } else { &name }),
+            story: String::new(),
+            ruleset: RULESETS.iter().position(|rules| rules.check_grid(map.grid).is_ok()).unwrap_or(0),
+            sides: [("Heroes", Player::Person), ("Enemies", Player::Computer)].map(side).into(),
+            figures: Vec::new(),
+            options: Fields::default(),
+            kept: Fields::default(),
+        };
+        Self { map, setup, home: None, map_file: None }
+    }
+
+    /// Checked, and ready to play.
+    pub fn scenario(&self) -> Result<Scenario, Problem> {
+        let library = self.home.as_deref().map_or_else(Library::shipped, Library::beside);
+        let picture = self.map.picture.as_ref().and_then(|picture| picture.bytes.clone().ok());
+        Scenario::read(
+            Source::new(self.setup.name.as_str(), &self.encounter_text(None)),
+            library.with_picture(picture),
+            RULESETS,
+        )
+    }
+
+    pub fn roster(&self) -> Result<Vec<Recruit>, Problem> {
+        let content = self.setup.kept.get("content").map(|text| Source::new("content", text));
+        self.setup.rules().roster(content.as_ref().map(Source::root), self.map.grid)
+    }
+
+    /// One for each figure, hidden or not: as the rules would show it, or else as the roster does.
+    pub fn standees(&self) -> Vec<Standee> {
+        let mut open = self.clone();
+        open.setup.figures.iter_mut().for_each(|figure| figure.entrance = Entrance::AtOnce);
+        if let Ok(scenario) = open.scenario() {
+            let figures = Battle::new(scenario.into(), 0).view().figures.into_iter();
+            return figures
+                .map(|it| Standee {
+                    name: it.name,
+                    side: it.side,
+                    pose: it.pose,
+                    size: it.size,
+                    look: it.portrait.look,
+                })
+                .collect();
+        }
+        let roster = self.roster().unwrap_or_default();
+        self.setup.figures.iter().map(|figure| figure.standee(&roster)).collect()
+    }
+
+    /// What players may be handed: no ambush, reinforcement or secret label, no hints, and no sign of which
+    /// doors are locked.
+    pub fn player_copy(&self) -> Self {
+        let mut copy = self.clone();
+        copy.setup.figures.retain(|figure| figure.entrance == Entrance::AtOnce);
+        copy.map.labels.retain(|label| !label.is_secret);
+        let unlock = |wall: &crate::map::Wall| match wall.kind.is_door() {
+            true => crate::map::Wall { kind: crate::map::WallKind::Door, ..*wall },
+            false => *wall,
+        };
+        copy.map.set_walls(self.map.wall_list().iter().map(unlock).collect());
+        copy.setup.kept.set("hints", None);
+        copy
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        self.home.as_deref()?.parent()
+    }
+}
+
+impl Placed {
+    pub fn standee(&self, roster: &[Recruit]) -> Standee {
+        let recruit = roster.iter().find(|recruit| recruit.name == self.is);
+        let (look, size) =
+            recruit.map_or((Look::bare(Name::new("bandit")), Size::One), |recruit| (recruit.look, recruit.size));
+        Standee { name: self.name.unwrap_or(self.is), side: self.side, pose: self.pose, size, look }
+    }
+}
