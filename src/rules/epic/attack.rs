@@ -101,8 +101,12 @@ pub fn roll_to_hit(world: &mut World, check: &Check, target: Id) -> Flow<Option<
         |id, grace| fighter(world, id).map(|holder| holder.blessing(grace).map_or(0, |blessing| blessing.bonus.into()));
     let (courage, protection): (i32, i32) = (bonus(check.by, Grace::Courage)?, bonus(target, Grace::Protection)?);
     world.foresee(|_, forecast| {
-        forecast.notes.extend((courage > 0).then(|| format!("Battle Courage lifts a miss by {courage}")));
-        forecast.notes.extend((protection > 0).then(|| format!("Foe's Protection takes {protection} off a hit")));
+        forecast
+            .notes
+            .extend((courage > 0).then(|| format!("Battle Courage: a roll up to {courage} short still hits")));
+        forecast.notes.extend(
+            (protection > 0).then(|| format!("Foe's Protection: the roll must be {protection} higher than that")),
+        );
     });
     let (roll, needs) = (check.throw(world)?, check.target(world));
     let is_lifted = roll.0 < needs && roll.0 + courage >= needs;

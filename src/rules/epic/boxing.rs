@@ -17,6 +17,16 @@ pub fn count_out(world: &mut World, id: Id) -> Flow {
         world.put(id, Beaten);
         world.say(Tone::Grave, |world| format!("{} is under {LEAST_HP} HP, and is counted out.", world.name(id)));
         health::leave_the_fight(world, id);
+        let mut standing = fighters(world).filter(|boxer| boxer.is_up()).map(|boxer| boxer.side());
+        let winner = standing.next().filter(|&side| !world.stage().is_endless && standing.all(|other| other == side));
+        drop(standing);
+        if winner.is_some() {
+            decide(
+                world,
+                winner,
+                format!("{} was counted out with {} HP left.", world.name(id), fighter(world, id)?.hp()),
+            );
+        }
     }
     Ok(())
 }

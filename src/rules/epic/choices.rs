@@ -79,7 +79,7 @@ impl Menu<'_> {
         let mut checked = action::check_timing(world, figure, action)
             .and_then(|()| action::check_means(world, scene, figure, action));
         // A button that waits for a target is dim when there is none.
-        if checked.is_ok() && aims == Aims::Figure && role != Role::Attack {
+        if checked.is_ok() && aims == Aims::Figure && (role != Role::Attack || action == Action::Charge) {
             let mut others: Vec<_> = scene.pieces.iter().collect();
             let is_for_friends = !action.is_attack();
             others.retain(|other| (other.side == figure.side()) == is_for_friends);

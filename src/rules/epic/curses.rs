@@ -29,7 +29,10 @@ pub fn prepare(world: &mut World) -> Flow {
         let mut victims = Vec::new();
         while victims.len() < persons.into() && !foes.is_empty() {
             let pick = world.choose(side, "curse victim", foes.len(), 0, |world| Prompt {
-                text: format!("Whom has {} prepared a curse against? Click a foe.", world.name(id)),
+                text: format!(
+                    "Whom has {} prepared a curse against? It does nothing unless it is spoken.",
+                    world.name(id)
+                ),
                 replies: foes
                     .iter()
                     .map(|&(_, foe)| Reply { label: world.name(foe).into(), cell: Some(world.pose(foe).at) })
@@ -74,8 +77,7 @@ pub fn invoke(world: &mut World, id: Id) -> Flow {
     );
     world.foresee(|world, forecast| {
         let names: Vec<_> = victims.iter().map(|&id| world.name(id)).collect();
-        forecast.effect =
-            format!("-{} to the damage, and to all but the weapon skills, of {}.", row.penalty, names.join(" and "));
+        forecast.effect = format!("{}: -{} to damage, and to every skill but weapons.", names.join(", "), row.penalty);
         forecast.area = victims.iter().flat_map(|&id| world.size(id).cells(world.pose(id))).collect();
         let contests = victims.iter().filter_map(|&id| contest(&fighter(world, id).ok()?, level, Effect::ResistCurse));
         forecast

@@ -151,9 +151,15 @@ impl Harm {
         let worth = if best > 0 { Worth::Matters } else { Worth::Possible };
         let offer = Offer { kind: RESIST_PAIN, worth, replies: most as usize + 1, best: best as usize };
         let reply = world.offer(target.side(), offer, |world| {
-            let stakes = if best > 0 { format!(" Deferring {best} avoids {}.", fate(0).1) } else { String::new() };
+            let stakes = if best > 0 { format!(" {best} avoids {}.", fate(0).1) } else { String::new() };
             let replies = ["Take it all".into()].into_iter().chain((1..=most).map(|amount| format!("Defer {amount}")));
-            Prompt::new(format!("{} takes {through}.{stakes}", world.name(self.target)), replies)
+            Prompt::new(
+                format!(
+                    "{} takes {through}. Resist Pain can put off {most} until the fight ends.{stakes}",
+                    world.name(self.target)
+                ),
+                replies,
+            )
         })?;
         if reply > 0 {
             world.moment("deferred");

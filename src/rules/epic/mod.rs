@@ -43,7 +43,7 @@ use crate::{
         Aim, Choice, Deed, Entry, Flow, Id, Keepsake, Library, Populate, Portrait, Recruit, Route, RulesBuilder,
         Ruleset, Section, Setting, Slot, Support, Switch, Threat, Turn, Zone,
     },
-    files::{Place, Problem, Source},
+    files::{Name, Place, Problem, Source},
     grid::{Cell, Grid, Pose},
     map::Footing,
 };
@@ -123,6 +123,10 @@ impl Ruleset for Epic {
 
     fn play(&self, world: &mut World, turn: &Turn) -> Flow {
         turn.figures.first().map_or(Ok(()), |&id| tactics::play(world, id))
+    }
+
+    fn tactics(&self, world: &World, figure: Id) -> Option<Name> {
+        fighter(world, figure).ok().map(|figure| figure.sheet.tactics)
     }
 
     fn conclude(&self, world: &mut World) -> Flow {

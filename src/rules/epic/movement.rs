@@ -89,9 +89,10 @@ impl<'a> Stride<'a> {
         match map.tile(cell) {
             Some(tile) if !tile.footing().is_walkable() => format!("{}: nobody can stand there.", tile.name()),
             _ if !self.can_stop(cell) => "Someone is there already.".into(),
+            _ if doors(self.scene, self.piece).iter().any(|(beyond, _)| *beyond == cell) => "A shut door is in the way. Choose Open door below.".into(),
             _ if self.is_engaged && distance > 1 => "Within 3 cells of a foe, a move is one cell.".into(),
             _ if distance > self.cells => format!("Too far: it moves {} cells.", self.cells),
-            _ => "There is no way there: a move ends within 3 cells of a foe, and cannot cut a solid corner.".into(),
+            _ => "There is no way there this round: walls, shut doors and solid corners bar it, or a foe's bands end the move first.".into(),
         }
     }
 

@@ -200,7 +200,7 @@ fn act(world: &mut World, id: Id, mut action: Action, mut aim: Aim) -> Flow<bool
             return Ok(give_up(world, id, &refusal.0, is_held));
         };
         let pick = world.choose(figure.side(), "new target", others.len() + 1, 0, |world| Prompt {
-            text: format!("{}'s target is gone. Attack whom?", world.name(id)),
+            text: format!("{} cannot attack as declared. Attack whom instead?", world.name(id)),
             replies: others
                 .iter()
                 .map(|&foe| Reply { label: world.name(foe).into(), cell: Some(world.pose(foe).at) })
@@ -222,8 +222,14 @@ fn act(world: &mut World, id: Id, mut action: Action, mut aim: Aim) -> Flow<bool
 
 fn give_up(world: &mut World, id: Id, why: &str, is_held: bool) -> bool {
     world.detail(|_| why.into());
-    let what = if is_held { "holds its attack" } else { "cannot do as it declared, and loses its action" };
-    world.say(Tone::Quiet, |world| format!("{} {what}.", world.name(id)));
+    world.say(Tone::Quiet, |world| {
+        let declared =
+            fighter(world, id).ok().and_then(|figure| Some(super::choices::caption(&figure, figure.declared()?).1));
+        match is_held {
+            true => format!("{} cannot strike as declared, and holds the attack.", world.name(id)),
+            false => format!("{} loses the action ({}). {why}", world.name(id), declared.unwrap_or_default()),
+        }
+    });
     is_held
 }
 

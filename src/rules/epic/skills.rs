@@ -39,12 +39,20 @@ pub fn roll(world: &mut World, id: Id, name: Name) -> Flow {
         return tell_story(world, id, &entry);
     }
     let skill = figure.skill(name);
-    let difficulty = world.choose(side, "difficulty", HARDEST + 1, 2, |world| {
+    let difficulty = world.choose(side, "difficulty", HARDEST + 2, 2, |world| {
         Prompt::new(
-            format!("{}: how difficult is this {} check?", world.name(id), entry.name),
-            (0..=HARDEST).map(|level| level.to_string()),
+            format!(
+                "How difficult is {}'s {} check? At {} it is an even chance.",
+                world.name(id),
+                entry.name,
+                skill.total()
+            ),
+            (0..=HARDEST).map(|level| level.to_string()).chain(["Cancel".into()]),
         )
     })?;
+    if difficulty > HARDEST {
+        return Ok(());
+    }
     let passed = Check::plain(id, entry.name.as_str(), skill, difficulty as i32, "Difficulty").attempt(world)?;
     world.say(Tone::Plain, |world| {
         format!("{} {} a {} check.", world.name(id), if passed { "passes" } else { "fails" }, entry.name)

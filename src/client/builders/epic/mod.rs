@@ -104,7 +104,7 @@ impl Builder {
             |name: &'static str, width| egui::Panel::left(name).frame(theme::bar()).resizable(false).exact_size(width);
         let scrolled = |name: &'static str| egui::ScrollArea::vertical().id_salt(name).auto_shrink(false);
         let is_narrow = ui.available_width() < 1180.0;
-        column("roster", if is_narrow { 140.0 } else { 200.0 }).show(ui, |ui| {
+        column("roster", if is_narrow { 156.0 } else { 200.0 }).show(ui, |ui| {
             scrolled("roster").show(ui, |ui| departure = self.roster(ui, frame).or(departure.take()));
         });
         column("person", 312.0).show(ui, |ui| {
@@ -116,7 +116,7 @@ impl Builder {
         });
         column("skills", 272.0).show(ui, |ui| self.skills(ui, frame));
         egui::CentralPanel::default().frame(theme::bar()).show(ui, |ui| {
-            egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| self.outcome(ui, frame));
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.outcome(ui, frame));
         });
         if let Some(exit) = self.muster.as_mut().and_then(|muster| muster.show(frame)) {
             self.muster = None;
@@ -170,7 +170,8 @@ impl Builder {
                     continue;
                 }
             };
-            let label: String = file.character.name.as_str().chars().take(20).collect();
+            let (name, room) = (file.character.name.as_str(), (width / 8.5) as usize);
+            let label: String = name.chars().take(room).chain((name.chars().count() > room).then_some('…')).collect();
             if item(ui, Button::new(&label).selected(self.file.as_ref().is_some_and(|open| open.path == file.path))) {
                 picked = Some(Departure::Edit(Box::new(file.character.clone()), Some(Box::new(file.clone()))));
             }
@@ -225,7 +226,8 @@ impl Builder {
     }
 
     fn outcome(&mut self, ui: &mut Ui, frame: &mut Frame) {
-        ui.set_width(ui.available_width().clamp(330.0, 460.0));
+        ui.set_width(ui.available_width().min(460.0));
+        let is_narrow = ui.available_width() < 330.0;
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(168.0, 188.0), Sense::hover());
             ui.painter().rect_filled(
@@ -235,11 +237,19 @@ impl Builder {
             );
             let standee = frame.textures.standee(frame.ctx, &self.character.standee(&self.content), rect.width());
             ui.painter().image(standee, rect, WHOLE, Color32::WHITE);
-            ui.vertical(|ui| self.remarks(ui, frame));
+            if !is_narrow {
+                ui.vertical(|ui| self.remarks(ui, frame));
+            }
         });
+        if is_narrow {
+            self.remarks(ui, frame);
+        }
         // The words do not change the numbers, and typing them must stay quick.
         let mut bare = self.character.clone();
         (bare.name, bare.about) = (Name::new(""), String::new());
+        // A shield with no hand for it must not freeze the rest of the numbers.
+        bare.shield =
+            bare.shield.filter(|_| self.character.faults(&self.content).iter().all(|(field, _)| *field != "shield"));
         if self.preview.as_ref().is_none_or(|(shown, _)| *shown != bare) {
             // An impossible character keeps the last sheet that could be worked out.
             let sections =
