@@ -67,20 +67,26 @@ pub(crate) struct Battle {
 
 impl Battle {
     pub fn new(scenario: Arc<Scenario>, seed: u64) -> Self {
+        let mut battle = Self::with_everyone(scenario);
+        battle.reseed(seed);
+        battle.hold_back_reserves();
+        battle
+    }
+
+    /// With even the ambushes and reinforcements on the board: to be looked at, not played.
+    pub fn with_everyone(scenario: Arc<Scenario>) -> Self {
         let mut world = World::new();
         world.insert_resource(Stage(scenario.clone()));
         world.insert_resource(Roster::default());
         world.insert_resource(Recorder::default());
-        world.insert_resource(Dealer::new(seed));
+        world.insert_resource(Dealer::new(0));
         let mut builder = RulesBuilder { world, registry: Registry::default(), phases: Vec::new() };
         pieces::plugin(&mut builder);
         scenario.rules.install(&mut builder);
         let RulesBuilder { mut world, registry, phases } = builder;
         pieces::set_up(&mut world, &scenario);
         (scenario.populate)(&mut world);
-        let mut battle = Self { world, scenario, registry, phases };
-        battle.hold_back_reserves();
-        battle
+        Self { world, scenario, registry, phases }
     }
 
     pub fn scenario(&self) -> &Arc<Scenario> {

@@ -48,6 +48,9 @@ pub(crate) trait Ruleset: Sync {
     /// The computer's decision for one of the turn's figures. It must always make progress.
     fn play(&self, world: &mut World, turn: &Turn) -> Flow;
 
+    /// The name of what `play` goes by for a figure.
+    fn tactics(&self, world: &World, figure: Id) -> Option<Name>;
+
     /// Runs when reserves have left the board or come onto it.
     fn figures_changed(&self, _world: &mut World) {}
     /// Runs once, as the fight ends.

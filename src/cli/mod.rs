@@ -1,6 +1,7 @@
 //! The command line: a file for each subcommand.
 
 mod check;
+mod edit;
 mod export;
 mod generate;
 mod import;
@@ -27,6 +28,8 @@ struct Cli {
 enum Command {
     /// Play an encounter, or go on with a saved game
     Play(play::Play),
+    /// Draw a map, and place a fight on it
+    Edit(edit::Edit),
     /// List the encounters that ship
     List(list::List),
     /// Check maps, encounters, characters, scripts, settings and saved games
@@ -53,6 +56,7 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         None => play::Play::default().run(),
         Some(Command::Play(play)) => play.run(),
+        Some(Command::Edit(edit)) => edit.run(),
         Some(Command::List(list)) => list.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Run(run)) => run.run(),

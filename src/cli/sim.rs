@@ -1,10 +1,19 @@
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use super::{Outcome, print, print_json};
-use crate::{rules, sim};
+use crate::{
+    battle::Scenario,
+    grid::Cell,
+    rules,
+    sim::{self, Report},
+};
 
 #[derive(clap::Args)]
 pub struct Sim {
@@ -18,6 +27,9 @@ pub struct Sim {
     /// Threads [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
+    /// An earlier version of the encounter, to compare with
+    #[arg(long, value_name = "ENCOUNTER")]
+    against: Option<PathBuf>,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -25,29 +37,107 @@ pub struct Sim {
 
 impl Sim {
     pub fn run(self) -> Outcome {
-        let scenario = Arc::new(rules::open(&self.encounter)?);
-        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} fights, {eta} left")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(self.fights).with_style(style);
-        let report = sim::simulate(&scenario, self.fights, self.seed, self.jobs.map(Into::into), || bar.inc(1))?;
-        bar.finish_and_clear();
-        let wins = || scenario.sides.iter().map(|side| side.name.to_string()).zip(report.wins.iter().copied());
+        let (scenario, report) = self.simulate(&self.encounter)?;
+        let old = self.against.as_deref().map(|path| self.simulate(path)).transpose()?;
         if self.json {
-            let wins: Map<_, _> = wins().map(|(side, wins)| (side, wins.into())).collect();
-            let (fights, draws, unfinished) = (report.fights, report.draws, report.unfinished);
-            print_json(
-                &json!({ "fights": fights, "wins": wins, "draws": draws, "unfinished": unfinished, "mean_rounds": report.mean_rounds() }),
-            );
+            let mut value = to_json(&scenario, &report);
+            old.iter().for_each(|(scenario, report)| value["against"] = to_json(scenario, report));
+            print_json(&value);
             return Ok(true);
         }
         print(format!("{}: {} fights, {:.1} rounds on average", scenario.name, report.fights, report.mean_rounds()));
-        let ends = [
+        for (index, side) in scenario.sides.iter().enumerate() {
+            let (rate, before) = (report.win_rate(index), old.as_ref().map(|(_, old)| old.win_rate(index)));
+            let change = before
+                .map(|before| format!("  was {:.1}%, {}", before.percent, rate.change_from(before)))
+                .unwrap_or_default();
+            print(format!(
+                "  {:<28} {:>8}  {:>5.1}% ± {:.1}{change}",
+                format!("{} win", side.name),
+                report.wins[index],
+                rate.percent,
+                rate.margin
+            ));
+        }
+        for (what, count) in [
             ("Draws".into(), report.draws),
             (format!("Unfinished after {} rounds", sim::MOST_ROUNDS), report.unfinished),
-        ];
-        for (what, count) in wins().map(|(side, wins)| (format!("{side} win"), wins)).chain(ends) {
-            print(format!("  {what:<28} {count:>8}  {:>5.1}%", 100.0 * count as f64 / report.fights as f64));
+        ] {
+            print(format!("  {what:<28} {count:>8}  {:>5.1}%", 100.0 * report.each(count)));
         }
+        print_details(&scenario, &report);
         Ok(true)
     }
+
+    fn simulate(&self, encounter: &Path) -> Result<(Arc<Scenario>, Report), String> {
+        let scenario = Arc::new(rules::open(encounter)?);
+        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} fights, {eta} left")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(self.fights).with_style(style);
+        let report = sim::simulate(&scenario, self.fights, self.seed, self.jobs.map(Into::into), || {
+            bar.inc(1);
+            true
+        })?;
+        bar.finish_and_clear();
+        Ok((scenario, report))
+    }
+}
+
+fn print_details(scenario: &Arc<Scenario>, report: &Report) {
+    print("\nRounds");
+    let most = report.lengths.values().copied().max().unwrap_or(1);
+    report.lengths.iter().for_each(|(rounds, &count)| {
+        print(format!("  {rounds:>2} {count:>8} {}", "#".repeat((40 * count).div_ceil(most) as usize)))
+    });
+    print(format!("\n{:<26} {:>6} {:>6} {:>6}  Tactics", "Figure", "Falls", "Deals", "Takes"));
+    for ((name, _, tactics), figure) in sim::cast(scenario).into_iter().zip(&report.figures) {
+        let (falls, tactics) = (100.0 * report.each(figure.fell), tactics.map_or("", |name| name.as_str()));
+        print(format!(
+            "  {name:<24} {falls:>5.0}% {:>6.1} {:>6.1}  {tactics}",
+            report.each(figure.dealt),
+            report.each(figure.taken)
+        ));
+    }
+    for (what, heat) in [("\nMost walked on", &report.walked), ("Most fallen on", &report.fallen)] {
+        let mut cells: Vec<_> = heat.iter().collect();
+        cells.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+        let cells: Vec<_> = cells
+            .iter()
+            .take(5)
+            .map(|(cell, count)| format!("{:?} {count}", scenario.map.grid.column_and_row(**cell)))
+            .collect();
+        print(format!("{what}: {}", if cells.is_empty() { "nowhere".into() } else { cells.join(", ") }));
+    }
+    if let Some((typical, worst)) = report.typical_seed().zip(report.worst_seed()) {
+        print(format!("To see a typical fight, play it with --watch --seed {typical}; for the worst, --seed {worst}."));
+    }
+}
+
+fn to_json(scenario: &Arc<Scenario>, report: &Report) -> Value {
+    let by_side = |value: &dyn Fn(usize) -> Value| -> Map<_, _> {
+        (0..).zip(&scenario.sides).map(|(index, side)| (side.name.to_string(), value(index))).collect()
+    };
+    let heat = |heat: &BTreeMap<Cell, u64>| -> Value {
+        heat.iter()
+            .map(|(&cell, count)| json!({ "at": scenario.map.grid.column_and_row(cell), "count": count }))
+            .collect()
+    };
+    let figures = sim::cast(scenario).into_iter().zip(&report.figures).map(|((name, side, tactics), figure)| {
+        let [falls, deals, takes] = [figure.fell, figure.dealt, figure.taken].map(|total| report.each(total));
+        json!({ "name": name, "side": scenario.sides[side.index()].name, "tactics": tactics, "falls": falls, "deals": deals, "takes": takes })
+    });
+    json!({
+        "fights": report.fights,
+        "wins": by_side(&|side| report.wins[side].into()),
+        "margins": by_side(&|side| (report.win_rate(side).margin / 100.0).into()),
+        "draws": report.draws,
+        "unfinished": report.unfinished,
+        "mean_rounds": report.mean_rounds(),
+        "lengths": report.lengths,
+        "figures": figures.collect::<Value>(),
+        "walked": heat(&report.walked),
+        "fallen": heat(&report.fallen),
+        "typical_seed": report.typical_seed(),
+        "worst_seed": report.worst_seed(),
+    })
 }

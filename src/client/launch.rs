@@ -16,7 +16,7 @@ use super::{Client, board, theme};
 
 const NO_DISPLAY: &str = "no window can be opened, because there is no display to open it on.\n\
     Run Embattle from a desktop session (on Linux, X11 or XWayland, with DISPLAY set).\n\
-    The commands list, check, run, sim and rules work without one.";
+    Every command but play and edit works without one.";
 const NO_LIBRARY: &str = "no window can be opened, because a system library is missing.\n\
     On Debian or Ubuntu: apt-get install libxkbcommon-x11-0 libxcursor1 libxi6";
 const NO_DRIVER: &str = "no graphics driver was found.\n\
@@ -71,6 +71,7 @@ fn app(client: Client) -> App {
         .insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
         .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         .insert_non_send(client)
+        .add_systems(Startup, super::job::set_alarm)
         .add_systems(Startup, |mut commands: Commands| {
             // egui smooths its own edges, so nothing here needs multisampling.
             commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));

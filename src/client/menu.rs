@@ -30,6 +30,8 @@ pub struct Menu {
     saves: Vec<(PathBuf, Summary)>,
     /// The latest save, if it could not be read.
     unreadable: Option<String>,
+    /// Where the editor left unsaved work, and what it is called.
+    unsaved: Option<(PathBuf, String)>,
 }
 
 /// A shipped encounter's id begins with its ruleset's name.
@@ -55,6 +57,7 @@ impl Menu {
         Self {
             saves: saves.into_iter().filter_map(|(summary, path)| Some((path, summary.ok()?))).collect(),
             unreadable,
+            unsaved: super::editor::unsaved_work(),
             ..Self::default()
         }
     }
@@ -94,9 +97,9 @@ impl Menu {
             theme::bold(15.0),
             theme::TEXT,
         );
-        let column = Rect::from_min_size(top + vec2(-220.0, 200.0), vec2(440.0, 340.0));
+        let column = Rect::from_min_size(top + vec2(-220.0, 184.0), vec2(440.0, 340.0));
         let mut ui = ui.new_child(UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Center)));
-        ui.spacing_mut().item_spacing.y = 10.0;
+        ui.spacing_mut().item_spacing.y = 7.0;
         let mut exit = None;
         let unfinished = self.saves.first().filter(|(_, summary)| !summary.is_finished);
         if let Some((path, summary)) = unfinished {
@@ -110,6 +113,19 @@ impl Menu {
             .at_least(260.0, 50.0)
             .show(&mut ui, frame.textures)
             .clicked();
+        if Button::new("Make a map").at_least(260.0, 50.0).show(&mut ui, frame.textures).clicked() {
+            exit = Some(Exit::Editor);
+        }
+        if let Some((folder, name)) = &self.unsaved
+            && Button::new(&format!("Recover unsaved map: {name}"))
+                .icon("open")
+                .selected(true)
+                .at_least(260.0, 36.0)
+                .show(&mut ui, frame.textures)
+                .clicked()
+        {
+            exit = Some(Exit::Recover(folder.clone()));
+        }
         if Button::new(super::builders::Builder::LABEL)
             .icon("quill")
             .at_least(260.0, 36.0)

@@ -3,7 +3,9 @@
 mod board;
 mod builders;
 mod characters;
+mod editor;
 mod help;
+mod job;
 mod launch;
 mod menu;
 mod play;
@@ -21,7 +23,13 @@ use bevy_egui::{EguiContexts, egui};
 pub(crate) use launch::run;
 pub(crate) use settings::Settings;
 
-use crate::{battle::Scenario, files::Problem, rules, saves};
+use crate::{
+    battle::Scenario,
+    exchange::{self, Format},
+    files::Problem,
+    rules, saves,
+};
+use editor::Editor;
 use menu::Menu;
 use play::Session;
 use textures::Textures;
@@ -30,12 +38,18 @@ enum Screen {
     Menu(Menu),
     Play(Box<Session>),
     Builder(Box<builders::Builder>),
+    Editor(Box<Editor>),
 }
 
 /// Where a screen asks to go next.
 enum Exit {
     Menu,
     Builder,
+    Editor,
+    /// Unsaved work that was left in this folder.
+    Recover(std::path::PathBuf),
+    /// A fight from the editor, to play, or with a seed to watch.
+    Trial(Arc<Scenario>, Option<u64>),
     Fight(Arc<Scenario>),
     Open(std::path::PathBuf),
     /// The shipped fight after this one.
@@ -46,6 +60,8 @@ enum Exit {
 /// Kept on the main thread, as its saved game must be.
 pub(crate) struct Client {
     screen: Screen,
+    /// The editor, while its fight is being tried.
+    parked: Option<Box<Editor>>,
     settings: Settings,
     textures: Textures,
     /// Something that went wrong, shown until it is dismissed.
@@ -63,21 +79,60 @@ struct Frame<'a> {
 
 impl Client {
     /// Starts at the menu, or in an encounter or saved game. A bad file is reported before any window opens.
-    pub fn new(target: Option<&Path>, seed: Option<u64>) -> Result<Self, Problem> {
+    pub fn new(target: Option<&Path>, seed: Option<u64>, is_watched: bool) -> Result<Self, Problem> {
+        let session = target.map(|target| open(target, seed)).transpose()?;
+        let session = session.map(|session| if is_watched { session.watched() } else { session });
+        Ok(Self::showing(session.map_or_else(|| Screen::Menu(Menu::new()), |session| Screen::Play(Box::new(session)))))
+    }
+
+    pub fn editing(target: Option<&Path>) -> Result<Self, Problem> {
+        Ok(Self::showing(Screen::Editor(Box::new(Editor::new(target)?))))
+    }
+
+    fn showing(screen: Screen) -> Self {
         let (settings, trouble) = Settings::load();
-        let screen = target.map_or_else(|| Ok(Screen::Menu(Menu::new())), |target| open(target, seed))?;
-        Ok(Self { screen, settings, textures: Textures::default(), trouble, is_dressed: false })
+        Self { screen, parked: None, settings, textures: Textures::default(), trouble, is_dressed: false }
+    }
+
+    fn outlook(&self) -> Option<board::Outlook<'_>> {
+        match &self.screen {
+            Screen::Play(session) => session.outlook(),
+            Screen::Editor(editor) => editor.outlook(),
+            Screen::Menu(_) | Screen::Builder(_) => None,
+        }
     }
 
     /// False to quit.
     fn follow(&mut self, exit: Exit) -> bool {
-        let fight = |scenario| Screen::Play(Box::new(Session::begin(scenario, fresh_seed())));
+        let begin = if self.parked.is_some() { Session::trial } else { Session::begin };
+        let play = |session| Screen::Play(Box::new(session));
+        let edit = |editor| Screen::Editor(Box::new(editor));
         let next = match exit {
             Exit::Quit => return false,
-            Exit::Fight(scenario) => Ok(fight(scenario)),
+            Exit::Fight(scenario) => Ok(play(begin(scenario, fresh_seed()))),
+            Exit::Trial(scenario, watched) => {
+                let session = Session::trial(scenario, watched.unwrap_or_else(fresh_seed));
+                let session = if watched.is_some() { session.watched() } else { session };
+                if let Screen::Editor(editor) = std::mem::replace(&mut self.screen, play(session)) {
+                    self.parked = Some(editor);
+                }
+                return true;
+            }
+            Exit::Open(path) if let Screen::Editor(editor) = &mut self.screen => {
+                editor.ask_to_open(path);
+                return true;
+            }
+            Exit::Menu | Exit::Next(_) | Exit::Open(_) if let Some(editor) = self.parked.take() => {
+                Ok(Screen::Editor(editor))
+            }
             Exit::Builder => builders::Builder::new().map(|builder| Screen::Builder(Box::new(builder))),
-            Exit::Open(path) => open(&path, None),
-            Exit::Next(after) if let Some(scenario) = menu::fight_after(&after) => Ok(fight(scenario)),
+            Exit::Editor => Editor::new(None).map(edit),
+            Exit::Recover(folder) => Editor::recovered(&folder).map(edit),
+            Exit::Open(path) if editor::is_only_a_map(&path) => Editor::opening(path).map(edit),
+            Exit::Open(path) => open(&path, None).map(play),
+            Exit::Next(after) if let Some(scenario) = menu::fight_after(&after) => {
+                Ok(play(begin(scenario, fresh_seed())))
+            }
             Exit::Menu | Exit::Next(_) => {
                 // The fight must let go of its save before the menu can look into it.
                 self.screen = Screen::Menu(Menu::default());
@@ -96,12 +151,13 @@ fn fresh_seed() -> u64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as u64)
 }
 
-fn open(target: &Path, seed: Option<u64>) -> Result<Screen, Problem> {
-    let session = match saves::is_save(target) {
-        true => Session::resume(target)?,
-        false => Session::begin(Arc::new(rules::open(target)?), seed.unwrap_or_else(fresh_seed)),
-    };
-    Ok(Screen::Play(Box::new(session)))
+fn open(target: &Path, seed: Option<u64>) -> Result<Session, Problem> {
+    if saves::is_save(target) {
+        return Session::resume(target);
+    }
+    let scenario =
+        if Format::of(target) == Some(Format::Archive) { exchange::open_archive(target) } else { rules::open(target) };
+    Ok(Session::begin(Arc::new(scenario?), seed.unwrap_or_else(fresh_seed)))
 }
 
 fn draw(
@@ -130,6 +186,7 @@ fn draw(
     let exit = match &mut client.screen {
         Screen::Menu(menu) => menu.show(&mut root, &mut frame),
         Screen::Play(session) => session.show(&mut root, &mut frame),
+        Screen::Editor(editor) => editor.show(&mut root, &mut frame),
         Screen::Builder(builder) => builder.show(&mut root, &mut frame),
     };
     show_trouble(&mut frame);

@@ -44,8 +44,8 @@ pub fn show_sections(ui: &mut Ui, textures: &mut Textures, sections: &[Section],
         ui.label(theme::title(section.title, 14.0));
         // Bare numbers sit in two columns and explain themselves on pointing.
         if section.fields.iter().any(|field| field.value.parse::<i32>().is_ok()) {
-            ui.columns(2, |columns| {
-                let half = section.fields.len().div_ceil(2);
+            ui.columns(if ui.available_width() < 300.0 { 1 } else { 2 }, |columns| {
+                let half = section.fields.len().div_ceil(columns.len());
                 for (index, field) in section.fields.iter().enumerate() {
                     if number(&mut columns[index / half], textures, field, may_roll && field.roll.is_some()) {
                         roll.clone_from(&field.roll);

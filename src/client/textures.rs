@@ -5,7 +5,13 @@ use std::collections::HashMap;
 use bevy_egui::egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2};
 use resvg::tiny_skia::Pixmap;
 
-use crate::{art, battle::Look, files::Name, map::Map};
+use crate::{
+    art,
+    battle::Look,
+    files::Name,
+    grid::Grid,
+    map::{Map, Terrain},
+};
 
 /// Past this many pixels in all, textures that are not on screen are let go.
 const MOST_PIXELS: usize = 8 << 20;
@@ -17,6 +23,7 @@ enum Key {
     Standee(Look),
     Item(Name),
     Map(Name),
+    Tile(Name, Grid),
 }
 
 #[derive(Default)]
@@ -75,6 +82,10 @@ impl Textures {
 
     pub fn item(&mut self, ctx: &Context, name: Name, width: f32) -> TextureId {
         self.get(ctx, Key::Item(name), width, |pixels| art::item(name, pixels))
+    }
+
+    pub fn tile(&mut self, ctx: &Context, grid: Grid, terrain: &Terrain, width: f32) -> TextureId {
+        self.get(ctx, Key::Tile(terrain.name, grid), width, |pixels| art::tile(grid, terrain, 0, pixels as u32))
     }
 
     pub fn map(&mut self, ctx: &Context, name: Name, map: &Map, width: f32) -> TextureId {

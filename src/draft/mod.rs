@@ -124,10 +124,8 @@ impl Draft {
 
     /// One for each figure, hidden or not: as the rules would show it, or else as the roster does.
     pub fn standees(&self) -> Vec<Standee> {
-        let mut open = self.clone();
-        open.setup.figures.iter_mut().for_each(|figure| figure.entrance = Entrance::AtOnce);
-        if let Ok(scenario) = open.scenario() {
-            let figures = Battle::new(scenario.into(), 0).view().figures.into_iter();
+        if let Ok(scenario) = self.scenario() {
+            let figures = Battle::with_everyone(scenario.into()).view().figures.into_iter();
             return figures
                 .map(|it| Standee {
                     name: it.name,

@@ -15,7 +15,7 @@ fn every_shipped_encounter_is_written_and_read_back_as_the_same_fight() {
     for id in rules::shipped_ids() {
         let draft = Draft::open(id.as_ref()).unwrap();
         assert!(reread(&draft) == draft, "{id}");
-        let report = |scenario: Scenario| sim::Arena::new(&scenario.into()).fight(3);
+        let report = |scenario: Scenario| sim::Arena::new(&scenario.into()).fight(3, sim::Report::default());
         assert_eq!(report(draft.scenario().unwrap()), report(rules::open_shipped(id).unwrap()), "{id}");
     }
 }

@@ -80,20 +80,18 @@ pub(crate) fn import(path: &Path, how: &Importing) -> Result<Imported, Problem> 
     Ok(imported)
 }
 
-impl Imported {
-    /// Writes the attachments beside `path`, and never over a different file.
-    pub fn attach(&self, path: &Path) -> Result<(), Problem> {
-        for (name, bytes) in &self.attachments {
-            let path = path.with_file_name(name);
-            if path.exists() && std::fs::read(&path).ok().as_ref() != Some(bytes) {
-                return Err(Problem::new(
-                    path.display(),
-                    "a different file of this name is here already; choose another folder",
-                ));
-            }
+/// Writes an import's attachments beside `path`, and never over a different file.
+pub(crate) fn attach(attachments: &[(String, Vec<u8>)], path: &Path) -> Result<(), Problem> {
+    for (name, bytes) in attachments {
+        let path = path.with_file_name(name);
+        if path.exists() && std::fs::read(&path).ok().as_ref() != Some(bytes) {
+            return Err(Problem::new(
+                path.display(),
+                "a different file of this name is here already; choose another folder",
+            ));
         }
-        self.attachments.iter().try_for_each(|(name, bytes)| write_atomically(&path.with_file_name(name), bytes))
     }
+    attachments.iter().try_for_each(|(name, bytes)| write_atomically(&path.with_file_name(name), bytes))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

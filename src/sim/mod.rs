@@ -1,5 +1,7 @@
 //! Many fights on all cores, and their report.
 
+mod report;
+
 use std::{
     sync::Arc,
     time::{Duration, Instant},
@@ -7,38 +9,15 @@ use std::{
 
 use rayon::prelude::*;
 
-use crate::battle::{Battle, Checkpoint, Command, Player, Scenario, Side};
+pub(crate) use report::Report;
+
+use crate::{
+    battle::{Battle, Checkpoint, Command, Player, Scenario, Side},
+    files::Name,
+};
 
 /// A fight still going after this many rounds counts as unfinished.
 pub(crate) const MOST_ROUNDS: u32 = 60;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Report {
-    pub fights: u64,
-    /// By side.
-    pub wins: Vec<u64>,
-    pub draws: u64,
-    pub unfinished: u64,
-    rounds: u64,
-}
-
-impl Report {
-    pub fn mean_rounds(&self) -> f64 {
-        self.rounds as f64 / self.fights.max(1) as f64
-    }
-
-    fn plus(mut self, other: Self) -> Self {
-        self.wins.resize(self.wins.len().max(other.wins.len()), 0);
-        self.wins.iter_mut().zip(other.wins).for_each(|(wins, more)| *wins += more);
-        Self {
-            fights: self.fights + other.fights,
-            draws: self.draws + other.draws,
-            unfinished: self.unfinished + other.unfinished,
-            rounds: self.rounds + other.rounds,
-            ..self
-        }
-    }
-}
 
 /// One world, used for fight after fight.
 pub(crate) struct Arena {
@@ -57,27 +36,20 @@ impl Arena {
     }
 
     /// `step` runs each command, so that a benchmark can time them.
-    fn play(&mut self, seed: u64, mut step: impl FnMut(&mut Battle) -> bool) -> Report {
+    fn play(&mut self, seed: u64, mut step: impl FnMut(&mut Battle) -> bool) {
         let battle = &mut self.battle;
         battle.restore(&self.start);
         battle.reseed(seed);
+        battle.take_tally();
         while battle.outcome().is_none() && battle.round() <= MOST_ROUNDS && step(battle) {}
-        let winner = battle.outcome().map(|outcome| outcome.winner);
-        Report {
-            fights: 1,
-            wins: (0..)
-                .map(Side)
-                .take(battle.scenario().sides.len())
-                .map(|side| (winner == Some(Some(side))).into())
-                .collect(),
-            draws: (winner == Some(None)).into(),
-            unfinished: winner.is_none().into(),
-            rounds: battle.round().min(MOST_ROUNDS).into(),
-        }
     }
 
-    pub fn fight(&mut self, seed: u64) -> Report {
-        self.play(seed, |battle| battle.run_silently(&Command::Advance).is_ok())
+    /// Plays one more fight into a report.
+    pub fn fight(&mut self, seed: u64, mut report: Report) -> Report {
+        self.play(seed, |battle| battle.run_silently(&Command::Advance).is_ok());
+        let tally = self.battle.take_tally();
+        report.count(&self.battle, seed, tally);
+        report
     }
 
     /// The longest that any one step of a fight takes.
@@ -94,26 +66,36 @@ impl Arena {
 }
 
 /// Fight `n` is played with `seed + n`, so the report is the same for any number of jobs.
-/// No `jobs` means one for each core.
+/// No `jobs` means one for each core. `is_wanted` is asked before each fight.
 pub(crate) fn simulate(
     scenario: &Arc<Scenario>,
     fights: u64,
     seed: u64,
     jobs: Option<usize>,
-    done: impl Fn() + Sync,
+    is_wanted: impl Fn() -> bool + Sync,
 ) -> Result<Report, String> {
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(jobs.unwrap_or(0))
         .build()
         .map_err(|error| format!("cannot start threads: {error}"))?;
-    let fight = |arena: &mut Arena, nth: u64| {
-        let report = arena.fight(seed.wrapping_add(nth));
-        done();
-        report
+    let fight = |(mut arena, report): (Arena, Report), nth: u64| {
+        let report = arena.fight(seed.wrapping_add(nth), report);
+        (arena, report)
     };
     Ok(pool.install(|| {
-        (0..fights).into_par_iter().map_init(|| Arena::new(scenario), fight).reduce(Report::default, Report::plus)
+        let wanted = (0..fights).into_par_iter().filter(|_| is_wanted());
+        wanted
+            .fold(|| (Arena::new(scenario), Report::default()), fight)
+            .map(|(_, report)| report)
+            .reduce(Report::default, Report::plus)
     }))
+}
+
+/// Each of the encounter's figures, with its side and the tactics that play it.
+pub(crate) fn cast(scenario: &Arc<Scenario>) -> Vec<(Name, Side, Option<Name>)> {
+    let battle = Battle::with_everyone(Arc::clone(scenario));
+    let figures = battle.view().figures.into_iter();
+    figures.map(|figure| (figure.name, figure.side, scenario.rules.tactics(battle.world(), figure.id))).collect()
 }
 
 #[cfg(test)]

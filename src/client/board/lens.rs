@@ -1,12 +1,13 @@
 //! Pan and zoom.
 
-use bevy_egui::egui::{Pos2, Rect, Vec2};
+use bevy_egui::egui::{Event, Key, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Vec2};
 
 use crate::{art, grid::Cell, map::Map};
 
 /// A zoom at which faces and weapons can be made out.
 const READABLE: f32 = 0.45;
-const ZOOMS: (f32, f32) = (0.03, 2.0);
+const ZOOM_STEP: f32 = 1.15;
+const ZOOMS: (f32, f32) = (0.045, 2.0);
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Lens {
@@ -55,6 +56,46 @@ impl Lens {
 
     pub fn to_plane(self, screen: Pos2) -> Pos2 {
         ((screen - self.origin) / self.zoom).to_pos2()
+    }
+
+    /// The zoom and pan that the mouse, trackpad and keys ask for this frame.
+    pub fn gesture(response: &Response) -> (f32, Vec2) {
+        let (input, is_typing) = (response.ctx.input(Clone::clone), response.ctx.text_edit_focused());
+        let (mut factor, mut pan) = (1.0, Vec2::ZERO);
+        let is_grabbed = input.key_down(Key::Space) && response.dragged_by(PointerButton::Primary);
+        if is_grabbed || response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
+            pan += response.drag_delta();
+        }
+        for event in input.events.iter().filter(|_| response.hovered()) {
+            match *event {
+                Event::MouseWheel { modifiers, .. } if modifiers.shift => {}
+                // A trackpad scrolls by points, and a wheel by lines.
+                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } if !modifiers.command => {
+                    pan += delta
+                }
+                Event::MouseWheel { delta, .. } => factor *= ZOOM_STEP.powf(delta.y.clamp(-3.0, 3.0)),
+                Event::Zoom(pinch) => factor *= pinch,
+                _ => {}
+            }
+        }
+        let pressed = |key| i32::from(!is_typing && input.key_pressed(key));
+        (factor * ZOOM_STEP.powi(pressed(Key::Plus).max(pressed(Key::Equals)) - pressed(Key::Minus)), pan)
+    }
+
+    /// How far Shift and the wheel turn something: 1 is clockwise.
+    pub fn turns(response: &Response) -> i32 {
+        let turn = |event: &Event| match event {
+            Event::MouseWheel { delta, modifiers, .. } if modifiers.shift => -(delta.x + delta.y).signum() as i32,
+            _ => 0,
+        };
+        if response.hovered() { response.ctx.input(|input| input.events.iter().map(turn).sum()) } else { 0 }
+    }
+
+    /// The columns and rows that can show in part of the screen, with a margin for what stands on them.
+    pub fn window(self, map: &Map, view: Rect) -> [std::ops::Range<i32>; 2] {
+        let [least, most] = [view.min, view.max]
+            .map(|corner| map.grid.column_and_row(art::cell_at(map.grid, self.to_plane(corner).into())));
+        [(least.0 - 1).max(0)..(most.0 + 2).min(map.columns), (least.1 - 1).max(0)..(most.1 + 3).min(map.rows)]
     }
 
     /// Zooms about a point and pans, but never loses the map.

@@ -1,5 +1,7 @@
 //! The board. Terrain is a tilemap; all that stands or is marked on it is painted over that.
 
+mod backdrop;
+mod dressing;
 mod lens;
 mod relief;
 mod standees;
@@ -9,13 +11,13 @@ use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 pub use lens::Lens;
 pub use standees::{Posture, health_bar, likeness};
-pub use tiles::plugin;
+pub use tiles::{Outlook, fresh_identity, plugin};
 
 use super::textures::Textures;
 use crate::{
     art,
     grid::{Cell, Point},
-    map::Map,
+    map::{Map, Tile},
 };
 
 /// Paints in the map's own terms.
@@ -27,7 +29,14 @@ pub struct Board<'a> {
     pub textures: &'a mut Textures,
 }
 
-impl Board<'_> {
+impl<'a> Board<'a> {
+    /// So that a frame's work depends on the window's size and not on the map's.
+    pub fn visible_tiles(&self) -> impl Iterator<Item = (Cell, &'a Tile)> + use<'a> {
+        let (map, [columns, rows]) = (self.map, self.lens.window(self.map, self.painter.clip_rect()));
+        let cells = rows.flat_map(move |row| columns.clone().map(move |column| map.grid.cell(column, row)));
+        cells.filter_map(move |cell| Some((cell, map.tile(cell)?)))
+    }
+
     /// A length in the art's units, on screen.
     pub fn scaled(&self, length: f32) -> f32 {
         length * self.lens.zoom

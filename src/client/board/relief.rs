@@ -10,6 +10,8 @@ use crate::{
     map::{Footing, Prop, WallId, WallKind},
 };
 
+/// At a zoom below this, a ledge is under a pixel high.
+const FAR_OFF: f32 = 0.1;
 const STONE: Color32 = Color32::from_rgb(196, 188, 170);
 const TIMBER: Color32 = Color32::from_rgb(208, 132, 56);
 
@@ -18,6 +20,7 @@ impl Board<'_> {
     fn level(&self, cell: Cell) -> Option<i32> {
         let tile = self.map.tile(cell)?;
         let built = match tile.terrain.footing {
+            _ if tile.terrain.clear => 0,
             Footing::Solid => 2,
             Footing::Pit => -2,
             _ => 0,
@@ -28,7 +31,7 @@ impl Board<'_> {
     /// A dark face under every edge that drops toward the viewer, and a line along the rest.
     pub fn ledges(&self) {
         let grid = self.map.grid;
-        for (cell, tile) in self.map.tiles().filter(|(cell, _)| self.is_visible(*cell)) {
+        for (cell, tile) in self.visible_tiles().filter(|_| self.lens.zoom > FAR_OFF) {
             if tile.height != 0 {
                 self.fill(
                     cell,
@@ -58,12 +61,18 @@ impl Board<'_> {
     }
 
     pub fn walls(&self, open: &[WallId]) {
+        // A picture has walls of its own, which these must not hide.
+        let weight = if self.map.picture.is_some() { 0.45 } else { 1.0 };
         let beam = |from, to, width: f32, colour| {
+            let width = width * weight;
             self.painter.line_segment([from, to], Stroke::new(self.scaled(width + 6.0), theme::INK));
             self.painter.line_segment([from, to], Stroke::new(self.scaled(width), colour));
         };
         for (id, wall) in self.map.walls() {
             let (from, to) = (self.point(wall.line.0), self.point(wall.line.1));
+            if !self.painter.clip_rect().intersects(Rect::from_two_pos(from, to).expand(self.scaled(120.0))) {
+                continue;
+            }
             match wall.kind {
                 WallKind::Wall => beam(from, to, 12.0, STONE),
                 WallKind::Doorway => {}
@@ -78,7 +87,7 @@ impl Board<'_> {
                     );
                 }
             }
-            for post in [from, to] {
+            for post in [from, to].into_iter().filter(|_| wall.kind != WallKind::Wall || self.map.picture.is_none()) {
                 self.painter.circle(post, self.scaled(9.0), STONE, Stroke::new(self.scaled(3.0), theme::INK));
             }
         }

@@ -1,6 +1,11 @@
 //! Terrain through `bevy_ecs_tilemap`: a layer for each terrain, so that fringes overlap, and one for the grid.
+//! Only the cells near the window are laid, and only those that change are laid again.
 
-use std::sync::Arc;
+use std::{
+    collections::HashMap,
+    ops::Range,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
 use bevy::{
     asset::RenderAssetUsages,
@@ -9,12 +14,12 @@ use bevy::{
     window::RequestRedraw,
 };
 use bevy_ecs_tilemap::{FrustumCulling, prelude::*};
+use bevy_egui::egui;
 use resvg::tiny_skia::Pixmap;
 
-use super::super::{Client, Screen};
+use super::{super::Client, Lens, backdrop};
 use crate::{
     art::{self, CELL_WIDTH, ROW_HEIGHT, TILE_SPAN, VARIANTS},
-    battle::Scenario,
     files::Name,
     grid::{Cell, Grid},
     map::{Map, Terrain},
@@ -23,23 +28,46 @@ use crate::{
 /// A new tilemap takes a few frames to reach the screen, and the window must not sleep through them.
 const SETTLING_FRAMES: u32 = 4;
 /// Tiles are drawn at one of these widths, since their textures have no smaller copies.
-const TILE_PIXELS: [u32; 5] = [40, 64, 96, 160, 280];
+const TILE_PIXELS: [u32; 6] = [16, 40, 64, 96, 160, 280];
+/// Cells are laid in blocks this wide, so that a pan seldom lays any.
+const BLOCK: i32 = 8;
+
+/// What a screen wants under its board.
+pub struct Outlook<'a> {
+    pub map: &'a Map,
+    /// The first changes when the map is another one, and the second when any of its tiles does.
+    pub identity: u64,
+    pub revision: u64,
+    pub lens: Lens,
+    pub interface_zoom: f32,
+    pub shows_grid: bool,
+}
+
+pub fn fresh_identity() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
+}
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(TilemapPlugin).init_resource::<Laid>().add_systems(Update, lay_terrain);
+    app.add_plugins(TilemapPlugin).init_resource::<Laid>().init_resource::<backdrop::Backdrop>();
+    app.add_systems(Update, (lay_terrain, backdrop::hang_picture));
 }
+
+/// A terrain's name, or None for the grid.
+type Layer = Option<Name>;
 
 #[derive(Resource, Default)]
 struct Laid {
     /// The map on show, and how sharply.
-    shown: Option<(Arc<Scenario>, u32)>,
+    shown: Option<(u64, u32)>,
+    /// The revision, whether with the grid, and which columns and rows.
+    part: Option<(u64, bool, [Range<i32>; 2])>,
+    layers: HashMap<Layer, Entity>,
+    tiles: HashMap<(Cell, Layer), Entity>,
     /// The tilemap crate never frees a texture, so each is made once and kept.
-    textures: std::collections::HashMap<(Option<Name>, Grid, u32), Handle<Image>>,
+    textures: HashMap<(Layer, Grid, u32), Handle<Image>>,
     settling: u32,
 }
-
-#[derive(Component)]
-struct Ground;
 
 /// Variants side by side.
 fn atlas(variants: impl Iterator<Item = Option<Pixmap>>, pixels: u32) -> Image {
@@ -63,31 +91,37 @@ fn lay_terrain(
     laid: ResMut<Laid>,
     mut images: ResMut<Assets<Image>>,
     (window, mut camera): (Single<&Window>, Single<&mut Transform, With<Camera2d>>),
-    old: Query<Entity, With<Ground>>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let laid = laid.into_inner();
-    let wanted = if let Screen::Play(session) = &client.screen { session.outlook() } else { None };
-    let wanted = wanted.map(|(scenario, lens, interface_zoom)| {
+    let (laid, outlook) = (laid.into_inner(), client.outlook());
+    let wanted = outlook.as_ref().map(|outlook| {
         // The lens is in egui's points, and the camera in the window's.
-        let (origin, zoom) = (lens.origin.to_vec2() * interface_zoom, lens.zoom * interface_zoom);
+        let (origin, zoom) =
+            (outlook.lens.origin.to_vec2() * outlook.interface_zoom, outlook.lens.zoom * outlook.interface_zoom);
         let middle = Vec2::new(window.width() / 2.0 - origin.x, origin.y - window.height() / 2.0) / zoom;
         **camera = Transform::from_translation(middle.extend(0.0)).with_scale(Vec3::new(1.0 / zoom, 1.0 / zoom, 1.0));
         let needed = TILE_SPAN * zoom * window.scale_factor();
-        (
-            Arc::clone(scenario),
-            TILE_PIXELS.into_iter().find(|&pixels| pixels as f32 >= needed).unwrap_or(TILE_PIXELS[4]),
-        )
+        (outlook.identity, TILE_PIXELS.into_iter().find(|&pixels| pixels as f32 >= needed).unwrap_or(TILE_PIXELS[5]))
     });
-    let identity = |shown: &Option<(Arc<Scenario>, u32)>| {
-        shown.as_ref().map(|(scenario, pixels)| (Arc::as_ptr(scenario), *pixels))
-    };
-    if identity(&wanted) != identity(&laid.shown) {
-        old.iter().for_each(|entity| commands.entity(entity).despawn());
-        if let Some((scenario, pixels)) = &wanted {
-            lay(&mut commands, laid, &mut images, &scenario.map, *pixels);
+    if wanted != laid.shown {
+        let old = laid.tiles.drain().map(|(_, tile)| tile).chain(laid.layers.drain().map(|(_, layer)| layer));
+        old.for_each(|entity| commands.entity(entity).despawn());
+        (laid.shown, laid.part, laid.settling) = (wanted, None, SETTLING_FRAMES);
+    }
+    if let Some((outlook, (_, pixels))) = outlook.zip(wanted) {
+        let screen = egui::Rect::from_min_size(
+            egui::Pos2::ZERO,
+            egui::vec2(window.width(), window.height()) / outlook.interface_zoom,
+        );
+        let blocks = outlook
+            .lens
+            .window(outlook.map, screen)
+            .map(|range| range.start / BLOCK * BLOCK..(range.end / BLOCK + 1) * BLOCK);
+        let part = (outlook.revision, outlook.shows_grid, blocks);
+        if laid.part.as_ref() != Some(&part) {
+            laid.lay(&mut commands, &mut images, &outlook, &part.2, pixels);
+            (laid.part, laid.settling) = (Some(part), SETTLING_FRAMES);
         }
-        (laid.shown, laid.settling) = (wanted, SETTLING_FRAMES);
     }
     if laid.settling > 0 {
         laid.settling -= 1;
@@ -95,70 +129,88 @@ fn lay_terrain(
     }
 }
 
-fn lay(commands: &mut Commands, laid: &mut Laid, images: &mut Assets<Image>, map: &Map, pixels: u32) {
-    let mut terrains: Vec<Terrain> = map.tiles().map(|(_, tile)| tile.terrain).collect();
-    terrains.sort_by_key(|terrain| (terrain.layer, terrain.name.key()));
-    terrains.dedup_by_key(|terrain| terrain.name);
-    for (depth, terrain) in terrains.iter().map(Some).chain([None]).enumerate() {
-        let texture =
-            laid.textures.entry((terrain.map(|terrain| terrain.name), map.grid, pixels)).or_insert_with(|| {
-                images.add(match terrain {
-                    Some(terrain) => {
-                        atlas((0..VARIANTS).map(|variant| art::tile(map.grid, terrain, variant, pixels)), pixels)
-                    }
-                    None => atlas((0..VARIANTS).map(|_| art::grid_tile(map.grid, pixels)), pixels),
-                })
-            });
-        let cells = map.tiles().filter(|(_, tile)| {
-            terrain.map_or(tile.terrain.footing.is_walkable(), |terrain| terrain.name == tile.terrain.name)
-        });
-        layer(commands, map, cells.map(|(cell, _)| cell), texture.clone(), pixels, depth as f32);
-    }
-}
-
-fn layer(
-    commands: &mut Commands,
-    map: &Map,
-    cells: impl Iterator<Item = Cell>,
-    texture: Handle<Image>,
-    pixels: u32,
-    depth: f32,
-) {
-    let size = TilemapSize { x: map.columns as u32, y: map.rows as u32 };
-    let tilemap = commands.spawn(Ground).id();
-    let mut storage = TileStorage::empty(size);
-    for cell in cells {
-        // The tilemap's rows count upward.
-        let (column, row) = map.grid.column_and_row(cell);
-        let position = TilePos { x: column as u32, y: (map.rows - 1 - row) as u32 };
-        let tile = TileBundle {
-            position,
-            tilemap_id: TilemapId(tilemap),
-            texture_index: TileTextureIndex(art::variant(cell)),
-            ..default()
-        };
-        storage.checked_set(&position, commands.spawn((tile, Ground)).id());
-    }
-    let (map_type, width, height) = match map.grid {
-        Grid::Hex => (TilemapType::Hexagon(HexCoordSystem::ColumnEven), CELL_WIDTH, ROW_HEIGHT),
-        // Which of the tilemap's rows are the map's odd ones depends on how many there are.
-        Grid::PointedHex if map.rows % 2 == 0 => {
-            (TilemapType::Hexagon(HexCoordSystem::RowEven), ROW_HEIGHT, CELL_WIDTH)
+impl Laid {
+    fn lay(
+        &mut self,
+        commands: &mut Commands,
+        images: &mut Assets<Image>,
+        outlook: &Outlook,
+        [columns, rows]: &[Range<i32>; 2],
+        pixels: u32,
+    ) {
+        let (map, mut old) = (outlook.map, std::mem::take(&mut self.tiles));
+        for (column, row) in rows.clone().flat_map(|row| columns.clone().map(move |column| (column, row))) {
+            let cell = map.grid.cell(column, row);
+            let Some(tile) = map.tile(cell) else { continue };
+            let ground = (!tile.terrain.clear).then_some(Some(&tile.terrain));
+            let grid =
+                (outlook.shows_grid && (tile.terrain.footing.is_walkable() || tile.terrain.clear)).then_some(None);
+            for terrain in ground.into_iter().chain(grid) {
+                let key = (cell, terrain.map(|terrain| terrain.name));
+                let entity = old.remove(&key).unwrap_or_else(|| {
+                    // The tilemap's rows count upward.
+                    let position = TilePos { x: column as u32, y: (map.rows - 1 - row) as u32 };
+                    let tilemap_id = TilemapId(self.layer(commands, images, map, terrain, pixels));
+                    commands
+                        .spawn(TileBundle {
+                            position,
+                            tilemap_id,
+                            texture_index: TileTextureIndex(art::variant(cell)),
+                            ..default()
+                        })
+                        .id()
+                });
+                self.tiles.insert(key, entity);
+            }
         }
-        Grid::PointedHex => (TilemapType::Hexagon(HexCoordSystem::RowOdd), ROW_HEIGHT, CELL_WIDTH),
-        Grid::Square => (TilemapType::Square, ROW_HEIGHT, ROW_HEIGHT),
-    };
-    let [left, bottom] = art::centre(map.grid, map.grid.cell(0, map.rows - 1));
-    let scale = TILE_SPAN / pixels as f32;
-    commands.entity(tilemap).insert(TilemapBundle {
-        grid_size: TilemapGridSize { x: width / scale, y: height / scale },
-        tile_size: TilemapTileSize { x: pixels as f32, y: pixels as f32 },
-        texture: TilemapTexture::Single(texture),
-        transform: Transform::from_xyz(left, -bottom, depth).with_scale(Vec3::new(scale, scale, 1.0)),
-        frustum_culling: FrustumCulling(false),
-        map_type,
-        size,
-        storage,
-        ..default()
-    });
+        old.into_values().for_each(|entity| commands.entity(entity).despawn());
+    }
+
+    fn layer(
+        &mut self,
+        commands: &mut Commands,
+        images: &mut Assets<Image>,
+        map: &Map,
+        terrain: Option<&Terrain>,
+        pixels: u32,
+    ) -> Entity {
+        let name = terrain.map(|terrain| terrain.name);
+        if let Some(&layer) = self.layers.get(&name) {
+            return layer;
+        }
+        let texture = self.textures.entry((name, map.grid, pixels)).or_insert_with(|| {
+            let draw = |variant| {
+                terrain.map_or_else(
+                    || art::grid_tile(map.grid, pixels),
+                    |terrain| art::tile(map.grid, terrain, variant, pixels),
+                )
+            };
+            images.add(atlas((0..VARIANTS).map(draw), pixels))
+        });
+        let (map_type, width, height) = match map.grid {
+            Grid::Hex => (TilemapType::Hexagon(HexCoordSystem::ColumnEven), CELL_WIDTH, ROW_HEIGHT),
+            // Which of the tilemap's rows are the map's odd ones depends on how many there are.
+            Grid::PointedHex if map.rows % 2 == 0 => {
+                (TilemapType::Hexagon(HexCoordSystem::RowEven), ROW_HEIGHT, CELL_WIDTH)
+            }
+            Grid::PointedHex => (TilemapType::Hexagon(HexCoordSystem::RowOdd), ROW_HEIGHT, CELL_WIDTH),
+            Grid::Square => (TilemapType::Square, ROW_HEIGHT, ROW_HEIGHT),
+        };
+        let ([left, bottom], scale) =
+            (art::centre(map.grid, map.grid.cell(0, map.rows - 1)), TILE_SPAN / pixels as f32);
+        let depth = terrain.map_or(256.0, |terrain| f32::from(terrain.layer));
+        let layer = commands.spawn(TilemapBundle {
+            grid_size: TilemapGridSize { x: width / scale, y: height / scale },
+            tile_size: TilemapTileSize { x: pixels as f32, y: pixels as f32 },
+            texture: TilemapTexture::Single(texture.clone()),
+            transform: Transform::from_xyz(left, -bottom, depth).with_scale(Vec3::new(scale, scale, 1.0)),
+            frustum_culling: FrustumCulling(false),
+            // A changed tile rebuilds its whole chunk, and every chunk is drawn whole.
+            render_settings: TilemapRenderSettings { render_chunk_size: UVec2::splat(32), ..default() },
+            map_type,
+            size: TilemapSize { x: map.columns as u32, y: map.rows as u32 },
+            ..default()
+        });
+        *self.layers.entry(name).or_insert(layer.id())
+    }
 }

@@ -9,7 +9,7 @@ use super::{
     },
     Session, overlays,
 };
-use crate::battle::{Aim, Aims, Command, Role, Stance};
+use crate::battle::{Aim, Aims, Command, Player, Role, Side, Stance};
 
 impl Session {
     pub(super) fn action_bar(&mut self, ui: &mut Ui, frame: &mut Frame) {
@@ -58,7 +58,15 @@ impl Session {
             {
                 (
                     None,
-                    format!("{} is still to decide. Click that figure, or press Tab.", name(*next).unwrap_or_default()),
+                    format!(
+                        "{}{} is still to decide. Click that figure, or press Tab.",
+                        if self.options.figure.and_then(|id| self.view.figure(id)?.portrait.plan.as_ref()).is_some() {
+                            "Declared. Pick another action to change that. "
+                        } else {
+                            ""
+                        },
+                        name(*next).unwrap_or_default()
+                    ),
                     theme::TEXT,
                 )
             }
@@ -127,6 +135,16 @@ impl Session {
             self.toggles.ending_hidden &= !big(ui, Button::new("Result").primary(), "Show the end screen");
         } else if self.toggles.paused {
             self.toggles.paused = !big(ui, Button::new("Resume").primary(), "Let the fight go on");
+            if big(ui, Button::new("Step"), "The next move or action, and no more") {
+                self.step();
+            }
+            let side = Side(0);
+            if self.player(side) == Player::Computer
+                && big(ui, Button::new("Take over"), "Play the first side from here")
+            {
+                self.send(Command::Seat { side, player: Player::Person });
+                self.toggles.paused = false;
+            }
         } else if self.is_busy()
             && self.game.question().is_none_or(|question| !question.stops || self.show.is_playing())
         {

@@ -43,7 +43,7 @@ impl Session {
         let up = self.view.turn.iter().flat_map(|turn| &turn.figures).filter_map(|&id| self.view.figure(id));
         let unused = format!(
             "This ends the turn for {}, and there is still a foe to attack.",
-            up.map(|figure| figure.name.as_str()).collect::<Vec<_>>().join(" and ")
+            up.map(|figure| figure.name.as_str()).collect::<Vec<_>>().join(", ")
         );
         let (heading, text, yes, no) = match dialog {
             Dialog::Menu => {
@@ -102,7 +102,10 @@ impl Session {
             }
         }
         ui.separator();
-        if !matches!(self.saving, Saving::Failed) {
+        let way_out = if self.is_trial() { "Editor" } else { "Title screen" };
+        if self.is_trial() {
+            ui.label(theme::faint("A trial from the editor is not saved."));
+        } else if !matches!(self.saving, Saving::Failed) {
             ui.label(theme::faint(
                 "Every step is saved as it happens. Continue, on the title screen, comes back here.",
             ));
@@ -114,7 +117,7 @@ impl Session {
             if Button::new("Back to the fight").primary().show(ui, frame.textures).clicked() {
                 self.dialog = None;
             }
-            let exits = [("Start again", Exit::Fight(scenario)), ("Title screen", Exit::Menu), ("Quit", Exit::Quit)];
+            let exits = [("Start again", Exit::Fight(scenario)), (way_out, Exit::Menu), ("Quit", Exit::Quit)];
             exits.into_iter().filter(|(label, _)| Button::new(label).show(ui, frame.textures).clicked()).last()
         });
         buttons.inner.map(|(_, exit)| exit)

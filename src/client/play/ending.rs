@@ -37,16 +37,21 @@ impl Session {
                 .min_scrolled_height(340.0)
                 .max_height(340.0)
                 .show(ui, |ui| self.roll_call(ui, frame));
-            self.keeping(ui, frame);
+            let has_own_characters = self.keeping(ui, frame);
             let buttons = ui.horizontal(|ui| {
                 let scenario = || Arc::clone(&self.scenario);
                 let exits = [
-                    ("Next fight", heading != "Defeat", Exit::Next(scenario())),
+                    match has_own_characters {
+                        // The next fight as it ships would leave them out.
+                        true => ("Characters", false, Exit::Builder),
+                        false => ("Next fight", heading != "Defeat", Exit::Next(scenario())),
+                    },
                     ("Retry", heading == "Defeat", Exit::Fight(scenario())),
-                    ("Title screen", false, Exit::Menu),
+                    (if self.is_trial() { "Editor" } else { "Title screen" }, false, Exit::Menu),
                 ];
                 let exit = exits
                     .into_iter()
+                    .skip(self.is_trial().into())
                     .filter(|(label, is_primary, _)| {
                         Button::new(label).primary_if(*is_primary).show(ui, frame.textures).clicked()
                     })
@@ -59,24 +64,25 @@ impl Session {
         })
     }
 
-    /// Characters that came from files can take their wounds and their learning back there.
-    fn keeping(&mut self, ui: &mut Ui, frame: &mut Frame) {
+    /// Characters that came from files can take their wounds and their learning back there. False if there are none.
+    fn keeping(&mut self, ui: &mut Ui, frame: &mut Frame) -> bool {
         let battle = self.game.battle();
         let ours = self.view.figures.iter().filter(|figure| self.player(figure.side) == Player::Person);
         let keepsakes: Vec<(Id, Keepsake)> =
             ours.filter_map(|figure| Some((figure.id, battle.rules().keepsake(battle.world(), figure.id)?))).collect();
-        if keepsakes.is_empty() {
-            return;
+        if keepsakes.is_empty() || self.is_trial() {
+            return false;
         }
         let is_kept = |(id, keepsake): &(Id, Keepsake)| {
             self.kept.iter().any(|(kept, _, text)| kept == id && *text == keepsake.text)
         };
         if keepsakes.iter().all(is_kept) {
-            return drop(ui.colored_label(theme::GOOD, "Your characters are saved as they are now."));
+            ui.colored_label(theme::GOOD, "Your characters are saved as they are now.");
+            return true;
         }
         let tip = "Saves your own characters' wounds, silver and skill checks, for their next fight";
-        if !Button::new("Keep progress").icon("quill").show(ui, frame.textures).on_hover_text(tip).clicked() {
-            return;
+        if !Button::new("Keep progress").icon("quill").primary().show(ui, frame.textures).on_hover_text(tip).clicked() {
+            return true;
         }
         for (id, Keepsake { file, text }) in keepsakes {
             let earlier =
@@ -88,6 +94,7 @@ impl Session {
                 Err(problem) => self.trouble = Some(problem.to_string()),
             }
         }
+        true
     }
 
     fn roll_call(&self, ui: &mut Ui, frame: &mut Frame) {

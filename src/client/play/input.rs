@@ -1,6 +1,6 @@
 //! Keys, and the mouse on the board.
 
-use bevy_egui::egui::{self, Context, Key, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Vec2, vec2};
+use bevy_egui::egui::{self, Context, Key, PointerButton, Pos2, Rect, Response, Vec2, vec2};
 
 use super::{
     super::board::{Lens, Posture},
@@ -11,7 +11,6 @@ use crate::{
     grid::Cell,
 };
 
-const ZOOM_STEP: f32 = 1.15;
 const PAN_STEP: f32 = 60.0;
 const ARROWS: [(Key, (i32, i32)); 4] =
     [(Key::ArrowLeft, (-1, 0)), (Key::ArrowRight, (1, 0)), (Key::ArrowUp, (0, -1)), (Key::ArrowDown, (0, 1))];
@@ -152,29 +151,11 @@ impl Session {
     /// Pans and zooms. The new lens is for the next frame, when the terrain's camera has it too.
     pub(super) fn steer(&mut self, response: &Response, area: Rect, lens: Lens, cell: Option<Cell>) {
         let input = response.ctx.input(Clone::clone);
-        let (mut factor, mut pan) = (1.0, Vec2::ZERO);
-        let is_grabbed = input.key_down(Key::Space) && response.dragged_by(PointerButton::Primary);
-        if is_grabbed || response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
-            pan += response.drag_delta();
+        let (factor, mut pan) = Lens::gesture(response);
+        match Lens::turns(response) {
+            0 => {}
+            turns => self.turn_by(turns, cell),
         }
-        for event in input.events.iter().filter(|_| response.hovered()) {
-            match *event {
-                egui::Event::MouseWheel { delta, modifiers, .. } if modifiers.shift => {
-                    self.turn_by(if delta.x + delta.y > 0.0 { -1 } else { 1 }, cell)
-                }
-                // A trackpad scrolls by points, and a wheel by lines.
-                egui::Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } if !modifiers.command => {
-                    pan += delta
-                }
-                egui::Event::MouseWheel { delta, .. } => factor *= ZOOM_STEP.powf(delta.y.clamp(-3.0, 3.0)),
-                egui::Event::Zoom(pinch) => factor *= pinch,
-                _ => {}
-            }
-        }
-        factor *= ZOOM_STEP.powi(
-            i32::from(input.key_pressed(Key::Plus) || input.key_pressed(Key::Equals))
-                - i32::from(input.key_pressed(Key::Minus)),
-        );
         for (_, (across, down)) in
             ARROWS.iter().filter(|(key, _)| self.options.figure.is_none() && input.key_pressed(*key))
         {

@@ -26,7 +26,7 @@ pub struct Log {
     /// The latest reason that the computer gave for each figure.
     pub reasons: BTreeMap<Id, String>,
     pub damage_dealt: BTreeMap<Id, i64>,
-    /// The hints that have come up, in order, and whether each is still on show.
+    /// The hints that have come up, in order, and whether each is still unread.
     pub hints: Vec<(usize, bool)>,
 }
 
@@ -46,12 +46,17 @@ impl Log {
             events.iter().for_each(|event| log.hear(event, game.battle().scenario()));
             rewound(&mut log, step + 1);
         }
-        log.put_hints_away();
+        log.hints.iter_mut().for_each(|(_, is_unread)| *is_unread = false);
         if earlier.hints.is_empty() { log } else { Self { hints: earlier.hints, ..log } }
     }
 
     pub fn put_hints_away(&mut self) {
-        self.hints.iter_mut().for_each(|(_, is_shown)| *is_shown = false);
+        self.hints_on_show().for_each(|(_, is_unread)| *is_unread = false);
+    }
+
+    /// The two latest that are unread. Any that they pushed aside come back after them.
+    pub fn hints_on_show(&mut self) -> impl Iterator<Item = &mut (usize, bool)> {
+        self.hints.iter_mut().rev().filter(|(_, is_unread)| *is_unread).take(2)
     }
 
     fn add(&mut self, tone: Option<Tone>, text: String) {

@@ -53,10 +53,15 @@ impl Session {
             .options
             .armed()
             .and_then(|choice| if let Aims::Cell(cells) = &choice.aims { Some(cells.clone()) } else { None });
-        let asked_cells = self
-            .game
-            .question()
-            .map(|question| question.prompt.replies.iter().filter_map(|reply| reply.cell).collect());
+        let asked_cells = self.game.question().map(|question| {
+            // A reply that names a large figure's cell means all of it.
+            let whole = |cell| {
+                self.figure_on(cell, None)
+                    .and_then(|id| self.view.figure(id))
+                    .map_or([cell][..].into(), FigureView::cells)
+            };
+            question.prompt.replies.iter().filter_map(|reply| reply.cell).flat_map(whole).collect()
+        });
         for &cell in aimed_cells.or(asked_cells).iter().flatten() {
             board.fill(cell, 0.9, theme::GOLD.gamma_multiply(0.3), Stroke::new(1.5, theme::GOLD));
             probe::note("site", board.centre(cell), String::new);

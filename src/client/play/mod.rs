@@ -20,7 +20,11 @@ use std::{path::Path, sync::Arc};
 
 use bevy_egui::egui::{Pos2, Ui};
 
-use super::{Exit, Frame, board::Lens, help, probe, settings, sheet};
+use super::{
+    Exit, Frame,
+    board::{self, Lens, Outlook},
+    help, probe, settings, sheet,
+};
 use crate::{
     battle::{Aim, Command, Event, Forecast, Game, Id, Player, Question, Refusal, Scenario, Side, Table, View},
     files::Problem,
@@ -44,6 +48,8 @@ enum Saving {
     NotBegun,
     To(SaveFile),
     Failed,
+    /// A trial from the editor, which must not take the place of a real game under Continue.
+    Never,
 }
 
 /// What the board is framed on, until the player moves it.
@@ -69,6 +75,7 @@ struct Toggles {
 pub struct Session {
     game: Game,
     scenario: Arc<Scenario>,
+    identity: u64,
     saving: Saving,
     /// A failure to tell the player about.
     trouble: Option<String>,
@@ -114,22 +121,61 @@ impl Session {
         Self::new(Game::new(scenario, seed), Saving::NotBegun)
     }
 
+    pub fn trial(scenario: Arc<Scenario>, seed: u64) -> Self {
+        Self::new(Game::new(scenario, seed), Saving::Never)
+    }
+
+    fn is_trial(&self) -> bool {
+        matches!(self.saving, Saving::Never)
+    }
+
+    /// Hands every side to the computer and pauses, so that it plays as the simulator played that seed.
+    pub fn watched(mut self) -> Self {
+        for side in (0..self.scenario.sides.len() as u8)
+            .map(Side)
+            .filter(|&side| self.scenario.sides[side.index()].player == Player::Person)
+            .collect::<Vec<_>>()
+        {
+            self.send(Command::Seat { side, player: Player::Computer });
+        }
+        self.toggles.paused = true;
+        self
+    }
+
+    /// While paused: on to the next thing that there is to see.
+    fn step(&mut self) {
+        for _ in 0..200 {
+            if !self.game.can_advance() {
+                return;
+            }
+            self.send(Command::Advance);
+            let mut events = self.game.events_from(self.game.history().done.saturating_sub(1)).flatten();
+            if self.refusal.is_some() || events.any(|event| matches!(event, Event::Said { .. })) {
+                return;
+            }
+        }
+    }
+
     pub fn resume(path: &Path) -> Result<Self, Problem> {
         let (file, game, fitted) = SaveFile::open(path)?;
         let trouble = (!fitted).then(|| {
             "The rules have changed since this game was saved, so it resumes from just before the unfinished step."
                 .into()
         });
-        Ok(Self { trouble, ..Self::new(game, Saving::To(file)) })
+        let session = Self::new(game, Saving::To(file));
+        Ok(Self { trouble: trouble.or(session.trouble.clone()), ..session })
     }
 
     fn new(game: Game, saving: Saving) -> Self {
+        let picture = game.battle().scenario().map.picture.as_ref();
+        let missing = picture.and_then(|picture| picture.bytes.as_ref().err()).map(Problem::to_string);
         let mut session = Self {
             scenario: Arc::clone(game.battle().scenario()),
             view: game.battle().view(),
             game,
+            identity: board::fresh_identity(),
             saving,
-            trouble: None,
+            trouble: missing,
             show: Show::default(),
             log: Log::default(),
             is_view_stale: true,
@@ -160,8 +206,15 @@ impl Session {
     }
 
     /// What the terrain's camera needs.
-    pub fn outlook(&self) -> Option<(&Arc<Scenario>, Lens, f32)> {
-        Some((&self.scenario, self.lens?, self.interface_zoom))
+    pub fn outlook(&self) -> Option<Outlook<'_>> {
+        Some(Outlook {
+            map: &self.scenario.map,
+            identity: self.identity,
+            revision: 0,
+            lens: self.lens?,
+            interface_zoom: self.interface_zoom,
+            shows_grid: true,
+        })
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
@@ -175,14 +228,14 @@ impl Session {
         // The first frame after a sleep has the whole sleep as its time step.
         let elapsed = if self.was_busy { ui.input(|input| input.unstable_dt).min(0.2) } else { 0.0 };
         self.run(elapsed * if self.toggles.skipping { 1000.0 } else { frame.settings.speed.factor() }, is_blocked);
-        self.top_bar(ui, frame);
+        let is_leaving = self.top_bar(ui, frame);
         self.action_bar(ui, frame);
         self.side_panel(ui, frame);
         self.order_strip(ui, frame);
         let area = ui.available_rect_before_wrap();
         self.stage(ui, frame, area);
         self.overlays(frame, area);
-        let exit = self.dialogs(frame);
+        let exit = self.dialogs(frame).or(is_leaving.then_some(Exit::Menu));
         self.show_sheet(frame, area.left_top() + [8.0, 8.0].into());
         help::show(frame.ctx, &mut self.toggles.help);
         *frame.trouble = frame.trouble.take().or(self.trouble.take());
@@ -280,8 +333,13 @@ impl Session {
         }
         self.just_moved = self.just_moved.filter(|_| self.view.turn.is_some());
         let figures = self.view.turn.as_ref().map_or(&[][..], |turn| &turn.figures);
-        let selected =
-            self.options.figure.filter(|id| figures.contains(id)).or(figures.first().copied()).or(self.just_moved);
+        let is_asking = self.game.question().is_some() && self.view.outcome.is_some();
+        let selected = self
+            .options
+            .figure
+            .filter(|id| is_asking || figures.contains(id))
+            .or(figures.first().copied())
+            .or(self.just_moved);
         self.options = Options::of(&self.game, selected);
     }
 
@@ -323,7 +381,7 @@ impl Session {
                 self.saving = Saving::To(file);
                 Ok(())
             }),
-            Saving::Failed => Ok(()),
+            Saving::Failed | Saving::Never => Ok(()),
         };
         if let Err(problem) = result {
             self.saving = Saving::Failed;

@@ -46,7 +46,8 @@ impl Session {
             Some(format!("{}: {what}.", tile.name()))
         });
         let map = &self.scenario.map;
-        let doors = map.crossings(cell).iter().filter_map(|&(beyond, id)| {
+        let is_side = |beyond| map.grid.direction(cell, beyond).and_then(|way| map.grid.edge(cell, way)).is_some();
+        let doors = map.crossings(cell).iter().filter(|(beyond, _)| is_side(*beyond)).filter_map(|&(beyond, id)| {
             let state = match map.wall(id)?.kind {
                 WallKind::LockedDoor => "a locked door",
                 WallKind::Door if self.view.open_doors.contains(&id) => "an open door",
@@ -114,15 +115,13 @@ impl Session {
         }
     }
 
-    /// The two latest, so that one is not snatched away by the next before it can be read.
     fn hint(&mut self, frame: &mut Frame, area: Rect) {
-        let (scenario, hints) = (&self.scenario, &mut self.log.hints);
-        let first = hints.len().saturating_sub(2);
-        if self.view.outcome.is_some() || hints[first..].iter().all(|(_, is_shown)| !is_shown) {
+        let (scenario, log) = (&self.scenario, &mut self.log);
+        if self.view.outcome.is_some() || log.hints_on_show().next().is_none() {
             return;
         }
         floating(frame.ctx, "hints", Align2::LEFT_TOP, area.left_top() + vec2(8.0, 8.0), true, |ui| {
-            for (index, is_shown) in hints[first..].iter_mut().rev().filter(|(_, is_shown)| *is_shown) {
+            for (index, is_shown) in log.hints_on_show() {
                 theme::card().fill(theme::PARCHMENT).inner_margin(8).show(ui, |ui| {
                     ui.set_width(196.0);
                     ui.label(

@@ -41,6 +41,8 @@ impl Session {
             let [.., before, end] = points[..] else { continue };
             let heading = (end - before).normalized();
             let is_move = matches!(figure.portrait.plan.as_ref().map(|plan| &plan.aim), Some(Aim::Route(_)));
+            // A large figure's step would end under its own base.
+            let end = end + heading * if is_move && figure.size.is_large() { board.scaled(70.0) } else { 0.0 };
             // An arrow keeps to its right, so that two who aim at each other do not hide each other's.
             let (short, aside) =
                 if is_move { (0.0, Vec2::ZERO) } else { (board.scaled(50.0), -heading.rot90() * board.scaled(11.0)) };
@@ -48,13 +50,17 @@ impl Session {
             points.pop();
             points[0] += aside;
             points.push(tip - heading * size * 0.8);
-            for stroke in [Stroke::new(6.0, theme::INK.gamma_multiply(0.8)), Stroke::new(3.0, colour(figure))] {
+            let is_friend = |id: &_| self.view.figure(*id).is_some_and(|other| other.side == figure.side);
+            let is_help =
+                matches!(figure.portrait.plan.as_ref().map(|plan| &plan.aim), Some(Aim::Figure(id)) if is_friend(id));
+            let colour = if is_help { theme::GOOD } else { colour(figure) };
+            for stroke in [Stroke::new(6.0, theme::INK.gamma_multiply(0.8)), Stroke::new(3.0, colour)] {
                 match is_move {
                     true => board.painter.extend(Shape::dashed_line(&points, stroke, 9.0, 6.0)),
                     false => board.painter.extend([Shape::line(points.clone(), stroke)]),
                 }
             }
-            board.arrowhead(tip, heading, size, colour(figure));
+            board.arrowhead(tip, heading, size, colour);
         }
     }
 

@@ -96,7 +96,12 @@ impl Session {
 
     pub(super) fn intent(&mut self, cell: Cell, figure: Option<Id>, is_turning: bool) -> Intent {
         if let Some(question) = self.game.question() {
-            let reply = question.prompt.replies.iter().position(|reply| reply.cell == Some(cell));
+            let cells = figure.and_then(|id| self.view.figure(id)).map(|figure| figure.cells()).unwrap_or_default();
+            let reply = question
+                .prompt
+                .replies
+                .iter()
+                .position(|reply| reply.cell.is_some_and(|its| its == cell || cells.contains(&its)));
             return Intent { click: reply.map(Click::Reply), ..Intent::default() };
         }
         let Some(side) = self.view.turn.as_ref().map(|turn| turn.side) else { return Intent::default() };
@@ -145,6 +150,7 @@ impl Session {
                     let command = self.options.command(&choice.deed, Aim::Route(route.poses.clone()))?;
                     Some(Intent { path: Some((id, route.poses)), ..self.sending(choice.label, command) })
                 }
+                None if self.view.figure(id)?.cells().contains(&cell) => None,
                 None => {
                     let battle = self.game.battle();
                     Some(Intent::refused(battle.rules().why_no_route(battle.world(), id, &choice.deed, cell)))

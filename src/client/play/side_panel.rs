@@ -62,7 +62,7 @@ impl Session {
             });
         }
         if let Some(reason) = self.log.reasons.get(&figure.id).filter(|_| figure.portrait.health > 0) {
-            ui.label(RichText::new(format!("Its last decision: {reason}")).size(12.5).color(theme::SKY));
+            ui.label(RichText::new(format!("Why? {reason}")).size(12.5).color(theme::SKY));
         }
     }
 }

@@ -119,8 +119,8 @@ impl Session {
 
     fn paint_ground(&self, board: &mut Board) {
         board.ledges();
-        for (cell, tile) in board.map.tiles() {
-            if let Some(prop) = tile.prop.filter(|prop| prop.footing.is_walkable() && board.is_visible(cell)) {
+        for (cell, tile) in board.visible_tiles() {
+            if let Some(prop) = tile.prop.filter(|prop| prop.footing.is_walkable()) {
                 board.prop(cell, prop, 1.0);
             }
         }
@@ -128,7 +128,9 @@ impl Session {
             board.goal(side.goal.cells(), if index == 0 { theme::GOLD } else { theme::BAD });
         }
         self.view.things.iter().filter(|thing| !thing.is_item).for_each(|thing| board.thing(thing));
+        board.glows();
         board.walls(&self.view.open_doors);
+        board.labels(false);
     }
 
     fn paint_uprights(&self, board: &mut Board, intent: &Intent) {
@@ -148,9 +150,7 @@ impl Session {
         }
         self.view.things.iter().filter(|thing| thing.is_item).for_each(|thing| board.thing(thing));
         let tall = board
-            .map
-            .tiles()
-            .filter(|(cell, _)| board.is_visible(*cell))
+            .visible_tiles()
             .filter_map(|(cell, tile)| Some((cell, tile.prop.filter(|prop| !prop.footing.is_walkable())?)));
         let mut uprights: Vec<(f32, Upright)> =
             tall.map(|(cell, prop)| (art::centre(board.map.grid, cell)[1], Upright::Prop(cell, prop))).collect();

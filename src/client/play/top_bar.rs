@@ -13,15 +13,20 @@ use super::{
 use crate::battle::Player;
 
 impl Session {
-    pub(super) fn top_bar(&mut self, ui: &mut Ui, frame: &mut Frame) {
+    /// True to go back to the editor.
+    pub(super) fn top_bar(&mut self, ui: &mut Ui, frame: &mut Frame) -> bool {
+        let mut is_leaving = false;
         egui::Panel::top("top").frame(theme::bar()).resizable(false).exact_size(42.0).show(ui, |ui| {
             ui.horizontal_centered(|ui| {
                 if Button::new("Menu").icon("menu").show(ui, frame.textures).clicked() {
                     self.dialog = Some(Dialog::Menu);
                 }
+                is_leaving =
+                    self.is_trial() && Button::new("Back to the editor").primary().show(ui, frame.textures).clicked();
                 ui.add_space(4.0);
                 ui.label(theme::title(format!("Round {}", self.view.round), 18.0));
-                for &phase in &self.view.phases {
+                let has_room = ui.available_width() > 800.0;
+                for &phase in self.view.phases.iter().filter(|&&phase| has_room || phase == self.view.phase) {
                     let is_now = phase == self.view.phase;
                     let text = RichText::new(phase).font(theme::bold(13.0)).color(if is_now {
                         theme::INK
@@ -37,6 +42,7 @@ impl Session {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.tools(ui, frame));
             });
         });
+        is_leaving
     }
 
     fn tools(&mut self, ui: &mut Ui, frame: &mut Frame) {
@@ -78,7 +84,10 @@ impl Session {
                 ui.horizontal_centered(|ui| {
                     ui.label(theme::faint("Action\norder"));
                     let room = (ui.available_width() - 230.0).max(100.0);
-                    egui::ScrollArea::horizontal().max_width(room).show(ui, |ui| self.order(ui, frame));
+                    egui::ScrollArea::horizontal()
+                        .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden)
+                        .max_width(room)
+                        .show(ui, |ui| self.order(ui, frame));
                     ui.add_space(10.0);
                     let index = self.scenario.sides.iter().position(|side| side.player == Player::Person).unwrap_or(0);
                     let progress = self
@@ -104,9 +113,10 @@ impl Session {
     fn order(&mut self, ui: &mut Ui, frame: &mut Frame) {
         ui.spacing_mut().item_spacing.x = 4.0;
         let spotlight = self.spotlight();
+        let width = (ui.available_width() / self.view.order.len().max(1) as f32 - 4.0).clamp(30.0, 42.0).floor();
         for slot in self.view.order.clone() {
             let Some(figure) = self.view.figure(slot.figure) else { continue };
-            let (rect, response) = ui.allocate_exact_size(vec2(42.0, 46.0), Sense::CLICK);
+            let (rect, response) = ui.allocate_exact_size(vec2(width, 46.0), Sense::CLICK);
             board::likeness(ui.painter(), frame.textures, figure, rect, slot.is_done);
             theme::chip(
                 ui.painter(),

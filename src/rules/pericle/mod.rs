@@ -40,7 +40,7 @@ use crate::{
         Aim, Choice, Deed, Entry, Flow, Id, Library, Populate, Portrait, Recruit, Route, RulesBuilder, Ruleset,
         Section, Setting, Slot, Support, Switch, Table, Thing, Threat, Turn, Zone,
     },
-    files::{Named, Place, Problem},
+    files::{Name, Named, Place, Problem},
     grid::{Cell, Grid, Pose},
     map::Footing,
 };
@@ -157,6 +157,10 @@ impl Ruleset for Pericle {
 
     fn play(&self, world: &mut World, turn: &Turn) -> Flow {
         if tactics::play(world, turn)? { self.pass(world, turn) } else { Ok(()) }
+    }
+
+    fn tactics(&self, world: &World, figure: Id) -> Option<Name> {
+        scores::combatant(world, figure).ok()?.stats.tactics
     }
 
     fn choices(&self, world: &World, figure: Id) -> Vec<Choice> {

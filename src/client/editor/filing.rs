@@ -1,0 +1,222 @@
+//! Opening, importing, saving, reloading and exporting. Whatever is slow is done on another thread.
+
+use std::path::{Path, PathBuf};
+
+use bevy_egui::egui::{self, Align2};
+use egui_file_dialog::{DialogState, FileDialog};
+
+use super::{
+    super::{Exit, Frame, job::Job},
+    Editor, Selection,
+    dialogs::{Dialog, Leaving},
+    disk::{Recovery, Watch},
+    history::History,
+    survey::Findings,
+    tools::Tool,
+};
+use crate::{
+    draft::Draft,
+    exchange::{self, Format, Imported, Importing},
+    files::{Problem, Source},
+};
+
+pub enum Purpose {
+    Open,
+    /// And then perhaps go on to leave.
+    Save(Option<Leaving>),
+    Export,
+}
+
+/// Whether a dropped file is one for the editor, and not a fight to play.
+pub fn is_only_a_map(path: &Path) -> bool {
+    match Format::of(path) {
+        Some(format) => format != Format::Archive,
+        None => Source::read(path).is_ok_and(|source| source.root().word().eq_ignore_ascii_case("Map")),
+    }
+}
+
+pub fn load(path: &Path) -> Result<Imported, Problem> {
+    match Format::of(path) {
+        Some(_) => exchange::import(path, &Importing::default()),
+        None => Draft::open(path).map(|draft| Imported { draft, left_out: Vec::new(), attachments: Vec::new() }),
+    }
+}
+
+impl Editor {
+    pub fn ask_to_open(&mut self, path: PathBuf) {
+        self.ask_to_leave(Leaving::Open(path));
+    }
+
+    pub(super) fn ask_to_leave(&mut self, leaving: Leaving) {
+        self.history.settle(&self.draft);
+        self.dialog = Some(if self.is_saved() { Dialog::Left(leaving) } else { Dialog::Unsaved(leaving) });
+    }
+
+    pub(super) fn is_saved(&self) -> bool {
+        self.saved_state == Some(self.history.state)
+    }
+
+    pub(super) fn leave(&mut self, leaving: Leaving) -> Option<Exit> {
+        match leaving {
+            Leaving::Menu => {
+                self.forget_recovery();
+                return Some(Exit::Menu);
+            }
+            Leaving::New => self.dialog = Some(Dialog::New(Default::default())),
+            Leaving::Browse => self.browse(Purpose::Open),
+            Leaving::Open(path) => self.dialog = Some(Dialog::Opening(Some(Job::start(move || (load(&path), path))))),
+        }
+        None
+    }
+
+    /// Takes up another draft, with a history of its own.
+    pub(super) fn adopt(&mut self, draft: Draft, is_saved: bool) {
+        self.forget_recovery();
+        (self.history, self.saved_state, self.watch) =
+            (History::new(&draft), is_saved.then_some(0), Watch::new(draft.files()));
+        (self.draft, self.lens, self.selection, self.checked_state, self.roster_for) =
+            (draft, None, Selection::Nothing, None, None);
+        (self.balance, self.clipboard, self.notice, self.size) = (Default::default(), None, None, None);
+        self.survey = Default::default();
+        self.attachments.clear();
+    }
+
+    pub(super) fn adopt_file(&mut self, imported: Imported, path: &Path) {
+        let format = Format::of(path);
+        self.adopt(imported.draft, format.is_none());
+        self.attachments = imported.attachments;
+        (self.tool, self.tab) = match format {
+            Some(Format::Picture) => (Tool::FitGrid, super::Tab::Map),
+            _ => (Tool::Select, self.tab),
+        };
+        let is_worth_saying = !imported.left_out.is_empty() && format != Some(Format::Picture);
+        self.dialog = is_worth_saying.then(|| Dialog::Remarks("Imported", imported.left_out));
+    }
+
+    pub(super) fn browse(&mut self, purpose: Purpose) {
+        let ending = if matches!(purpose, Purpose::Export) { self.export.ending } else { "ron" };
+        let stem: String = self.draft.setup.name.key().chars().filter(|c| c.is_alphanumeric() || *c == '-').collect();
+        let folder = self
+            .draft
+            .folder()
+            .and_then(|folder| std::path::absolute(folder.join(".")).ok())
+            .or_else(|| std::env::current_dir().ok());
+        let mut files = FileDialog::new()
+            .initial_directory(folder.unwrap_or_default())
+            .anchor(Align2::CENTER_CENTER, egui::Vec2::ZERO)
+            .load_via_thread(false);
+        if matches!(purpose, Purpose::Open) {
+            let endings =
+                vec!["ron", "uvtt", "dd2vtt", "df2vtt", "tmx", "tmj", "json", "png", "jpg", "jpeg", "webp", "zip"];
+            files = files
+                .title("Open or import")
+                .add_file_filter_extensions("Maps and pictures", endings)
+                .default_file_filter("Maps and pictures");
+            files.pick_file();
+        } else {
+            files = files
+                .title(if ending == "ron" { "Save" } else { "Export" })
+                .default_file_name(&format!("{stem}.{ending}"));
+            files.save_file();
+        }
+        self.dialog = Some(Dialog::Files(Box::new(files), purpose));
+    }
+
+    /// Gives the dialog back while it is still open.
+    pub(super) fn pick_file(&mut self, mut files: Box<FileDialog>, purpose: Purpose, frame: &mut Frame) {
+        let path = match files.update(frame.ctx).state() {
+            DialogState::Open => return self.dialog = Some(Dialog::Files(files, purpose)),
+            DialogState::Picked(path) => path.clone(),
+            _ => return,
+        };
+        match purpose {
+            Purpose::Open => self.dialog = Some(Dialog::Left(Leaving::Open(path))),
+            Purpose::Save(_) if Format::of(&path).is_some() => {
+                *frame.trouble = Some("A map is saved as .ron. The Export tab writes other formats.".into())
+            }
+            Purpose::Save(then) => self.save_as(&path, then, frame),
+            Purpose::Export => {
+                let (draft, how) = (self.draft.clone(), self.export.how);
+                self.exporting =
+                    Some(Job::start(move || exchange::export(&draft, &path, &how).map(|remarks| (path, remarks))));
+            }
+        }
+    }
+
+    pub(super) fn save(&mut self, then: Option<Leaving>, frame: &mut Frame) {
+        match self.draft.home.clone() {
+            Some(home) => self.save_as(&home, then, frame),
+            None => self.browse(Purpose::Save(then)),
+        }
+    }
+
+    fn save_as(&mut self, path: &Path, then: Option<Leaving>, frame: &mut Frame) {
+        self.history.settle(&self.draft);
+        if let Err(problem) = exchange::attach(&self.attachments, path).and_then(|()| self.draft.save(path)) {
+            return *frame.trouble = Some(problem.to_string());
+        }
+        self.attachments.clear();
+        self.forget_recovery();
+        (self.saved_state, self.watch, self.checked_state) =
+            (Some(self.history.state), Watch::new(self.draft.files()), None);
+        (self.notice, self.dialog) = (Some(format!("Saved to {}.", path.display())), then.map(Dialog::Left));
+    }
+
+    fn forget_recovery(&mut self) {
+        // A copy that is still being written would bring the folder back.
+        self.checking.take().and_then(Job::wait);
+        self.recovery.discard();
+    }
+
+    /// Starts whatever a change calls for, and takes in whatever has finished.
+    pub(super) fn tend_files(&mut self, frame: &mut Frame) {
+        if let Some(home) = self.draft.home.clone().filter(|_| self.stroke.is_none() && self.watch.has_changed()) {
+            self.reload(&home);
+        }
+        match Job::finish(&mut self.exporting) {
+            Some(Ok((path, remarks))) if remarks.is_empty() => {
+                self.notice = Some(format!("Written to {}.", path.display()))
+            }
+            Some(Ok((path, remarks))) => {
+                self.dialog = self.dialog.take().or(Some(Dialog::Remarks(
+                    "Exported",
+                    [vec![format!("Written to {}.", path.display())], remarks].concat(),
+                )))
+            }
+            Some(Err(problem)) => *frame.trouble = Some(problem.to_string()),
+            None => {}
+        }
+        if let Some((findings, copied)) = Job::finish(&mut self.checking) {
+            self.survey.findings = findings;
+            self.survey
+                .findings
+                .warnings
+                .extend(copied.err().map(|problem| format!("No copy is being kept for after a crash: {problem}")));
+        }
+        if self.checking.is_none() && self.checked_state.replace(self.history.state) != Some(self.history.state) {
+            let folder = (!self.is_saved()).then(|| self.recovery.folder.clone());
+            if folder.is_some() {
+                self.recovery.claim()
+            } else {
+                self.recovery.discard()
+            }
+            let draft = self.draft.clone();
+            self.checking = Some(Job::start(move || {
+                let copied = folder.map_or(Ok(()), |folder| Recovery::write(&folder, draft.clone()));
+                (Findings::of(&draft), copied)
+            }));
+        }
+    }
+
+    /// As a step, so that any work that it replaces is one Undo away.
+    fn reload(&mut self, home: &Path) {
+        self.notice = Some(match Draft::open(home) {
+            Ok(fresh) => {
+                self.history.replace(&mut self.draft, fresh.map, fresh.setup);
+                (self.saved_state, self.selection) = (Some(self.history.state), Selection::Nothing);
+                "The file was changed elsewhere, and has been reloaded. Undo goes back to what was here.".into()
+            }
+            Err(problem) => format!("The file was changed elsewhere, but cannot be reloaded: {problem}"),
+        });
+    }
+}

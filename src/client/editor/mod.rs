@@ -1,0 +1,417 @@
+//! The map editor. Tools and panels change the draft directly, and its history notices.
+
+mod balance;
+mod canvas;
+mod clip;
+mod dialogs;
+mod disk;
+mod filing;
+mod history;
+mod inspector;
+mod palette;
+mod panels;
+mod shapes;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod tools;
+mod widgets;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use bevy_egui::egui::{self, Align, Key, Layout, Pos2, RichText, Ui};
+
+pub use disk::unsaved_work;
+pub use filing::is_only_a_map;
+
+use super::{
+    Exit, Frame,
+    board::{Lens, Outlook},
+    job::Job,
+    probe,
+    theme::{self, Button},
+};
+use crate::{
+    battle::{Recruit, Scenario, Side},
+    draft::Draft,
+    files::{Name, Problem},
+    grid::{Cell, Grid},
+    map::{Map, Scenery, Terrain, Tile, WallKind},
+};
+use dialogs::{Dialog, Leaving};
+use disk::{Recovery, Watch};
+use filing::Purpose;
+use history::History;
+use survey::{Findings, OVERLAYS, Overlay};
+use tools::{Paint, TOOLS, Tool};
+
+#[derive(Clone, PartialEq)]
+enum Selection {
+    Nothing,
+    Ground(Vec<Cell>),
+    Figure(usize),
+    Light(usize),
+    Label(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tab {
+    Selected,
+    Fight,
+    Map,
+    Balance,
+    Export,
+}
+
+type Written = Result<(PathBuf, Vec<String>), Problem>;
+
+pub struct Editor {
+    draft: Draft,
+    history: History,
+    scenery: Scenery,
+    grass: Tile,
+    roster: Vec<Recruit>,
+    /// The ruleset, grid and own content that the roster was read for.
+    roster_for: Option<(usize, Grid, Option<String>)>,
+
+    tool: Tool,
+    shelf: palette::Shelf,
+    paint: Paint,
+    brush_radius: i32,
+    floor: Terrain,
+    /// Its kind, and whether it starts open.
+    door: (WallKind, bool),
+    recruit: Option<Name>,
+    side: Side,
+    search: String,
+    stroke: Option<tools::Stroke>,
+    last_release: Option<Pos2>,
+    selection: Selection,
+    clipboard: Option<clip::Clip>,
+
+    tab: Tab,
+    /// A size that has been typed but not yet applied.
+    size: Option<(i32, i32)>,
+    seed: u64,
+    /// For fitting a grid: spots on the picture, as fractions of it, and the columns and rows between them.
+    marks: Vec<(f64, f64)>,
+    apart: (f64, f64),
+    export: panels::Export,
+    survey: survey::Survey,
+    balance: balance::Balance,
+    dialog: Option<Dialog>,
+    notice: Option<String>,
+
+    lens: Option<Lens>,
+    wants_whole_map: bool,
+    interface_zoom: f32,
+    shows_grid: bool,
+    hovered: Option<Cell>,
+
+    /// The states that are on disk, and that were last checked and copied for recovery.
+    saved_state: Option<u64>,
+    checked_state: Option<u64>,
+    checking: Option<Job<(Findings, Result<(), Problem>)>>,
+    exporting: Option<Job<Written>>,
+    recovery: Recovery,
+    watch: Watch,
+    /// Files from an archive, to be written beside the first save.
+    attachments: Vec<(String, Vec<u8>)>,
+}
+
+impl Editor {
+    fn blank() -> Result<Self, Problem> {
+        let scenery = Scenery::shipped()?;
+        let [grass, floor, dirt] = ["Grass", "Flagstones", "Dirt"]
+            .map(|name| scenery.tile(name).map_err(|cause| Problem::new("scenery", cause)));
+        let (grass, draft) = (grass.clone()?, Draft::of_map(Map::filled(Grid::Hex, 20, 14, grass?), ""));
+        Ok(Self {
+            history: History::new(&draft),
+            draft,
+            scenery,
+            grass,
+            roster: Vec::new(),
+            roster_for: None,
+            tool: Tool::Room,
+            shelf: palette::Shelf::Ground,
+            paint: Paint::Terrain(dirt?.terrain),
+            brush_radius: 0,
+            floor: floor?.terrain,
+            door: (WallKind::Door, false),
+            recruit: None,
+            side: Side(0),
+            search: String::new(),
+            stroke: None,
+            last_release: None,
+            selection: Selection::Nothing,
+            clipboard: None,
+            tab: Tab::Fight,
+            size: None,
+            seed: 1,
+            marks: Vec::new(),
+            apart: (10.0, 0.0),
+            export: Default::default(),
+            survey: Default::default(),
+            balance: Default::default(),
+            dialog: None,
+            notice: None,
+            lens: None,
+            wants_whole_map: false,
+            interface_zoom: 1.0,
+            shows_grid: true,
+            hovered: None,
+            saved_state: Some(0),
+            checked_state: None,
+            checking: None,
+            exporting: None,
+            recovery: Recovery::fresh(),
+            watch: Watch::new(Vec::new()),
+            attachments: Vec::new(),
+        })
+    }
+
+    /// With no file, it asks what to make. A bad file is reported before any window opens.
+    pub fn new(file: Option<&Path>) -> Result<Self, Problem> {
+        let mut editor = Self::blank()?;
+        match file {
+            Some(path) => editor.adopt_file(filing::load(path)?, path),
+            None => editor.dialog = Some(Dialog::New(Default::default())),
+        }
+        Ok(editor)
+    }
+
+    /// Opens the file in the background.
+    pub fn opening(path: PathBuf) -> Result<Self, Problem> {
+        Ok(Self { dialog: Some(Dialog::Left(Leaving::Open(path))), ..Self::blank()? })
+    }
+
+    pub fn recovered(folder: &Path) -> Result<Self, Problem> {
+        let (mut editor, (recovery, draft)) = (Self::blank()?, Recovery::resume(folder)?);
+        editor.adopt(draft, false);
+        Ok(Self {
+            recovery,
+            tool: Tool::Select,
+            notice: Some("This work was recovered, and is not saved yet.".into()),
+            ..editor
+        })
+    }
+
+    pub fn outlook(&self) -> Option<Outlook<'_>> {
+        let History { identity, revision, .. } = self.history;
+        Some(Outlook {
+            map: &self.draft.map,
+            identity,
+            revision,
+            lens: self.lens?,
+            interface_zoom: self.interface_zoom,
+            shows_grid: self.shows_grid,
+        })
+    }
+
+    /// What is left where something is erased.
+    fn ground(&self) -> Tile {
+        self.draft.map.picture.as_ref().and_then(|_| self.scenery.tile("Open Ground").ok()).unwrap_or(self.grass)
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        self.interface_zoom = frame.ctx.zoom_factor();
+        let shown = (self.history.identity, self.history.revision, self.shows_grid, self.history.state);
+        let is_typing = frame.ctx.text_edit_focused();
+        if self.dialog.is_none() && frame.trouble.is_none() && !is_typing {
+            self.read_keys(frame);
+        }
+        self.read_roster();
+        let bar = |panel: egui::Panel, size| panel.frame(theme::bar()).resizable(false).exact_size(size);
+        let mut exit = bar(egui::Panel::top("editor top"), 42.0).show(ui, |ui| self.top_bar(ui, frame)).inner;
+        bar(egui::Panel::bottom("editor status"), 52.0).show(ui, |ui| self.status(ui, frame));
+        bar(egui::Panel::left("palette"), 232.0).show(ui, |ui| self.palette(ui, frame));
+        exit = bar(egui::Panel::right("editor panels"), 316.0).show(ui, |ui| self.panels(ui, frame)).inner.or(exit);
+        self.canvas(ui, frame);
+        exit = self.dialogs(frame).or(exit);
+        if self.stroke.is_none() && !is_typing && !ui.input(|input| input.pointer.any_down()) {
+            self.history.settle(&self.draft);
+        }
+        if exit.is_none() {
+            self.tend_files(frame);
+        }
+        // The terrain is laid, and the panels drawn, before this frame's changes were made.
+        if shown != (self.history.identity, self.history.revision, self.shows_grid, self.history.state) {
+            frame.ctx.request_repaint();
+        }
+        probe::note("state", Pos2::ZERO, || {
+            format!("{} {} editing", if self.checking.is_some() { "busy" } else { "idle" }, self.history.state)
+        });
+        exit
+    }
+
+    fn read_roster(&mut self) {
+        let setup = &self.draft.setup;
+        let wanted = Some((setup.ruleset, self.draft.map.grid, setup.kept.get("content").map(Into::into)));
+        if self.roster_for != wanted {
+            // Bad content is reported as the reason that it cannot be played.
+            self.roster =
+                self.draft.roster().or_else(|_| setup.rules().roster(None, self.draft.map.grid)).unwrap_or_default();
+            (self.roster_for, self.recruit, self.side) =
+                (wanted, self.roster.iter().find(|recruit| recruit.is_hero).map(|recruit| recruit.name), Side(0));
+        }
+    }
+
+    fn travel(&mut self, way: fn(&mut History, &mut Draft)) {
+        way(&mut self.history, &mut self.draft);
+        (self.selection, self.stroke, self.notice) = (Selection::Nothing, None, None);
+    }
+
+    fn read_keys(&mut self, frame: &mut Frame) {
+        for event in frame.ctx.input(|input| input.events.clone()) {
+            let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
+            match (key, modifiers.command) {
+                (Key::Z, true) if !modifiers.shift => self.travel(History::undo),
+                (Key::Z | Key::Y, true) => self.travel(History::redo),
+                (Key::S, true) if modifiers.shift => self.browse(Purpose::Save(None)),
+                (Key::S, true) => self.save(None, frame),
+                (Key::N, true) => self.ask_to_leave(Leaving::New),
+                (Key::O, true) => self.ask_to_leave(Leaving::Browse),
+                (Key::C, true) => self.copy_selection(),
+                (Key::X, true) => self.cut_selection(),
+                (Key::V, true) => self.begin_paste(),
+                (Key::G, true) => self.shows_grid ^= true,
+                (Key::Num0, true) => self.wants_whole_map = true,
+                (Key::Delete | Key::Backspace, _) => self.delete_selection(),
+                (Key::Escape, _) if self.stroke.take().is_some() => {}
+                (Key::Escape, _) if self.tool != Tool::Select => self.tool = Tool::Select,
+                (Key::Escape, _) => self.selection = Selection::Nothing,
+                (key, false) if self.stroke.is_none() => {
+                    self.tool = TOOLS.iter().find(|tool| tool.3 == key).map_or(self.tool, |tool| tool.0)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The fight as it stands, or a notice of why it cannot be played.
+    fn playable(&mut self) -> Option<Arc<Scenario>> {
+        self.history.settle(&self.draft);
+        let scenario = self.draft.scenario().map_err(|problem| format!("It cannot be played yet: {}.", problem.cause));
+        self.notice = scenario.as_ref().err().cloned();
+        scenario.ok().map(Arc::new)
+    }
+
+    fn run_balance(&mut self) {
+        self.tab = Tab::Balance;
+        if let Some(scenario) = self.playable() {
+            self.balance.start(scenario, self.history.state);
+        }
+    }
+
+    fn top_bar(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        let bar = ui.horizontal_centered(|ui| {
+            let press = |ui: &mut Ui, frame: &mut Frame, button: Button, tip: &str| {
+                button.show(ui, frame.textures).on_hover_text(tip).clicked()
+            };
+            let ways = [
+                ("Title screen", "menu", "", Leaving::Menu),
+                ("New", "generate", " (Ctrl+N)", Leaving::New),
+                ("Open", "open", " or import (Ctrl+O)", Leaving::Browse),
+            ];
+            for (label, icon, tip, leaving) in ways {
+                let button =
+                    if tip.is_empty() { Button::new(label).icon_only(icon) } else { Button::new(label).icon(icon) };
+                if press(ui, frame, button, &format!("{label}{tip}")) {
+                    self.ask_to_leave(leaving);
+                }
+            }
+            if press(ui, frame, Button::new("Save").icon("save"), "Ctrl+S") {
+                self.save(None, frame);
+            }
+            if press(ui, frame, Button::new("Save as"), "Ctrl+Shift+S") {
+                self.browse(Purpose::Save(None));
+            }
+            if press(ui, frame, Button::new("Undo").icon("undo").dim(!self.history.can_undo()), "Ctrl+Z") {
+                self.travel(History::undo);
+            }
+            if press(ui, frame, Button::new("Redo").icon_only("redo").dim(!self.history.can_redo()), "Redo (Ctrl+Y)") {
+                self.travel(History::redo);
+            }
+            let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let plays =
+                    press(ui, frame, Button::new("Play").icon("play").primary(), "Try the fight now, and come back");
+                if press(ui, frame, Button::new("Test balance").icon("balance"), "The computer plays it many times") {
+                    self.run_balance();
+                }
+                self.wants_whole_map |= press(ui, frame, Button::new("Fit"), "Show the whole map (Ctrl+0)");
+                self.shows_grid ^= press(
+                    ui,
+                    frame,
+                    Button::new("Grid").icon_only("grid").selected(self.shows_grid),
+                    "Grid lines (Ctrl+G)",
+                );
+                let title = format!("{}{}", self.draft.setup.name, if self.is_saved() { "" } else { " •" });
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(egui::Label::new(theme::title(title, 17.0)).truncate())
+                });
+                plays.then(|| self.playable()).flatten().map(|scenario| Exit::Trial(scenario, None))
+            });
+            right.inner
+        });
+        bar.inner
+    }
+
+    fn status(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            for (overlay, label, tip) in OVERLAYS.into_iter().rev() {
+                if Button::new(label)
+                    .selected(self.survey.overlay == overlay)
+                    .show(ui, frame.textures)
+                    .on_hover_text(tip)
+                    .clicked()
+                {
+                    self.survey.overlay = if self.survey.overlay == overlay { Overlay::Nothing } else { overlay };
+                }
+            }
+            theme::icon(ui, frame.textures, "eye", 22.0);
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                let (map, findings) = (&self.draft.map, &self.survey.findings);
+                let place = self.hovered.and_then(|cell| {
+                    Some(format!("   {:?} {}", map.grid.column_and_row(cell), map.tile(cell)?.name()))
+                });
+                ui.add(
+                    egui::Label::new(format!("{}{}", self.tool.instruction(), place.unwrap_or_default())).truncate(),
+                );
+                let fault = findings.fault.iter().map(|fault| format!("Not playable yet: {fault}"));
+                let remarks = self.notice.clone().unwrap_or_else(|| {
+                    fault.chain(findings.warnings.iter().cloned()).map(|line| line + ".  ").collect()
+                });
+                probe::note("remarks", ui.cursor().min, || remarks.replace('\n', " "));
+                ui.add(egui::Label::new(RichText::new(remarks).color(theme::GOLD)).truncate());
+            });
+        });
+    }
+
+    fn panels(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        let tabs = [
+            (Tab::Selected, "Item"),
+            (Tab::Fight, "Fight"),
+            (Tab::Map, "Map"),
+            (Tab::Balance, "Balance"),
+            (Tab::Export, "Export"),
+        ];
+        widgets::choose(ui, frame, "", &mut self.tab, &tabs);
+        ui.separator();
+        let (mut exit, mut wants_run) = (None, false);
+        egui::ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
+            Tab::Selected => self.inspector(ui, frame),
+            Tab::Fight => self.fight_panel(ui, frame),
+            Tab::Map => self.map_panel(ui, frame),
+            Tab::Balance => exit = self.balance.show(ui, frame, self.history.state, &mut wants_run),
+            Tab::Export => self.export_panel(ui, frame),
+        });
+        if wants_run {
+            self.run_balance();
+        }
+        exit
+    }
+}
