@@ -1,6 +1,6 @@
 //! People's own pictures: PNG, JPEG and WebP, told apart by their first bytes and reduced as they are read.
 
-use std::io::Cursor;
+use std::{io::Cursor, ops::Range};
 
 use resvg::tiny_skia::{IntSize, Pixmap};
 use zune_jpeg::{
@@ -30,8 +30,28 @@ fn png_reader(bytes: &[u8]) -> Result<png::Reader<Cursor<&[u8]>>, String> {
 }
 
 fn jpeg_reader(bytes: &[u8]) -> JpegDecoder<ZCursor<&[u8]>> {
-    let options = DecoderOptions::default().set_max_width(1 << 16).set_max_height(1 << 16).set_strict_mode(true);
+    let options = DecoderOptions::default().set_max_width(1 << 16).set_max_height(1 << 16).set_strict_mode(false);
     JpegDecoder::new_with_options(ZCursor::new(bytes), options.jpeg_set_out_colorspace(ColorSpace::RGB))
+}
+
+/// Whether a JPEG reaches its closing marker. The decoder would fill in whatever is missing.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    let mut rest = bytes;
+    loop {
+        rest = match rest {
+            [0xff, 0xd9, ..] => return true,
+            // These markers give their length, and may hold a whole thumbnail.
+            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
+                rest.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default()
+            }
+            [_, later @ ..] => later,
+            [] => return false,
+        }
+    }
+}
+
+fn webp_is_whole(bytes: &[u8]) -> bool {
+    matches!(*bytes, [_, _, _, _, a, b, c, d, ref rest @ ..] if rest.len() >= u32::from_le_bytes([a, b, c, d]) as usize)
 }
 
 /// From its header alone. A picture past the limit is refused here.
@@ -70,16 +90,18 @@ pub(crate) fn decode(bytes: &[u8], longest: u32) -> Result<Pixmap, String> {
                 while let Some(row) = reader.next_row().map_err(damaged)? {
                     reducer.add(row.data());
                 }
+                reader.finish().map_err(damaged)?;
                 Vec::new()
             }
         }
-        Some("jpg") => jpeg_reader(bytes).decode().map_err(damaged)?,
-        _ => {
+        Some("jpg") if jpeg_is_whole(bytes) => jpeg_reader(bytes).decode().map_err(damaged)?,
+        Some("webp") if webp_is_whole(bytes) => {
             let mut reader = image_webp::WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?;
             let mut whole = vec![0; reader.output_buffer_size().unwrap_or(0)];
             reader.read_image(&mut whole).map_err(damaged)?;
             whole
         }
+        _ => return Err(damaged("its end is missing")),
     };
     whole.chunks_exact((whole.len() / height as usize).max(1)).for_each(|row| reducer.add(row));
     let size = IntSize::from_wh(reducer.to.0 as u32, reducer.to.1 as u32);
@@ -90,59 +112,83 @@ pub(crate) fn decode(bytes: &[u8], longest: u32) -> Result<Pixmap, String> {
 struct Reducer {
     from: (usize, usize),
     to: (usize, usize),
-    row: usize,
+    /// The columns that are read, each with the column that it goes to.
+    columns: Vec<(usize, usize)>,
+    /// The next row to come, and the row being gathered.
+    row: (usize, usize),
     /// Premultiplied red, green, blue and alpha, and a count, for the row being gathered.
-    sums: Vec<[u64; 5]>,
+    sums: Vec<[u32; 5]>,
     pixels: Vec<u8>,
+}
+
+/// The pixels along one axis whose centres fall in the `nth` reduced one.
+fn span(nth: usize, from: usize, to: usize) -> Range<usize> {
+    let edge = |nth: usize| ((2 * nth as u64 * from as u64 + to as u64) / (2 * to as u64)) as usize;
+    edge(nth)..edge(nth + 1)
+}
+
+/// Those of a span that are read. Eight to sixteen give as good an average as all would.
+fn samples(span: Range<usize>) -> impl Iterator<Item = usize> {
+    let step = (span.len() / 8).max(1);
+    span.skip(step / 2).step_by(step)
 }
 
 impl Reducer {
     fn new(width: u32, height: u32, longest: u32) -> Self {
         let scale = (f64::from(longest) / f64::from(width.max(height))).min(1.0);
         let [across, down] = [width, height].map(|side| ((f64::from(side) * scale).round() as usize).max(1));
+        let sources = |nth| samples(span(nth, width as usize, across)).map(move |column| (column, nth));
         Self {
             from: (width as usize, height as usize),
             to: (across, down),
-            row: 0,
+            columns: (0..across).flat_map(sources).collect(),
+            row: (0, 0),
             sums: vec![[0; 5]; across],
             pixels: Vec::new(),
         }
     }
 
     fn add(&mut self, row: &[u8]) {
-        let (mut column, mut along) = (0, 0);
-        for pixel in row.chunks_exact((row.len() / self.from.0).max(1)).take(self.from.0) {
-            let (red, green, blue, alpha) = match *pixel {
-                [red, green, blue] => (red, green, blue, 255),
-                [red, green, blue, alpha, ..] => (red, green, blue, alpha),
-                [grey, alpha] => (grey, grey, grey, alpha),
-                _ => (pixel[0], pixel[0], pixel[0], 255),
-            };
-            let (sum, alpha) = (&mut self.sums[column], alpha as u64);
-            *sum = [
-                sum[0] + red as u64 * alpha,
-                sum[1] + green as u64 * alpha,
-                sum[2] + blue as u64 * alpha,
-                sum[3] + 255 * alpha,
-                sum[4] + 255,
-            ];
-            along += self.to.0;
-            if along >= self.from.0 {
-                (column, along) = (column + 1, along - self.from.0);
-            }
+        let rows = span(self.row.1, self.from.1, self.to.1);
+        if samples(rows.clone()).any(|sample| sample == self.row.0) {
+            self.gather(row);
         }
-        self.row += 1;
-        if self.row * self.to.1 / self.from.1 > (self.row - 1) * self.to.1 / self.from.1 {
+        self.row.0 += 1;
+        if self.row.0 == rows.end {
+            self.row.1 += 1;
             for sum in &mut self.sums {
-                let count = sum[4].max(1);
+                let (count, half) = (sum[4].max(1), sum[4] / 2);
                 self.pixels.extend_from_slice(&[
-                    (sum[0] / count) as u8,
-                    (sum[1] / count) as u8,
-                    (sum[2] / count) as u8,
-                    (sum[3] / count) as u8,
+                    ((sum[0] + half) / count) as u8,
+                    ((sum[1] + half) / count) as u8,
+                    ((sum[2] + half) / count) as u8,
+                    ((sum[3] + half) / count) as u8,
                 ]);
                 *sum = [0; 5];
             }
         }
     }
+
+    fn gather(&mut self, row: &[u8]) {
+        let (channels, sums) = (row.len() / self.from.0, &mut self.sums[..]);
+        for &(column, nth) in &self.columns {
+            let at = column * channels;
+            let (red, green, blue, alpha) = match channels {
+                0 => return,
+                1 => (row[at], row[at], row[at], 255),
+                2 => (row[at], row[at], row[at], row[at + 1]),
+                3 => (row[at], row[at + 1], row[at + 2], 255),
+                _ => (row[at], row[at + 1], row[at + 2], row[at + 3]),
+            };
+            let (sum, alpha) = (&mut sums[nth], alpha as u32);
+            sum[0] += red as u32 * alpha;
+            sum[1] += green as u32 * alpha;
+            sum[2] += blue as u32 * alpha;
+            sum[3] += 255 * alpha;
+            sum[4] += 255;
+        }
+    }
 }
+
+#[cfg(test)]
+mod tests;

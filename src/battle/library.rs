@@ -39,6 +39,13 @@ impl Library {
         Self { shelf: Shelf::Saved(files), used: Vec::new(), picture: None }
     }
 
+    /// The files that an encounter names, as they came out of an archive, with the shipped assets behind them.
+    pub fn packed(files: Vec<(String, Source)>) -> Self {
+        let named = files.into_iter().map(|(name, source)| (format!("./{}", name.trim().replace('\\', "/")), source));
+        let assets = shipped::under("assets/").filter(|path| path.ends_with(".ron"));
+        Self::saved(named.chain(assets.filter_map(|path| Some((path.into(), shipped::source(path).ok()?)))).collect())
+    }
+
     /// One of the program's own files, as it was when the fight began.
     pub fn asset(&mut self, path: &str) -> Result<Source, Problem> {
         self.open(path, |_| shipped::source(path))
