@@ -1,12 +1,8 @@
 //! Tiles cut from terrain drawings, and a small picture of a whole map.
 
-use std::collections::HashMap;
+use resvg::tiny_skia::{FillRule, Mask, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
-use resvg::tiny_skia::{
-    FillRule, FilterQuality, Mask, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Stroke, Transform,
-};
-
-use super::{PROP_FOOT, blank, bounds, centre, picture, place};
+use super::{LONGEST_SIDE, bounds, picture, place, print::ground};
 use crate::{
     grid::{Cell, Grid},
     map::{Map, Terrain},
@@ -75,38 +71,15 @@ pub(crate) fn grid_tile(grid: Grid, pixels: u32) -> Option<Pixmap> {
     Some(pixmap)
 }
 
-/// Terrain and props, filling [`bounds`] at so many pixels across.
+/// The ground, filling [`bounds`] at so many pixels across. A picture that cannot be read is left out.
 pub(crate) fn map_picture(map: &Map, width: f32) -> Option<Pixmap> {
-    let [[left, top], [right, bottom]] = bounds(map);
-    let scale = width / (right - left);
-    let mut pixmap = blank(width, (bottom - top) * scale)?;
-    let pixels = (TILE_SPAN * scale).ceil().max(2.0);
-    let paint = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
-    let mut stamp = |art: &Option<Pixmap>, cell: Cell, anchor: [f32; 2]| {
-        let [x, y] = centre(map.grid, cell);
-        let fit = TILE_SPAN * scale / pixels;
-        let onto = Transform::from_translate((x - anchor[0] - left) * scale, (y - anchor[1] - top) * scale)
-            .pre_scale(fit, fit);
-        art.iter().for_each(|art| pixmap.draw_pixmap(0, 0, art.as_ref(), &paint, onto, None));
+    let window @ [[left, top], [right, bottom]] = bounds(map);
+    let scale = (width / (right - left)).min(LONGEST_SIDE / (right - left).max(bottom - top));
+    let size = [right - left, bottom - top].map(|side| (side * scale).round().max(1.0) as u32).into();
+    let without_picture = |_| {
+        let mut bare = map.clone();
+        bare.picture = None;
+        ground(&bare, window, size)
     };
-    let mut tiles: Vec<_> = map.tiles().collect();
-    let mut drawn = HashMap::new();
-    tiles.sort_by_key(|(_, tile)| tile.terrain.layer);
-    for &(cell, ground) in &tiles {
-        let art = drawn
-            .entry((ground.terrain.name, variant(cell)))
-            .or_insert_with(|| tile(map.grid, &ground.terrain, variant(cell), pixels as u32));
-        stamp(art, cell, [TILE_SPAN / 2.0; 2]);
-    }
-    tiles.sort_by_key(|(cell, _)| map.grid.centre(*cell).y);
-    for (cell, prop) in tiles.iter().filter_map(|(cell, tile)| Some((*cell, tile.prop?))) {
-        stamp(
-            drawn
-                .entry((prop.name, VARIANTS))
-                .or_insert_with(|| picture(&format!("props/{}", prop.name.key()), pixels)),
-            cell,
-            PROP_FOOT,
-        );
-    }
-    Some(pixmap)
+    ground(map, window, size).or_else(without_picture).ok()
 }
