@@ -194,3 +194,18 @@ fn a_player_copy_is_the_same_file_as_if_there_were_no_secrets() {
         }
     }
 }
+
+#[test]
+fn low_ink_is_mostly_white_and_has_no_image_but_the_standees() {
+    let folder = scratch("print-low-ink");
+    let text = format!(
+        r#"Encounter(version: 1, name: "Dark", rules: "pericle", map: {}, sides: [(name: "A"), (name: "B")],
+            figures: [(is: "Aldric", side: "A", at: (0, 0)), (is: "Skeleton", side: "B", at: (3, 0))])"#,
+        map("Hex", "Cave", 4, 2, "")
+    );
+    let (_, _, pixels) = read_png(&export(&folder, &text, "map.png", &["--low-ink"]).unwrap());
+    let white = pixels.chunks(4).filter(|pixel| *pixel == [255; 4]).count() as f64 / (pixels.len() / 4) as f64;
+    assert!((0.9..1.0).contains(&white), "{white}");
+    let sheets = read_pdf(&export(&folder, &text, "map.pdf", &["--low-ink"]).unwrap());
+    assert_eq!(sheets.iter().map(|sheet| sheet.images.len()).collect::<Vec<_>>(), [0, 4]);
+}

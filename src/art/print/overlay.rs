@@ -59,7 +59,7 @@ fn grid(drawing: &mut Drawing, map: &Map, window: Window, style: Style) {
             }
         }
     }
-    let (width, colour) = if style.is_low_ink { (1.0_f32, [165, 165, 165, 255]) } else { (1.8, [20, 16, 10, 105]) };
+    let (width, colour) = if style.is_low_ink { (1.2_f32, [150, 150, 150, 255]) } else { (2.2, [20, 16, 10, 150]) };
     drawing.draw(&lines, Pen::Line(width.max(0.5 / style.scale)), colour);
 }
 

@@ -91,8 +91,8 @@ fn join(drawing: &mut Drawing, frame: Window, axis: usize, end: usize, neighbour
     }
     marks.line([point(seam, first - 4.0), point(seam, first - 0.8)]);
     marks.line([point(seam, last + 0.8), point(seam, last + 4.0)]);
-    drawing.draw(&marks, Pen::Line(0.6), WHITE);
-    drawing.draw(&marks, Pen::Line(0.2), BLACK);
+    drawing.draw(&marks, Pen::Line(0.8), WHITE);
+    drawing.draw(&marks, Pen::Line(0.25), BLACK);
     // Along the edge, with its arrow toward the neighbour.
     let words = Text::new(&format!("{} joins {neighbour}", ["▲", "▼"][end])).at([0.0; 2], 3.0, Align::Middle);
     let [x, y] = point(edge + outward * 2.6, (first + last) / 2.0);

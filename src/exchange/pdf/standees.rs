@@ -108,8 +108,7 @@ fn trimmed(art: Pixmap) -> Pixmap {
 /// Dark outlines stay, and colours fade almost to white.
 fn line_work(pixel: PremultipliedColorU8) -> PremultipliedColorU8 {
     let light = pixel.red().max(pixel.green()).max(pixel.blue()).saturating_add(u8::MAX - pixel.alpha());
-    let grey =
-        light.saturating_sub(28).saturating_mul(5).min(225 + light / 8).saturating_add(u8::from(light > 200) * 9);
+    let grey = light.saturating_sub(28).saturating_mul(5).min((light / 6).saturating_add(222));
     PremultipliedColorU8::from_rgba(grey, grey, grey, u8::MAX).unwrap_or(pixel)
 }
 
