@@ -26,6 +26,7 @@ fn main() {
     let (one, two) = (fights_a_second(1), fights_a_second(2));
     println!("Fights a second, one core:   {one:7.0}    target 300");
     println!("Two cores against one:       {:7.2}x", two / one);
+    println!("1,000 fights on two cores:   {:7.2} s  target 3", 1000.0 / two);
     let slowest = |id: &str| embattle::slowest_step(id.as_ref(), 200).unwrap().as_secs_f64() * 1000.0;
     println!(
         "Slowest decision:            {:7.2} ms target 20 ({:.2} ms with a 4-hex drake)",
@@ -52,6 +53,37 @@ fn main() {
         (cpu_ticks(&window) - before) as f64 / IDLE_SECONDS as f64
     );
     println!("Peak memory:                 {:7} MB target 400 (bare window {bare_memory} MB)", peak_megabytes(&window));
+    drop(window);
+
+    let (small, large) = (painting_frame(&screen, "20x20"), painting_frame(&screen, "200x200"));
+    println!("Painting, 200 cells a side:  {:7.2}x   target 2 ({large:.0} ms against {small:.0} ms)", large / small);
+}
+
+/// The mean frame, in milliseconds, while the brush is dragged to and fro over a whole generated forest.
+fn painting_frame(screen: &Screen, size: &str) -> f64 {
+    let run = |command: &mut Command| assert!(command.output().unwrap().status.success());
+    run(screen.command(PROGRAM).args(["generate", "forest", "--size", size, "-o", &format!("{size}.ron")]));
+    let probe = screen.folder.join(size);
+    let mut editor = screen.command(PROGRAM);
+    editor.args(["edit", &format!("{size}.ron")]).env("EMBATTLE_PROBE", &probe);
+    let _window = Running(editor.stderr(Stdio::null()).spawn().unwrap());
+    sleep(Duration::from_secs(6));
+    let mut script = String::from("search --name Embattle windowfocus key b sleep 0.5");
+    for y in (160..560).step_by(50) {
+        script += &format!(" mousemove 400 {y} mousedown 1");
+        (400..800).step_by(3).for_each(|x| script += &format!(" sleep 0.008 mousemove {x} {y}"));
+        script += " mouseup 1";
+    }
+    let mut strokes = Running(screen.command("xdotool").args(script.split(' ')).spawn().unwrap());
+    sleep(Duration::from_millis(600));
+    // The probe is written once a frame.
+    let (start, mut frames) = (Instant::now(), std::collections::HashSet::new());
+    while strokes.0.try_wait().unwrap().is_none() {
+        frames.insert(probe.metadata().unwrap().modified().unwrap());
+        sleep(Duration::from_millis(3));
+    }
+    assert!(std::fs::read_to_string(&probe).unwrap().contains("Brush (on)"));
+    start.elapsed().as_secs_f64() * 1000.0 / frames.len() as f64
 }
 
 fn fights_a_second(jobs: u32) -> f64 {

@@ -1,5 +1,6 @@
 //! A map, with any encounter on it, as it is being made. It may not be playable yet.
 
+mod players;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -138,21 +139,6 @@ impl Draft {
         }
         let roster = self.roster().unwrap_or_default();
         self.setup.figures.iter().map(|figure| figure.standee(&roster)).collect()
-    }
-
-    /// What players may be handed: no ambush, reinforcement or secret label, no hints, and no sign of which
-    /// doors are locked.
-    pub fn player_copy(&self) -> Self {
-        let mut copy = self.clone();
-        copy.setup.figures.retain(|figure| figure.entrance == Entrance::AtOnce);
-        copy.map.labels.retain(|label| !label.is_secret);
-        let unlock = |wall: &crate::map::Wall| match wall.kind.is_door() {
-            true => crate::map::Wall { kind: crate::map::WallKind::Door, ..*wall },
-            false => *wall,
-        };
-        copy.map.set_walls(self.map.wall_list().iter().map(unlock).collect());
-        copy.setup.kept.set("hints", None);
-        copy
     }
 
     pub fn folder(&self) -> Option<&Path> {

@@ -39,6 +39,18 @@ fn words_stay_words_and_a_player_copy_holds_no_secrets() {
     );
 }
 
+#[test]
+fn a_player_copy_drops_the_goal_and_content_of_a_hidden_figure_and_still_plays() {
+    let mut draft = Draft::open("pericle-crypt".as_ref()).unwrap();
+    draft.setup.story.clear();
+    assert!(draft.player_copy().to_text().contains("Ritualist"));
+    let hexer = draft.setup.figures.iter_mut().find(|figure| figure.is == Name::new("Hexer")).unwrap();
+    hexer.entrance = Entrance::Ambush;
+    let copy = draft.player_copy();
+    assert!(!["Morvane", "Hexer", "Ritualist"].iter().any(|secret| copy.to_text().contains(secret)));
+    copy.scenario().unwrap();
+}
+
 /// Plays on, with everyone passing, to the start of a round.
 fn names_in_round(game: &mut Game, round: u32) -> Vec<&'static str> {
     while game.battle().round() < round {

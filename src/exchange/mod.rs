@@ -83,6 +83,9 @@ pub(crate) fn import(path: &Path, how: &Importing) -> Result<Imported, Problem> 
 /// Writes an import's attachments beside `path`, and never over a different file.
 pub(crate) fn attach(attachments: &[(String, Vec<u8>)], path: &Path) -> Result<(), Problem> {
     for (name, bytes) in attachments {
+        if path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)) {
+            return Err(Problem::new(path.display(), "one of its characters has this name; choose another"));
+        }
         let path = path.with_file_name(name);
         if path.exists() && std::fs::read(&path).ok().as_ref() != Some(bytes) {
             return Err(Problem::new(

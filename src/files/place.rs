@@ -47,6 +47,11 @@ impl<'a> Place<'a> {
             .filter_map(move |node| Some((self.source.text.get(node.key.clone()?)?, Self { node, ..self })))
     }
 
+    /// The values directly inside it.
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        self.node.children.iter().map(move |node| Self { node, ..self })
+    }
+
     /// A field to blame; the whole value stands in for one that was left out.
     pub fn field(self, field: &str) -> Self {
         self.get(field).unwrap_or(self)

@@ -70,8 +70,10 @@ fn a_character_file_fights_the_same_however_it_was_saved() {
         assert_eq!(as_json(&["check", folder.join("tamsin.ron").to_str().unwrap()])[0]["kind"], "character");
         as_json(&["sim", folder.join("fight.ron").to_str().unwrap(), "--fights", "10"])
     });
+    // The report spells names as the file does.
+    let folded = reports.each_ref().map(|report| report.to_string().to_lowercase());
     assert!(
-        reports.iter().all(|report| *report == reports[0]) && reports[0]["wins"]["Us"].as_u64() > Some(5),
+        folded.iter().all(|report| *report == folded[0]) && reports[0]["wins"]["Us"].as_u64() > Some(5),
         "{reports:?}"
     );
 }

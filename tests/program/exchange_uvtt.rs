@@ -239,6 +239,10 @@ fn an_archive_carries_the_picture_and_characters_and_a_player_copy_no_secrets() 
     assert_eq!(check(&back)["kind"], "encounter");
     assert_eq!(["hero.ron", "hero-2.ron"].map(|name| text(&back.with_file_name(name))), [character, &traitor]);
     assert_eq!(fs::read(back.with_extension("png")).unwrap(), png(9, 7));
+    let mut over = std::process::Command::new(crate::screen::PROGRAM);
+    over.arg("import").arg(&zip).arg("-o").arg(back.with_file_name("hero.ron"));
+    assert_eq!(over.output().unwrap().status.code(), Some(1));
+    assert_eq!(text(&back.with_file_name("hero.ron")), character);
     let secrets = ["Traitor", "hero-2", "Trapdoor", "Locked"];
     assert!(secrets.iter().all(|secret| unzipped(&zip).contains(secret)));
     convert("export", &fight, &zip, &["--player"]);

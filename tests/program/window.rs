@@ -114,6 +114,7 @@ impl<'a> Window<'a> {
                 "Defer",
                 "Strike",
                 "Kobold",
+                "Snag",
             ])
             .or(find(&seen, "target", ""))
             .or(closer.filter(|_| button(&["Pivot"]).is_none()))
@@ -211,6 +212,57 @@ fn a_character_is_built_wins_on_squares_rests_and_keeps_its_progress() {
     window.press("Keep progress");
     let kept = std::fs::read_to_string(&file).unwrap();
     assert!(kept.contains("checks: {\"Crushing\""), "{kept}");
+}
+
+#[test]
+fn a_room_is_drawn_peopled_recovered_saved_reopened_and_played() {
+    let _turn = alone();
+    let screen = Screen::new("editor");
+    let mut window = Window::open(&screen, &[]);
+    window.press("Make a map");
+    let seen = window.press("Create");
+    let [origin, other] = ["0 0", "2 2"].map(|cell| find(&seen, "cell", cell).unwrap().at);
+    // Only for even columns, which are not shifted.
+    let cell = |column: i32, row: i32| Seen {
+        kind: "cell".into(),
+        at: (origin.0 + (other.0 - origin.0) * column / 2, origin.1 + (other.1 - origin.1) * row / 2),
+        label: format!("{column} {row}"),
+    };
+    let ((left, top), (right, bottom)) = (cell(4, 4).at, cell(10, 8).at);
+    window.xdotool(&format!(
+        "mousemove {left} {top} sleep 0.6 mousedown 1 sleep 0.6 mousemove {right} {bottom} sleep 0.6 mouseup 1"
+    ));
+    window.wait_for("a room", |seen| find(seen, "remarks", "").is_some_and(|it| it.label.contains("sealed")));
+    window.press("Figure");
+    window.click(&cell(6, 6));
+    window.tap("recruit", "Goblin", 1);
+    window.click(&cell(8, 6));
+    let figures = |seen: &[Seen]| seen.iter().filter(|it| it.kind == "figure").cloned().collect::<Vec<_>>();
+    let placed = figures(&window.wait_for("two figures", |seen| figures(seen).len() == 2));
+    drop(window);
+
+    let mut window = Window::open(&screen, &[]);
+    assert_eq!(figures(&window.press("Recover")), placed, "killed before saving, it has lost nothing");
+    window.tap("button", "Save", 1);
+    window.xdotool("search --name Embattle windowfocus sleep 1 type --delay 300 room");
+    window.xdotool("sleep 0.5 key Return");
+    let file = screen.folder.join("room.ron");
+    window.wait_for("the file", |_| file.exists());
+    drop(window);
+
+    let mut window = Window::open(&screen, &["edit", "room.ron"]);
+    window.wait_for("the same figures", |seen| figures(seen) == placed);
+    let text = std::fs::read_to_string(&file).unwrap();
+    assert!(text.contains("Flagstones") && text.contains("Edge("), "{text}");
+    std::fs::write(&file, text.replace("\"Goblin\"", "\"Goblin\", name: \"Snag\"")).unwrap();
+    window.wait_for("a reload", |seen| find(seen, "figure", "Snag").is_some());
+    window.press("Test balance");
+    window.wait_for("a report", |seen| find(seen, "report", "").is_some());
+    window.tap("button", "Play", 1);
+    let (_, attacks) = window.play_until(|seen| find(seen, "ending", "").is_some());
+    assert!(attacks > 0);
+    assert_eq!(figures(&window.press("Back to the editor")).len(), 2);
+    assert!(find(&window.press("Undo"), "figure", "Goblin").is_some(), "its history has outlasted the fight");
 }
 
 #[test]

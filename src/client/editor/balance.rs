@@ -130,11 +130,8 @@ impl Balance {
                     run.stop();
                 }
                 let done = run.report().fights;
-                ui.add(
-                    egui::ProgressBar::new(done as f32 / run.fights as f32)
-                        .fill(theme::EDGE)
-                        .text(format!("{done} of {}", run.fights)),
-                );
+                ui.add(egui::ProgressBar::new(done as f32 / run.fights as f32).fill(theme::GOLD).desired_width(100.0));
+                ui.label(format!("{done} of {}", run.fights));
             }
             None => {
                 *wants_run = Button::new("Run").icon("balance").primary().show(ui, frame.textures).clicked();

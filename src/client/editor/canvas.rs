@@ -220,6 +220,10 @@ impl Editor {
             _ => {}
         }
         if let Some(picture) = board.map.picture.as_ref().filter(|_| self.tool == Tool::FitGrid) {
+            // The usual grid is too faint to compare with the picture's own.
+            for (cell, _) in board.visible_tiles().take(10_000) {
+                board.fill(cell, 1.0, Color32::TRANSPARENT, Stroke::new(1.0, theme::SKY));
+            }
             let [least, most] = picture.corners.map(|corner| board.point(corner));
             for &(x, y) in &self.marks {
                 board.painter.circle(

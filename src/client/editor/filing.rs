@@ -125,6 +125,7 @@ impl Editor {
     /// Gives the dialog back while it is still open.
     pub(super) fn pick_file(&mut self, mut files: Box<FileDialog>, purpose: Purpose, frame: &mut Frame) {
         let path = match files.update(frame.ctx).state() {
+            DialogState::Open if frame.ctx.input(|input| input.key_pressed(egui::Key::Escape)) => return,
             DialogState::Open => return self.dialog = Some(Dialog::Files(files, purpose)),
             DialogState::Picked(path) => path.clone(),
             _ => return,

@@ -63,6 +63,9 @@ impl Editor {
             (setup.figures, setup.options, setup.kept, self.selection) =
                 (Vec::new(), Fields::default(), Fields::default(), Selection::Nothing);
         }
+        for rules in RULESETS.iter().filter(|rules| rules.check_grid(grid).is_err()) {
+            ui.label(theme::faint(format!("For {}, change the grid under Map.", rules.title())));
+        }
         (0..self.draft.setup.sides.len())
             .for_each(|index| drop(ui.push_id(index, |ui| self.side_form(ui, frame, Side(index as u8)))));
         heading(ui, "Options");
@@ -133,6 +136,7 @@ impl Editor {
                     let mut pick = Some(*name);
                     pick_name(ui, "quarry", None, &mut pick, &unique);
                     *name = pick.unwrap_or(*name);
+                    ui.end_row();
                     ui.label(theme::faint("A foe needs a name of its own to be listed."));
                 }
                 GoalEntry::Survive { rounds } | GoalEntry::Hold { rounds, .. } => count(ui, rounds, " rounds"),

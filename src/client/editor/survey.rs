@@ -52,7 +52,11 @@ impl Findings {
         let sealed = first.map_or_else(|| sealed_from_most(map), |from| sealed_from(map, from));
         let mut warnings: Vec<String> =
             map.picture.iter().filter_map(|picture| picture.bytes.as_ref().err()).map(ToString::to_string).collect();
-        warnings.extend((!sealed.is_empty()).then(|| format!("{} cells are sealed off (see Sealed)", sealed.len())));
+        warnings.extend(match sealed.len() {
+            0 => None,
+            1 => Some("One cell is sealed off (see Sealed)".into()),
+            count => Some(format!("{count} cells are sealed off (see Sealed)")),
+        });
         let (roster, mut fields) = (draft.roster().unwrap_or_default(), HashMap::new());
         for figure in figures.iter().map(|figure| figure.standee(&roster)).filter(|figure| figure.size.is_large()) {
             let Some(foe) = figures.iter().find(|other| other.side != figure.side) else { continue };

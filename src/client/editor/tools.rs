@@ -139,12 +139,12 @@ impl Editor {
             .rposition(|figure| figure.standee(&self.roster).size.cells(figure.pose).contains(&cell))
     }
 
-    fn wall_at(&self, at: Pos2) -> Option<usize> {
+    fn wall_at(&self, at: Pos2, reach: f32) -> Option<usize> {
         let distances =
             self.draft.map.wall_list().iter().map(|wall| shapes::distance_to(self.draft.map.grid, at, wall.line));
         distances
             .enumerate()
-            .filter(|(_, distance)| *distance < NEAR)
+            .filter(|(_, distance)| *distance < reach)
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map(|(index, _)| index)
     }
@@ -154,7 +154,8 @@ impl Editor {
         let is_near = |point| at.distance(shapes::spot(map.grid, point)) < NEAR;
         let mark = map.labels.iter().rposition(|label| is_near(label.at)).map(Hit::Label);
         let thing = mark.or_else(|| map.lights.iter().rposition(|light| is_near(light.at)).map(Hit::Light));
-        let thing = thing.or_else(|| self.figure_at(cell).map(Hit::Figure)).or_else(|| self.wall_at(at).map(Hit::Wall));
+        let thing =
+            thing.or_else(|| self.figure_at(cell).map(Hit::Figure)).or_else(|| self.wall_at(at, NEAR).map(Hit::Wall));
         thing.unwrap_or(if map.tile(cell).is_some_and(|tile| tile.prop.is_some()) { Hit::Prop } else { Hit::Ground })
     }
 
@@ -188,13 +189,15 @@ impl Editor {
         let (grid, walls) = (self.draft.map.grid, self.draft.map.wall_list());
         let is_short =
             |line: &Segment| shapes::spot(grid, line.0).distance(shapes::spot(grid, line.1)) < 2.5 * art::CELL_WIDTH;
+        // A door is nearly always meant for a wall.
+        let reach = if self.tool == Tool::Door { art::CELL_WIDTH / 2.0 } else { NEAR };
         match (shapes::nearest_corner(grid, from), shapes::nearest_corner(grid, to)) {
             _ if modifiers.alt && from.distance(to) > NEAR => {
                 vec![Segment(art::point_at(grid, from.into()), art::point_at(grid, to.into()))]
             }
             (first, last) if first != last && from.distance(to) > NEAR => shapes::edges_between(grid, first, last),
             _ => self
-                .wall_at(to)
+                .wall_at(to, reach)
                 .map(|index| walls[index].line)
                 .filter(is_short)
                 .or_else(|| shapes::nearest_edge(grid, to))

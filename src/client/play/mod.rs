@@ -293,7 +293,9 @@ impl Session {
         for _ in 0..STEPS_A_FRAME {
             let hints = self.log.hints.len();
             seconds = self.show.play(seconds, &mut self.view, &mut self.log, &self.scenario);
-            if self.log.hints.len() > hints {
+            if (0..self.scenario.sides.len()).all(|side| self.player(Side(side as u8)) == Player::Computer) {
+                self.log.put_hints_away();
+            } else if self.log.hints.len() > hints {
                 self.offer_age = -READING_TIME;
             }
             if self.show.is_playing() {

@@ -266,10 +266,11 @@ impl Mind<'_> {
         self.best_move(if seeks_ground { "makes for the marked ground" } else { "closes with the nearest foe" }, score)
     }
 
-    /// Only when it must Regroup, or is in the open with no charge to make.
+    /// Only when it must Regroup, or is in the open with no charge to make. Every third round it closes in instead,
+    /// or two riders could mirror each other for ever.
     fn wheel(&self) -> Option<Decision> {
-        let is_bound = self.scene.is_engaged(self.piece) && !movement::is_regrouping(self.world, &self.me);
-        if is_bound
+        let stays_close = self.scene.is_engaged(self.piece) || self.world.round().is_multiple_of(3);
+        if (stays_close && !movement::is_regrouping(self.world, &self.me))
             || self.me.mount().is_none()
             || !self.me.content.allows(Effect::Charge)
             || self.world.has::<ExtraAction>(Id::TABLE)
