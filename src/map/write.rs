@@ -15,7 +15,10 @@ fn pair(point: Point) -> String {
     format!("({}, {})", short(x), short(y))
 }
 
-fn kind(tile: &Tile) -> (Name, Option<Name>, i8) {
+/// Terrain, prop and height: what one symbol stands for.
+type Kind = (Name, Option<Name>, i8);
+
+fn kind(tile: &Tile) -> Kind {
     (tile.terrain.name, tile.prop.map(|prop| prop.name), tile.height)
 }
 
@@ -68,7 +71,7 @@ impl Map {
     }
 
     /// Each kind of tile takes a symbol that suggests it, if that is free.
-    fn legend(&self) -> (Vec<String>, HashMap<(Name, Option<Name>, i8), char>) {
+    fn legend(&self) -> (Vec<String>, HashMap<Kind, char>) {
         let (mut lines, mut symbols) = (Vec::new(), HashMap::new());
         for tile in &self.tiles {
             if symbols.contains_key(&kind(tile)) {

@@ -261,7 +261,7 @@ fn a_room_is_drawn_peopled_recovered_saved_reopened_and_played() {
     window.tap("button", "Play", 1);
     let (_, attacks) = window.play_until(|seen| find(seen, "ending", "").is_some());
     assert!(attacks > 0);
-    assert_eq!(figures(&window.press("Back to the editor")).len(), 2);
+    assert_eq!(figures(&window.press("Editor")).len(), 2);
     assert!(find(&window.press("Undo"), "figure", "Goblin").is_some(), "its history has outlasted the fight");
 }
 

@@ -1,6 +1,7 @@
 //! The map editor. Tools and panels change the draft directly, and its history notices.
 
 mod balance;
+mod bars;
 mod canvas;
 mod clip;
 mod dialogs;
@@ -22,7 +23,7 @@ use std::{
     sync::Arc,
 };
 
-use bevy_egui::egui::{self, Align, Key, Layout, Pos2, RichText, Ui};
+use bevy_egui::egui::{self, Key, Pos2, Ui};
 
 pub use disk::unsaved_work;
 pub use filing::is_only_a_map;
@@ -31,8 +32,7 @@ use super::{
     Exit, Frame,
     board::{Lens, Outlook},
     job::Job,
-    probe,
-    theme::{self, Button},
+    probe, theme,
 };
 use crate::{
     battle::{Recruit, Scenario, Side},
@@ -45,7 +45,7 @@ use dialogs::{Dialog, Leaving};
 use disk::{Recovery, Watch};
 use filing::Purpose;
 use history::History;
-use survey::{Findings, OVERLAYS, Overlay};
+use survey::Findings;
 use tools::{Paint, TOOLS, Tool};
 
 #[derive(Clone, PartialEq)]
@@ -229,6 +229,7 @@ impl Editor {
         bar(egui::Panel::bottom("editor status"), 52.0).show(ui, |ui| self.status(ui, frame));
         bar(egui::Panel::left("palette"), 232.0).show(ui, |ui| self.palette(ui, frame));
         exit = bar(egui::Panel::right("editor panels"), 316.0).show(ui, |ui| self.panels(ui, frame)).inner.or(exit);
+        let has_board = self.lens.is_some();
         self.canvas(ui, frame);
         exit = self.dialogs(frame).or(exit);
         if self.stroke.is_none() && !is_typing && !ui.input(|input| input.pointer.any_down()) {
@@ -242,7 +243,11 @@ impl Editor {
             frame.ctx.request_repaint();
         }
         probe::note("state", Pos2::ZERO, || {
-            format!("{} {} editing", if self.checking.is_some() { "busy" } else { "idle" }, self.history.state)
+            format!(
+                "{} {} editing",
+                if self.checking.is_some() || !has_board { "busy" } else { "idle" },
+                self.history.state
+            )
         });
         exit
     }
@@ -304,114 +309,5 @@ impl Editor {
         if let Some(scenario) = self.playable() {
             self.balance.start(scenario, self.history.state);
         }
-    }
-
-    fn top_bar(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
-        let bar = ui.horizontal_centered(|ui| {
-            let press = |ui: &mut Ui, frame: &mut Frame, button: Button, tip: &str| {
-                button.show(ui, frame.textures).on_hover_text(tip).clicked()
-            };
-            let ways = [
-                ("Title screen", "menu", "", Leaving::Menu),
-                ("New", "generate", " (Ctrl+N)", Leaving::New),
-                ("Open", "open", " or import (Ctrl+O)", Leaving::Browse),
-            ];
-            for (label, icon, tip, leaving) in ways {
-                let button =
-                    if tip.is_empty() { Button::new(label).icon_only(icon) } else { Button::new(label).icon(icon) };
-                if press(ui, frame, button, &format!("{label}{tip}")) {
-                    self.ask_to_leave(leaving);
-                }
-            }
-            if press(ui, frame, Button::new("Save").icon("save"), "Ctrl+S") {
-                self.save(None, frame);
-            }
-            if press(ui, frame, Button::new("Save as"), "Ctrl+Shift+S") {
-                self.browse(Purpose::Save(None));
-            }
-            if press(ui, frame, Button::new("Undo").icon("undo").dim(!self.history.can_undo()), "Ctrl+Z") {
-                self.travel(History::undo);
-            }
-            if press(ui, frame, Button::new("Redo").icon_only("redo").dim(!self.history.can_redo()), "Redo (Ctrl+Y)") {
-                self.travel(History::redo);
-            }
-            let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let plays =
-                    press(ui, frame, Button::new("Play").icon("play").primary(), "Try the fight now, and come back");
-                if press(ui, frame, Button::new("Test balance").icon("balance"), "The computer plays it many times") {
-                    self.run_balance();
-                }
-                self.wants_whole_map |= press(ui, frame, Button::new("Fit"), "Show the whole map (Ctrl+0)");
-                self.shows_grid ^= press(
-                    ui,
-                    frame,
-                    Button::new("Grid").icon_only("grid").selected(self.shows_grid),
-                    "Grid lines (Ctrl+G)",
-                );
-                let title = format!("{}{}", self.draft.setup.name, if self.is_saved() { "" } else { " •" });
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(egui::Label::new(theme::title(title, 17.0)).truncate())
-                });
-                plays.then(|| self.playable()).flatten().map(|scenario| Exit::Trial(scenario, None))
-            });
-            right.inner
-        });
-        bar.inner
-    }
-
-    fn status(&mut self, ui: &mut Ui, frame: &mut Frame) {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for (overlay, label, tip) in OVERLAYS.into_iter().rev() {
-                if Button::new(label)
-                    .selected(self.survey.overlay == overlay)
-                    .show(ui, frame.textures)
-                    .on_hover_text(tip)
-                    .clicked()
-                {
-                    self.survey.overlay = if self.survey.overlay == overlay { Overlay::Nothing } else { overlay };
-                }
-            }
-            theme::icon(ui, frame.textures, "eye", 22.0);
-            ui.vertical(|ui| {
-                ui.spacing_mut().item_spacing.y = 2.0;
-                let (map, findings) = (&self.draft.map, &self.survey.findings);
-                let place = self.hovered.and_then(|cell| {
-                    Some(format!("   {:?} {}", map.grid.column_and_row(cell), map.tile(cell)?.name()))
-                });
-                ui.add(
-                    egui::Label::new(format!("{}{}", self.tool.instruction(), place.unwrap_or_default())).truncate(),
-                );
-                let fault = findings.fault.iter().map(|fault| format!("Not playable yet: {fault}"));
-                let remarks = self.notice.clone().unwrap_or_else(|| {
-                    fault.chain(findings.warnings.iter().cloned()).map(|line| line + ".  ").collect()
-                });
-                probe::note("remarks", ui.cursor().min, || remarks.replace('\n', " "));
-                ui.add(egui::Label::new(RichText::new(remarks).color(theme::GOLD)).truncate());
-            });
-        });
-    }
-
-    fn panels(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
-        let tabs = [
-            (Tab::Selected, "Item"),
-            (Tab::Fight, "Fight"),
-            (Tab::Map, "Map"),
-            (Tab::Balance, "Balance"),
-            (Tab::Export, "Export"),
-        ];
-        widgets::choose(ui, frame, "", &mut self.tab, &tabs);
-        ui.separator();
-        let (mut exit, mut wants_run) = (None, false);
-        egui::ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
-            Tab::Selected => self.inspector(ui, frame),
-            Tab::Fight => self.fight_panel(ui, frame),
-            Tab::Map => self.map_panel(ui, frame),
-            Tab::Balance => exit = self.balance.show(ui, frame, self.history.state, &mut wants_run),
-            Tab::Export => self.export_panel(ui, frame),
-        });
-        if wants_run {
-            self.run_balance();
-        }
-        exit
     }
 }

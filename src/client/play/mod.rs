@@ -232,7 +232,7 @@ impl Session {
         self.action_bar(ui, frame);
         self.side_panel(ui, frame);
         self.order_strip(ui, frame);
-        let area = ui.available_rect_before_wrap();
+        let (area, has_board) = (ui.available_rect_before_wrap(), self.lens.is_some());
         self.stage(ui, frame, area);
         self.overlays(frame, area);
         let exit = self.dialogs(frame).or(is_leaving.then_some(Exit::Menu));
@@ -245,7 +245,12 @@ impl Session {
             frame.ctx.request_repaint();
         }
         probe::note("state", Pos2::ZERO, || {
-            format!("{} {} {}", if self.is_busy() { "busy" } else { "idle" }, self.game.history().done, self.view.phase)
+            format!(
+                "{} {} {}",
+                if self.is_busy() || !has_board { "busy" } else { "idle" },
+                self.game.history().done,
+                self.view.phase
+            )
         });
         exit
     }

@@ -72,9 +72,9 @@ fn plan(world: &World, figure: &Fighter) -> Option<Plan> {
         return None;
     }
     let (icon, label) = caption(figure, *action);
-    let words = match aim {
-        &Aim::Figure(other) if action.is_attack() => format!("{label} against {}", world.name(other)),
-        &Aim::Figure(other) => format!("{label} for {}", world.name(other)),
+    let words = match *aim {
+        Aim::Figure(other) if action.is_attack() => format!("{label} against {}", world.name(other)),
+        Aim::Figure(other) => format!("{label} for {}", world.name(other)),
         _ => label,
     };
     Some(Plan { icon, words, aim: aim.clone() })
