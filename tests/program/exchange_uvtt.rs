@@ -184,6 +184,23 @@ fn an_export_imports_as_the_same_map_on_every_grid() {
 }
 
 #[test]
+fn walls_but_not_doors_are_painted_into_an_export() {
+    let folder = scratch("uvtt-walls");
+    let (map, file) = (folder.join("lawn.ron"), folder.join("lawn.uvtt"));
+    let lawn = r#"Map(version: 1, grid: Square, legend: {'.': (terrain: "Grass")}, rows: ["..."],
+        walls: [(along: Edge((0, 0), E)), (kind: Door, along: Edge((1, 0), E))])"#;
+    fs::write(&map, lawn).unwrap();
+    convert("export", &map, &file, &["--cell-pixels", "50"]);
+    let written: Value = serde_json::from_str(&text(&file)).unwrap();
+    let image = BASE64_STANDARD.decode(written["image"].as_str().unwrap()).unwrap();
+    let mut reader = png::Decoder::new(Cursor::new(image)).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let depth = reader.next_frame(&mut pixels).unwrap().color_type.samples();
+    let is_grass = |x: usize| matches!(pixels[(25 * 150 + x) * depth..], [red, green, ..] if green > red);
+    assert_eq!([25, 50, 100].map(is_grass), [true, false, true]);
+}
+
+#[test]
 fn a_picture_takes_a_grid_and_a_long_one_is_reduced() {
     let folder = scratch("plain-picture");
     let (file, map) = (folder.join("Road 300x2.PNG"), folder.join("road.ron"));

@@ -11,7 +11,7 @@ use resvg::tiny_skia::Pixmap;
 
 pub(crate) use drawing::{BLACK, Colour, Drawing, Pen, Shape, WHITE};
 pub(crate) use ground::Ground;
-pub(crate) use overlay::{Style, overlay};
+pub(crate) use overlay::{Style, masonry, overlay};
 
 use super::{CELL_WIDTH, ROW_HEIGHT, place, spacing};
 use crate::{

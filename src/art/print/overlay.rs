@@ -44,8 +44,15 @@ pub(crate) fn overlay(map: &Map, window: Window, style: Style) -> Drawing {
     if style.is_low_ink {
         outlines::draw(&mut drawing, map, window, style);
     }
-    walls(&mut drawing, map, window, style);
+    walls(&mut drawing, map, map.wall_list().iter(), window, style);
     map.labels.iter().for_each(|it| label(&mut drawing, map, it, window, style));
+    drawing
+}
+
+/// The walls alone, for programs that draw their own grid and doors.
+pub(crate) fn masonry(map: &Map, window: Window, scale: f32) -> Drawing {
+    let (mut drawing, fixed) = (Drawing::default(), map.wall_list().iter().filter(|wall| !wall.kind.is_door()));
+    walls(&mut drawing, map, fixed, window, Style { is_low_ink: false, scale });
     drawing
 }
 
@@ -63,13 +70,13 @@ fn grid(drawing: &mut Drawing, map: &Map, window: Window, style: Style) {
     drawing.draw(&lines, Pen::Line(width.max(0.5 / style.scale)), colour);
 }
 
-fn walls(drawing: &mut Drawing, map: &Map, window: Window, style: Style) {
+fn walls<'a>(drawing: &mut Drawing, map: &Map, walls: impl Iterator<Item = &'a Wall>, window: Window, style: Style) {
     let ends = |wall: &Wall| [wall.line.0, wall.line.1].map(|end| place(map.grid, end));
     let length = |[from, to]: [[f32; 2]; 2]| (to[0] - from[0]).hypot(to[1] - from[1]);
     let is_shown =
         |wall: &&Wall| is_near(window, ends(wall), 16.0 + if wall.is_open { length(ends(wall)) } else { 0.0 });
     let (walls, openings): (Vec<&Wall>, Vec<&Wall>) =
-        map.wall_list().iter().filter(is_shown).partition(|wall| wall.kind == WallKind::Wall);
+        walls.filter(is_shown).partition(|wall| wall.kind == WallKind::Wall);
     for (width, colour) in [(18.0, INK), (12.0, style.paint(STONE))] {
         for some in walls.chunks(WALLS_AT_ONCE) {
             let mut shape = Shape::default();

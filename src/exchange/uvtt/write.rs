@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use resvg::tiny_skia::Transform;
 use serde_json::{Value, json};
 
 use super::{Ours, Spot, hash, layout::Layout};
@@ -46,7 +47,14 @@ fn text(map: &Map, cell_pixels: u32) -> Result<String, String> {
         let limit = MOST_PIXELS / 1_000_000;
         return Err(format!("a picture has at most {limit} megapixels: use {most} or fewer pixels to a cell"));
     }
-    let ground = art::print::ground(map, layout.window(), (columns * cell_pixels, rows * cell_pixels))?;
+    let window @ [[left, top], [right, _]] = layout.window();
+    let mut ground = art::print::ground(map, window, (columns * cell_pixels, rows * cell_pixels))?;
+    // Other programs do not show walls to players. A picture has its own.
+    if map.picture.is_none() {
+        let scale = ground.width() as f32 / (right - left);
+        let onto = Transform::from_scale(scale, scale).pre_translate(-left, -top);
+        art::print::masonry(map, window, scale).paint(&mut ground, onto);
+    }
     let image = BASE64_STANDARD.encode(to_png(ground)?);
     let picture = map.picture.as_ref().and_then(|picture| picture.bytes.as_ref().ok());
     let ours = Ours {
