@@ -63,7 +63,7 @@ impl<'a> Window<'a> {
         self.xdotool(&format!("mousemove {} {} sleep 0.5 click 1", target.at.0, target.at.1));
         let gist = |seen: &[Seen]| {
             seen.iter()
-                .filter(|seen| ["state", "button", "option"].contains(&seen.kind.as_str()))
+                .filter(|seen| ["state", "button", "option", "hint"].contains(&seen.kind.as_str()))
                 .cloned()
                 .collect::<Vec<_>>()
         };

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align, Align2, Context, Layout, Order, Pos2, Rect, R
 
 use super::{
     super::{
-        Frame,
+        Frame, probe,
         theme::{self, Button},
     },
     Session,
@@ -124,6 +124,7 @@ impl Session {
             for (index, is_shown) in log.hints_on_show() {
                 theme::card().fill(theme::PARCHMENT).inner_margin(8).show(ui, |ui| {
                     ui.set_width(196.0);
+                    probe::note("hint", ui.cursor().min, || index.to_string());
                     ui.label(
                         RichText::new(scenario.hints.get(*index).map_or("", |hint| &hint.text))
                             .size(13.5)
