@@ -55,12 +55,14 @@ fn main() {
     println!("Peak memory:                 {:7} MB target 400 (bare window {bare_memory} MB)", peak_megabytes(&window));
     drop(window);
 
-    let (small, large) = (painting_frame(&screen, "20x20"), painting_frame(&screen, "200x200"));
-    println!("Painting, 200 cells a side:  {:7.2}x   target 2 ({large:.0} ms against {small:.0} ms)", large / small);
+    for (zoom, keys) in [("as it opens:", "b"), ("zoomed out: ", "b ctrl+0")] {
+        let [small, large] = ["20x20", "200x200"].map(|size| painting_frame(&screen, size, keys));
+        println!("Painting 200x200, {zoom}{:6.2}x   target 2 ({large:.0} ms against {small:.0} ms)", large / small);
+    }
 }
 
-/// The mean frame, in milliseconds, while the brush is dragged to and fro over a whole generated forest.
-fn painting_frame(screen: &Screen, size: &str) -> f64 {
+/// The mean frame, in milliseconds, while the brush is dragged across a generated forest.
+fn painting_frame(screen: &Screen, size: &str, keys: &str) -> f64 {
     let run = |command: &mut Command| assert!(command.output().unwrap().status.success());
     run(screen.command(PROGRAM).args(["generate", "forest", "--size", size, "-o", &format!("{size}.ron")]));
     let probe = screen.folder.join(size);
@@ -68,14 +70,14 @@ fn painting_frame(screen: &Screen, size: &str) -> f64 {
     editor.args(["edit", &format!("{size}.ron")]).env("EMBATTLE_PROBE", &probe);
     let _window = Running(editor.stderr(Stdio::null()).spawn().unwrap());
     sleep(Duration::from_secs(6));
-    let mut script = String::from("search --name Embattle windowfocus key b sleep 0.5");
+    let mut script = format!("search --name Embattle windowfocus key {keys} sleep 1.5");
     for y in (160..560).step_by(50) {
         script += &format!(" mousemove 400 {y} mousedown 1");
         (400..800).step_by(3).for_each(|x| script += &format!(" sleep 0.008 mousemove {x} {y}"));
         script += " mouseup 1";
     }
     let mut strokes = Running(screen.command("xdotool").args(script.split(' ')).spawn().unwrap());
-    sleep(Duration::from_millis(600));
+    sleep(Duration::from_millis(1600));
     // The probe is written once a frame.
     let (start, mut frames) = (Instant::now(), std::collections::HashSet::new());
     while strokes.0.try_wait().unwrap().is_none() {

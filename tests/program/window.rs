@@ -266,6 +266,17 @@ fn a_room_is_drawn_peopled_recovered_saved_reopened_and_played() {
 }
 
 #[test]
+fn the_middle_of_a_large_map_has_its_ground() {
+    let _turn = alone();
+    let screen = Screen::new("large");
+    let rows = format!("\"{}\",", ".".repeat(200)).repeat(200);
+    let lawn = format!(r#"Map(version: 1, grid: Hex, legend: {{'.': (terrain: "Grass")}}, rows: [{rows}])"#);
+    std::fs::write(screen.folder.join("lawn.ron"), lawn).unwrap();
+    // The board is just under half of the window.
+    Window::open(&screen, &["edit", "lawn.ron"]).wait_for("grass all over", |_| screen.greenness() > 0.35);
+}
+
+#[test]
 fn with_no_driver_or_a_dead_display_it_says_what_to_do() {
     let screen = Screen::new("no-driver");
     let failures = [

@@ -63,11 +63,12 @@ pub fn hang_picture(
     let backdrop = backdrop.into_inner();
     let picture = client.outlook().and_then(|outlook| {
         let picture = outlook.map.picture.as_ref()?;
-        let corners = picture.corners.map(|corner| art::place(outlook.map.grid, corner));
+        let magnification = outlook.magnification(&window);
+        let corners = picture.corners.map(|corner| art::place(outlook.map.grid, corner).map(|at| at * magnification));
         Some((
             picture.bytes.clone().ok()?,
             corners,
-            outlook.lens.zoom * outlook.interface_zoom * window.scale_factor(),
+            outlook.lens.zoom * outlook.interface_zoom * window.scale_factor() / magnification,
             picture.file.clone(),
         ))
     });

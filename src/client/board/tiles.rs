@@ -43,6 +43,19 @@ pub struct Outlook<'a> {
     pub shows_grid: bool,
 }
 
+impl Outlook<'_> {
+    fn tile_pixels(&self, window: &Window) -> u32 {
+        let needed = TILE_SPAN * self.lens.zoom * self.interface_zoom * window.scale_factor();
+        TILE_PIXELS.into_iter().find(|&pixels| pixels as f32 >= needed).unwrap_or(TILE_PIXELS[5])
+    }
+
+    /// Bevy's units to one of the map's plane. They are the tiles' own pixels, because the tilemap crate
+    /// misplaces all but the first chunk of a layer that is scaled.
+    pub(super) fn magnification(&self, window: &Window) -> f32 {
+        self.tile_pixels(window) as f32 / TILE_SPAN
+    }
+}
+
 pub fn fresh_identity() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(0);
     LAST.fetch_add(1, Ordering::Relaxed) + 1
@@ -96,12 +109,11 @@ fn lay_terrain(
     let (laid, outlook) = (laid.into_inner(), client.outlook());
     let wanted = outlook.as_ref().map(|outlook| {
         // The lens is in egui's points, and the camera in the window's.
-        let (origin, zoom) =
-            (outlook.lens.origin.to_vec2() * outlook.interface_zoom, outlook.lens.zoom * outlook.interface_zoom);
+        let origin = outlook.lens.origin.to_vec2() * outlook.interface_zoom;
+        let zoom = outlook.lens.zoom * outlook.interface_zoom / outlook.magnification(&window);
         let middle = Vec2::new(window.width() / 2.0 - origin.x, origin.y - window.height() / 2.0) / zoom;
         **camera = Transform::from_translation(middle.extend(0.0)).with_scale(Vec3::new(1.0 / zoom, 1.0 / zoom, 1.0));
-        let needed = TILE_SPAN * zoom * window.scale_factor();
-        (outlook.identity, TILE_PIXELS.into_iter().find(|&pixels| pixels as f32 >= needed).unwrap_or(TILE_PIXELS[5]))
+        (outlook.identity, outlook.tile_pixels(&window))
     });
     if wanted != laid.shown {
         let old = laid.tiles.drain().map(|(_, tile)| tile).chain(laid.layers.drain().map(|(_, layer)| layer));
@@ -203,7 +215,7 @@ impl Laid {
             grid_size: TilemapGridSize { x: width / scale, y: height / scale },
             tile_size: TilemapTileSize { x: pixels as f32, y: pixels as f32 },
             texture: TilemapTexture::Single(texture.clone()),
-            transform: Transform::from_xyz(left, -bottom, depth).with_scale(Vec3::new(scale, scale, 1.0)),
+            transform: Transform::from_xyz(left / scale, -bottom / scale, depth),
             frustum_culling: FrustumCulling(false),
             // A changed tile rebuilds its whole chunk, and every chunk is drawn whole.
             render_settings: TilemapRenderSettings { render_chunk_size: UVec2::splat(32), ..default() },
