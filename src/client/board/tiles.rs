@@ -29,8 +29,8 @@ use crate::{
 const SETTLING_FRAMES: u32 = 4;
 /// Tiles are drawn at one of these widths, since their textures have no smaller copies.
 const TILE_PIXELS: [u32; 6] = [16, 40, 64, 96, 160, 280];
-/// Cells are laid in blocks this wide, so that a pan seldom lays any.
-const BLOCK: i32 = 8;
+/// Cells are laid in blocks this wide, so that a slow pan seldom lays any.
+const BLOCK: i32 = 2;
 
 /// What a screen wants under its board.
 pub struct Outlook<'a> {
@@ -39,6 +39,8 @@ pub struct Outlook<'a> {
     pub identity: u64,
     pub revision: u64,
     pub lens: Lens,
+    /// The part of the window that no panel covers. Ground outside it would be drawn for nothing.
+    pub area: egui::Rect,
     pub interface_zoom: f32,
     pub shows_grid: bool,
 }
@@ -127,7 +129,7 @@ fn lay_terrain(
         );
         let blocks = outlook
             .lens
-            .window(outlook.map, screen)
+            .window(outlook.map, screen.intersect(outlook.area))
             .map(|range| range.start / BLOCK * BLOCK..(range.end / BLOCK + 1) * BLOCK);
         let part = (outlook.revision, outlook.shows_grid, blocks);
         if laid.part.as_ref() != Some(&part) {

@@ -106,6 +106,7 @@ pub struct Editor {
     notice: Option<String>,
 
     lens: Option<Lens>,
+    area: egui::Rect,
     wants_whole_map: bool,
     interface_zoom: f32,
     shows_grid: bool,
@@ -159,6 +160,7 @@ impl Editor {
             dialog: None,
             notice: None,
             lens: None,
+            area: egui::Rect::EVERYTHING,
             wants_whole_map: false,
             interface_zoom: 1.0,
             shows_grid: true,
@@ -206,6 +208,7 @@ impl Editor {
             identity,
             revision,
             lens: self.lens?,
+            area: self.area,
             interface_zoom: self.interface_zoom,
             shows_grid: self.shows_grid,
         })
@@ -230,6 +233,7 @@ impl Editor {
         bar(egui::Panel::left("palette"), 232.0).show(ui, |ui| self.palette(ui, frame));
         exit = bar(egui::Panel::right("editor panels"), 316.0).show(ui, |ui| self.panels(ui, frame)).inner.or(exit);
         let has_board = self.lens.is_some();
+        self.area = ui.available_rect_before_wrap();
         self.canvas(ui, frame);
         exit = self.dialogs(frame).or(exit);
         if self.stroke.is_none() && !is_typing && !ui.input(|input| input.pointer.any_down()) {

@@ -18,7 +18,7 @@ mod tray;
 
 use std::{path::Path, sync::Arc};
 
-use bevy_egui::egui::{Pos2, Ui};
+use bevy_egui::egui::{Pos2, Rect, Ui};
 
 use super::{
     Exit, Frame,
@@ -212,6 +212,8 @@ impl Session {
             identity: self.identity,
             revision: 0,
             lens: self.lens?,
+            // Its panels change size from one question to the next.
+            area: Rect::EVERYTHING,
             interface_zoom: self.interface_zoom,
             shows_grid: true,
         })
