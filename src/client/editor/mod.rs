@@ -221,7 +221,7 @@ impl Editor {
 
     pub(super) fn show(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
         self.interface_zoom = frame.ctx.zoom_factor();
-        let shown = (self.history.identity, self.history.revision, self.shows_grid, self.history.state);
+        let shown = self.gist();
         let is_typing = frame.ctx.text_edit_focused();
         if self.dialog.is_none() && frame.trouble.is_none() && !is_typing {
             self.read_keys(frame);
@@ -243,7 +243,7 @@ impl Editor {
             self.tend_files(frame);
         }
         // The terrain is laid, and the panels drawn, before this frame's changes were made.
-        if shown != (self.history.identity, self.history.revision, self.shows_grid, self.history.state) {
+        if shown != self.gist() {
             frame.ctx.request_repaint();
         }
         probe::note("state", Pos2::ZERO, || {
@@ -254,6 +254,13 @@ impl Editor {
             )
         });
         exit
+    }
+
+    /// Differs whenever there is something new to draw, such as the result of work in the background.
+    fn gist(&self) -> impl PartialEq + use<> {
+        let History { identity, revision, state, .. } = self.history;
+        let work = (self.exporting.is_some(), self.checking.is_some(), self.checked_state);
+        (identity, revision, state, self.shows_grid, work, self.notice.clone())
     }
 
     fn read_roster(&mut self) {
