@@ -10,7 +10,7 @@ use crate::{
     battle::Look,
     files::Name,
     grid::Grid,
-    map::{Map, Terrain},
+    map::{Map, Terrain, Tile},
 };
 
 /// Past this many pixels in all, textures that are not on screen are let go.
@@ -31,6 +31,9 @@ pub struct Textures {
     /// By art and width in pixels, with the frame in which each was last used.
     kept: HashMap<(Key, u32), (TextureHandle, u64)>,
     frame: u64,
+    distant: Option<((u64, u64), TextureHandle)>,
+    /// What each terrain, bare or under a prop, looks like from far off.
+    colours: HashMap<(Name, Option<Name>), Color32>,
 }
 
 impl Textures {
@@ -86,6 +89,32 @@ impl Textures {
 
     pub fn tile(&mut self, ctx: &Context, grid: Grid, terrain: &Terrain, width: f32) -> TextureId {
         self.get(ctx, Key::Tile(terrain.name, grid), width, |pixels| art::tile(grid, terrain, 0, pixels as u32))
+    }
+
+    /// Drawn again only for another edition of the map.
+    pub fn distant(
+        &mut self,
+        ctx: &Context,
+        edition: (u64, u64),
+        draw: impl FnOnce(&mut Self) -> ColorImage,
+    ) -> TextureId {
+        let kept = self.distant.take().filter(|(drawn, _)| *drawn == edition);
+        let fresh = kept.unwrap_or_else(|| (edition, ctx.load_texture("ground", draw(self), TextureOptions::LINEAR)));
+        self.distant.insert(fresh).1.id()
+    }
+
+    pub fn colour_of(&mut self, tile: &Tile) -> Color32 {
+        let mean = |name: String| {
+            let pixmap = art::picture(&name, 16.0)?;
+            let sum = |channel| pixmap.data().iter().skip(channel).step_by(4).map(|&byte| u32::from(byte)).sum::<u32>();
+            let [red, green, blue] = [0, 1, 2].map(|channel| (255 * sum(channel) / sum(3).max(1)) as u8);
+            Some(Color32::from_rgb(red, green, blue))
+        };
+        *self.colours.entry((tile.terrain.name, tile.prop.map(|prop| prop.name))).or_insert_with(|| {
+            let ground = mean(format!("terrain/{}-1", tile.terrain.name.key())).unwrap_or_default();
+            let prop = tile.prop.and_then(|prop| mean(format!("props/{}", prop.name.key())));
+            prop.map_or(ground, |prop| ground.lerp_to_gamma(prop, 0.7))
+        })
     }
 
     pub fn map(&mut self, ctx: &Context, name: Name, map: &Map, width: f32) -> TextureId {

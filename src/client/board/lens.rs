@@ -7,7 +7,9 @@ use crate::{art, grid::Cell, map::Map};
 /// A zoom at which faces and weapons can be made out.
 const READABLE: f32 = 0.45;
 const ZOOM_STEP: f32 = 1.15;
-const ZOOMS: (f32, f32) = (0.045, 2.0);
+const ZOOMS: (f32, f32) = (0.006, 2.0);
+/// Below this zoom a cell is about 12 points across, and its art cannot be made out.
+const FAR_OFF: f32 = 0.11;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Lens {
@@ -48,6 +50,10 @@ impl Lens {
     fn showing(bounds: Rect, view: Rect) -> Self {
         let zoom = (view.shrink(6.0).size() / bounds.size()).min_elem().clamp(ZOOMS.0, 0.9);
         Self { origin: view.center() - bounds.center().to_vec2() * zoom, zoom }
+    }
+
+    pub fn is_far(self) -> bool {
+        self.zoom < FAR_OFF
     }
 
     pub fn to_screen(self, plane: Pos2) -> Pos2 {

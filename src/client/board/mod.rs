@@ -1,6 +1,7 @@
 //! The board. Terrain is a tilemap; all that stands or is marked on it is painted over that.
 
 mod backdrop;
+mod distant;
 mod dressing;
 mod lens;
 mod relief;
@@ -30,9 +31,10 @@ pub struct Board<'a> {
 }
 
 impl<'a> Board<'a> {
-    /// So that a frame's work depends on the window's size and not on the map's.
+    /// So that a frame's work depends on the window's size and not on the map's. From far off there are none.
     pub fn visible_tiles(&self) -> impl Iterator<Item = (Cell, &'a Tile)> + use<'a> {
         let (map, [columns, rows]) = (self.map, self.lens.window(self.map, self.painter.clip_rect()));
+        let rows = if self.lens.is_far() { 0..0 } else { rows };
         let cells = rows.flat_map(move |row| columns.clone().map(move |column| map.grid.cell(column, row)));
         cells.filter_map(move |cell| Some((cell, map.tile(cell)?)))
     }

@@ -10,8 +10,6 @@ use crate::{
     map::{Footing, Prop, WallId, WallKind},
 };
 
-/// At a zoom below this, a ledge is under a pixel high.
-const FAR_OFF: f32 = 0.1;
 const STONE: Color32 = Color32::from_rgb(196, 188, 170);
 const TIMBER: Color32 = Color32::from_rgb(208, 132, 56);
 
@@ -31,7 +29,7 @@ impl Board<'_> {
     /// A dark face under every edge that drops toward the viewer, and a line along the rest.
     pub fn ledges(&self) {
         let grid = self.map.grid;
-        for (cell, tile) in self.visible_tiles().filter(|_| self.lens.zoom > FAR_OFF) {
+        for (cell, tile) in self.visible_tiles() {
             if tile.height != 0 {
                 self.fill(
                     cell,
@@ -71,6 +69,11 @@ impl Board<'_> {
         for (id, wall) in self.map.walls() {
             let (from, to) = (self.point(wall.line.0), self.point(wall.line.1));
             if !self.painter.clip_rect().intersects(Rect::from_two_pos(from, to).expand(self.scaled(120.0))) {
+                continue;
+            }
+            if self.lens.is_far() {
+                self.painter
+                    .line_segment([from, to], Stroke::new(1.0, if wall.kind.is_door() { TIMBER } else { STONE }));
                 continue;
             }
             match wall.kind {

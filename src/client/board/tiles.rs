@@ -28,7 +28,7 @@ use crate::{
 /// A new tilemap takes a few frames to reach the screen, and the window must not sleep through them.
 const SETTLING_FRAMES: u32 = 4;
 /// Tiles are drawn at one of these widths, since their textures have no smaller copies.
-const TILE_PIXELS: [u32; 6] = [16, 40, 64, 96, 160, 280];
+const TILE_PIXELS: [u32; 6] = [24, 40, 64, 96, 160, 280];
 /// Cells are laid in blocks this wide, so that a slow pan seldom lays any.
 const BLOCK: i32 = 2;
 
@@ -109,13 +109,13 @@ fn lay_terrain(
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let (laid, outlook) = (laid.into_inner(), client.outlook());
-    let wanted = outlook.as_ref().map(|outlook| {
+    let wanted = outlook.as_ref().and_then(|outlook| {
         // The lens is in egui's points, and the camera in the window's.
         let origin = outlook.lens.origin.to_vec2() * outlook.interface_zoom;
         let zoom = outlook.lens.zoom * outlook.interface_zoom / outlook.magnification(&window);
         let middle = Vec2::new(window.width() / 2.0 - origin.x, origin.y - window.height() / 2.0) / zoom;
         **camera = Transform::from_translation(middle.extend(0.0)).with_scale(Vec3::new(1.0 / zoom, 1.0 / zoom, 1.0));
-        (outlook.identity, outlook.tile_pixels(&window))
+        (!outlook.lens.is_far()).then(|| (outlook.identity, outlook.tile_pixels(&window)))
     });
     if wanted != laid.shown {
         let old = laid.tiles.drain().map(|(_, tile)| tile).chain(laid.layers.drain().map(|(_, layer)| layer));

@@ -130,6 +130,7 @@ impl Editor {
     }
 
     fn paint_map(&self, board: &mut Board) {
+        board.distant_ground((self.history.identity, self.history.revision));
         board.ledges();
         for (cell, tile) in board.visible_tiles() {
             if tile.terrain.clear && tile.terrain.footing != Footing::Open {
@@ -190,7 +191,7 @@ impl Editor {
             }
             probe::note("figure", at, || figure.name.to_string());
         }
-        for (index, light) in board.map.lights.iter().enumerate() {
+        for (index, light) in board.map.lights.iter().enumerate().filter(|_| !board.lens.is_far()) {
             let at = board.point(light.at);
             board.textures.icon(&board.painter, "light", Rect::from_center_size(at, Vec2::splat(20.0)));
             if self.selection == Selection::Light(index) {

@@ -37,6 +37,7 @@ use super::{
 use crate::{
     battle::{Recruit, Scenario, Side},
     draft::Draft,
+    exchange::Format,
     files::{Name, Problem},
     grid::{Cell, Grid},
     map::{Map, Scenery, Terrain, Tile, WallKind},
@@ -175,10 +176,12 @@ impl Editor {
         })
     }
 
-    /// With no file, it asks what to make. A bad file is reported before any window opens.
+    /// With no file, it asks what to make. A missing file, or a bad one of ours, is reported before any window opens.
     pub fn new(file: Option<&Path>) -> Result<Self, Problem> {
         let mut editor = Self::blank()?;
         match file {
+            // Decoding a large picture takes seconds, which the window must not wait for.
+            Some(path) if path.is_file() && Format::of(path).is_some() => return Self::opening(path.into()),
             Some(path) => editor.adopt_file(filing::load(path)?, path),
             None => editor.dialog = Some(Dialog::New(Default::default())),
         }

@@ -118,6 +118,7 @@ impl Session {
     }
 
     fn paint_ground(&self, board: &mut Board) {
+        board.distant_ground((self.identity, 0));
         board.ledges();
         for (cell, tile) in board.visible_tiles() {
             if let Some(prop) = tile.prop.filter(|prop| prop.footing.is_walkable()) {
