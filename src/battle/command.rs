@@ -6,7 +6,7 @@ use bevy_ecs::world::World;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Figure, Id, Player, Question, Side, StandingOrder, Table};
+use super::{Figure, Id, Player, Question, Ruling, Side, StandingOrder, Table, Tweak, computer::Decision};
 use crate::{
     files::{Name, Source},
     grid::{Cell, Pose},
@@ -35,6 +35,13 @@ pub(crate) enum Command {
         side: Side,
         offer: Name,
         order: StandingOrder,
+    },
+    Rule(Ruling),
+    /// Plays a command again, from the state after so many steps, with its checks changed.
+    Amend {
+        from: usize,
+        command: Box<Command>,
+        tweaks: Vec<Tweak>,
     },
 }
 
@@ -66,6 +73,10 @@ pub(crate) enum Aim {
 impl Aim {
     /// Spares every ruleset from asking whether figures and cells exist.
     pub(super) fn check(&self, world: &World, figure: Id) -> Flow {
+        if world.has::<Figure>(figure) { self.check_cells(world) } else { refuse(NOT_THERE) }
+    }
+
+    pub(super) fn check_cells(&self, world: &World) -> Flow {
         let map = world.map();
         let is_real = match self {
             Self::Nothing => true,
@@ -75,9 +86,11 @@ impl Aim {
                 poses.iter().all(|pose| map.index(pose.at).is_some() && map.grid.turn(pose.facing, 0) == pose.facing)
             }
         };
-        if is_real && world.has::<Figure>(figure) { Ok(()) } else { refuse("That is not on the board.") }
+        if is_real { Ok(()) } else { refuse(NOT_THERE) }
     }
 }
+
+pub(super) const NOT_THERE: &str = "That is not on the board.";
 
 /// Why not, in words that a player can read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,6 +111,8 @@ pub(crate) enum Halt {
     Misfit,
     /// Odds were being worked out, and this run has its result.
     Verdict(bool),
+    /// Tactics have chosen, on only what their side knows.
+    Chosen(Box<Decision>),
 }
 
 impl From<Refusal> for Halt {

@@ -8,27 +8,29 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Flow, Id, Prompt, Question, Reply, Seats, ShownDie, Side, Table, question::Dealer};
+use super::{Flow, Id, Prompt, Question, Reply, ShownDie, Side, Subject, Table, question::Dealer};
 
+#[derive(Debug, PartialEq)]
 pub(crate) struct Face {
     /// What a script or a player calls it.
     pub word: &'static str,
     pub art: &'static str,
 }
 
+#[derive(Debug, PartialEq)]
 pub(crate) struct SymbolDie {
     pub name: &'static str,
     pub faces: &'static [Face],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Die {
     Number(u8),
     Symbols(&'static SymbolDie),
 }
 
 impl Die {
-    fn sides(self) -> usize {
+    pub fn sides(self) -> usize {
         match self {
             Self::Number(sides) => sides.into(),
             Self::Symbols(die) => die.faces.len(),
@@ -53,6 +55,10 @@ impl Die {
     pub fn show(self, face: usize) -> ShownDie {
         let art = match self {
             Self::Number(4) => "d4",
+            Self::Number(8) => "d8",
+            Self::Number(10 | 100) => "d10",
+            Self::Number(12) => "d12",
+            Self::Number(20) => "d20",
             Self::Number(_) => "d6",
             Self::Symbols(die) => die.faces[face].art,
         };
@@ -76,6 +82,8 @@ pub(crate) enum Roller {
     Side(Side),
     /// The dice that a figure's tactics call for, apart from those it fights with.
     Tactics(Id),
+    /// The dice tray, for checks outside the rules.
+    Tray,
 }
 
 impl Roller {
@@ -83,6 +91,7 @@ impl Roller {
         match self {
             Self::Side(side) => side,
             Self::Figure(id) | Self::Tactics(id) => world.side(id),
+            Self::Tray => Side(0),
         }
     }
 
@@ -91,6 +100,7 @@ impl Roller {
             Self::Figure(id) => id.0 * 3,
             Self::Side(side) => u32::from(side.0) * 3 + 1,
             Self::Tactics(id) => id.0 * 3 + 2,
+            Self::Tray => 0,
         }
     }
 }
@@ -119,39 +129,95 @@ fn seeded_face(seed: u64, roller: Roller, nth: u64, sides: usize) -> usize {
 
 pub(crate) type Faces = SmallVec<[(Die, usize); 4]>;
 
-pub(crate) trait Rolls {
-    /// Rolls a die whose faces matter only by `class`, so that odds need branch only on that.
-    fn roll_classed(&mut self, roller: Roller, die: Die, class: &dyn Fn(usize) -> u8) -> Flow<usize>;
+/// What a roll is for and what it needs. It is worded only if a person is to throw the die.
+pub(crate) type Purpose<'a> = &'a dyn Fn(&World) -> String;
 
-    fn roll(&mut self, roller: Roller, die: Die) -> Flow<usize> {
-        self.roll_classed(roller, die, &|face| face as u8)
+/// A real die that a person is to throw.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Throw {
+    pub roller: Roller,
+    pub die: Die,
+    /// Where only their sum matters: the sides of every die of its set, and which of them this is.
+    pub set: Option<(Vec<u8>, usize)>,
+}
+
+impl Throw {
+    /// The face that a person means by a number or a word.
+    pub fn face(&self, called: &str) -> Result<usize, String> {
+        let face = (0..self.die.sides()).find(|&face| self.die.word(face).eq_ignore_ascii_case(called.trim()));
+        face.ok_or_else(|| format!("The {} has no face \"{}\".", self.die, called.trim()))
     }
 
-    /// The total, and each die with its face.
-    fn roll_dice(&mut self, roller: Roller, dice: Dice) -> Flow<(i32, Faces)> {
-        let faces = dice.each().map(|sides| Ok((Die::Number(sides), self.roll(roller, Die::Number(sides))?)));
-        let faces: Faces = faces.collect::<Flow<_>>()?;
+    /// Whether it is the first of several dice that can be called as one total.
+    pub fn takes_total(&self) -> bool {
+        matches!(&self.set, Some((sides, 0)) if sides.len() > 1)
+    }
+
+    /// Faces for the whole set that come to `total`, before any bonus.
+    pub fn faces_for(&self, total: i32) -> Result<Vec<usize>, String> {
+        let (sides, _) = self.set.as_ref().filter(|_| self.takes_total()).ok_or("This roll is called die by die.")?;
+        let (least, most) = (sides.len() as i32, sides.iter().copied().map(i32::from).sum());
+        if !(least..=most).contains(&total) {
+            return Err(format!("Those dice come to between {least} and {most}."));
+        }
+        let mut faces = vec![0; sides.len()];
+        for _ in least..total {
+            let lowest =
+                (0..faces.len()).filter(|&nth| faces[nth] + 1 < sides[nth].into()).min_by_key(|&nth| faces[nth]);
+            faces[lowest.unwrap_or(0)] += 1;
+        }
+        Ok(faces)
+    }
+}
+
+pub(crate) trait Rolls {
+    /// Rolls a die whose faces matter only by `class`, so that odds need branch only on that.
+    fn roll_classed(&mut self, roller: Roller, die: Die, class: &dyn Fn(usize) -> u8, purpose: Purpose) -> Flow<usize>;
+
+    fn roll(&mut self, roller: Roller, die: Die, purpose: Purpose) -> Flow<usize> {
+        self.roll_classed(roller, die, &|face| face as u8, purpose)
+    }
+
+    /// The total, and each die with its face. No rule may read more than the total.
+    fn roll_dice(&mut self, roller: Roller, dice: Dice, purpose: Purpose) -> Flow<(i32, Faces)>;
+}
+
+impl Rolls for World {
+    fn roll_classed(&mut self, roller: Roller, die: Die, class: &dyn Fn(usize) -> u8, purpose: Purpose) -> Flow<usize> {
+        throw(self, roller, die, class, purpose, None)
+    }
+
+    fn roll_dice(&mut self, roller: Roller, dice: Dice, purpose: Purpose) -> Flow<(i32, Faces)> {
+        let roll = |(nth, sides)| {
+            let die = Die::Number(sides);
+            Ok((die, throw(self, roller, die, &|face| face as u8, purpose, Some((dice, nth)))?))
+        };
+        let faces: Faces = dice.each().enumerate().map(roll).collect::<Flow<_>>()?;
         Ok((faces.iter().map(|(_, face)| *face as i32 + 1).sum::<i32>() + dice.bonus, faces))
     }
 }
 
-impl Rolls for World {
-    fn roll_classed(&mut self, roller: Roller, die: Die, class: &dyn Fn(usize) -> u8) -> Flow<usize> {
-        if let Some(oracle) = &mut self.resource_mut::<Dealer>().oracle {
-            return Ok(oracle.face(die.sides(), class));
-        }
-        // A typed die uses up its place in the stream too.
-        let nth = self.edit::<Streams>(Id::TABLE).map_or(0, |streams| streams.next(roller));
-        let side = roller.side(self);
-        let seeded = seeded_face(self.resource::<Dealer>().seed, roller, nth, die.sides());
-        let is_typed =
-            self.of::<Seats>(Id::TABLE).and_then(|seats| seats.get(side)).is_some_and(|seat| seat.typed_dice);
-        Dealer::answer(self, die.key(), roller.number(), die.sides(), (!is_typed).then_some(seeded), |_| {
-            let replies = (0..die.sides()).map(|face| Reply::new(die.word(face))).collect();
-            let prompt = Prompt { text: format!("Roll the {die}."), replies };
-            Question { side, prompt, advice: seeded, offer: None, is_roll: true, stops: true }
-        })
+fn throw(
+    world: &mut World,
+    roller: Roller,
+    die: Die,
+    class: &dyn Fn(usize) -> u8,
+    purpose: Purpose,
+    set: Option<(Dice, usize)>,
+) -> Flow<usize> {
+    if let Some(oracle) = &mut world.resource_mut::<Dealer>().oracle {
+        return Ok(oracle.face(die.sides(), class));
     }
+    // A typed die uses up its place in the stream too.
+    let nth = world.edit::<Streams>(Id::TABLE).map_or(0, |streams| streams.next(roller));
+    let (side, dealer) = (roller.side(world), world.resource::<Dealer>());
+    let seeded = seeded_face(dealer.seed, roller, nth, die.sides());
+    let ready = (!dealer.customs.are_real(roller, side)).then_some(seeded);
+    Dealer::answer(world, die.key(), roller.number(), die.sides(), ready, |world| {
+        let replies = (0..die.sides()).map(|face| Reply::new(die.word(face))).collect();
+        let subject = Subject::Roll(Throw { roller, die, set: set.map(|(dice, nth)| (dice.each().collect(), nth)) });
+        Question { side, prompt: Prompt { text: purpose(world), replies }, advice: seeded, subject, stops: true }
+    })
 }
 
 const MOST_TERMS: usize = 4;

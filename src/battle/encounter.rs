@@ -154,7 +154,7 @@ impl Scenario {
         let rules = place.field("rules").blame(Self::find_rules(file.rules.as_str(), rulesets))?;
         let map = library.map(place.field("map"))?;
         let figures = read_figures(place.field("figures"), &file, &map)?;
-        let sides = read_sides(place.field("sides"), &file.sides, &figures, &map)?;
+        let sides = read_sides(place.field("sides"), &file.sides, &figures, &map, rules.is_free())?;
         for (index, hint) in file.hints.iter().enumerate() {
             if !rules.moments().contains(&hint.when.key()) {
                 let cause = format!(
@@ -176,7 +176,7 @@ impl Scenario {
             sides,
             figures,
             hints,
-            is_endless: false,
+            is_endless: rules.is_free(),
             source,
             files: library.used,
             populate,
@@ -260,6 +260,7 @@ fn read_sides(
     entries: &[SideEntry],
     figures: &[Placement],
     map: &Map,
+    may_be_empty: bool,
 ) -> Result<Vec<SideSetup>, Problem> {
     if !(2..=MOST_SIDES).contains(&entries.len()) {
         return Err(place.problem(format!("an encounter has 2 to {MOST_SIDES} sides")));
@@ -270,7 +271,7 @@ fn read_sides(
         if entries[..index].iter().any(|earlier| earlier.name == entry.name) {
             return Err(place.field("name").problem(format!("two sides are named \"{}\"", entry.name)));
         }
-        if figures.iter().all(|figure| figure.side != side) {
+        if !may_be_empty && figures.iter().all(|figure| figure.side != side) {
             return Err(place.problem(format!("the side \"{}\" has no figures", entry.name)));
         }
         let (goal, plain_orders) = place.field("goal").blame(read_goal(&entry.goal, side, figures, map))?;

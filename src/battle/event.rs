@@ -57,12 +57,39 @@ pub(crate) enum Event {
     },
     /// Something that an encounter may have a hint about.
     Moment(String),
+    /// A check begins, which a ruling can name by this number.
+    Check(u8),
+    /// The players are told less of it, or nothing.
+    Veiled {
+        whole: Box<Event>,
+        players: Option<Box<Event>>,
+    },
+}
+
+/// Who is looking.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Audience {
+    #[default]
+    Master,
+    Players,
 }
 
 impl Event {
+    pub fn told_to(&self, audience: Audience) -> Option<&Self> {
+        match (self, audience) {
+            (Self::Veiled { whole, .. }, Audience::Master) => Some(whole),
+            (Self::Veiled { players, .. }, Audience::Players) => players.as_deref(),
+            _ => Some(self),
+        }
+    }
+
+    pub fn is_roll(&self) -> bool {
+        matches!(self.told_to(Audience::Master), Some(Self::Rolled { .. }))
+    }
+
     /// What it adds to a written log.
     pub fn text(&self) -> Option<&str> {
-        match self {
+        match self.told_to(Audience::Master)? {
             Self::Said { text, .. } | Self::Detail(text) | Self::Why { text, .. } => Some(text),
             _ => None,
         }
@@ -89,6 +116,7 @@ pub(crate) enum Tone {
     Plain,
     Blow,
     Grave,
+    Ruling,
 }
 
 /// What the simulator keeps of a fight.

@@ -5,11 +5,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, Battle, Checkpoint, Command, Event, Forecast, Halt, Question, Refusal, Scenario, Stored, question::Dealer,
-    refuse,
+    Answer, Audience, Battle, Checked, Checkpoint, Command, Customs, Event, Forecast, Halt, Question, Refusal,
+    Scenario, Stored, Tweak, question::Dealer, refuse,
 };
 
 const ANSWER_FIRST: &str = "A question is waiting for its answer.";
+
+fn damaged(cause: String) -> Refusal {
+    Refusal(format!("That part of the saved game is damaged: {cause}").into())
+}
 
 /// A finished command and the state that it left.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +32,14 @@ pub(crate) struct Pending {
     command: Command,
     answers: Vec<Answer>,
     decided: bool,
+    /// How many rulings have been slipped in before it since its last answer. Undo takes those back first.
+    rulings: usize,
+}
+
+impl Pending {
+    fn new(command: Command, answers: Vec<Answer>) -> Self {
+        Self { decided: command != Command::Advance, command, answers, rulings: 0 }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,7 +54,11 @@ pub(crate) struct History {
 
 impl History {
     fn state(&self) -> &Stored {
-        self.steps[..self.done].last().map_or(&self.start, |step| &step.state)
+        self.state_after(self.done)
+    }
+
+    fn state_after(&self, steps: usize) -> &Stored {
+        self.steps[..steps.min(self.done)].last().map_or(&self.start, |step| &step.state)
     }
 }
 
@@ -57,13 +73,15 @@ pub(crate) struct Game {
     battle: Battle,
     history: History,
     open: Option<Open>,
+    /// A copy of the fight with only what the party knows, while there is fog.
+    known: Option<Battle>,
 }
 
 impl Game {
     pub fn new(scenario: Arc<Scenario>, seed: u64) -> Self {
         let battle = Battle::new(scenario, seed);
         let start = battle.registry.store(&battle.world, &Stored::new());
-        Self { battle, history: History { start, ..History::default() }, open: None }
+        Self { battle, history: History { start, ..History::default() }, open: None, known: None }
     }
 
     /// Takes up a stored fight. No finished command is run again. The flag is false if `pending`
@@ -72,19 +90,53 @@ impl Game {
         scenario: Arc<Scenario>,
         seed: u64,
         history: History,
-        pending: Option<Pending>,
+        pending: Option<(Pending, Customs)>,
     ) -> Result<(Self, bool), String> {
         if history.done > history.steps.len() {
             return Err("some of its steps are missing".into());
         }
-        let mut game = Self { battle: Battle::new(scenario, seed), history, open: None };
+        let mut game = Self { battle: Battle::new(scenario, seed), history, open: None, known: None };
         game.load()?;
-        let fitted = pending.is_none_or(|pending| game.attempt(pending, game.battle.checkpoint(), 0).is_ok());
+        let fitted = pending.is_none_or(|(pending, customs)| {
+            game.battle.world.resource_mut::<Dealer>().customs = customs;
+            game.attempt(pending, game.battle.checkpoint(), 0).is_ok()
+        });
         Ok((game, fitted))
     }
 
     pub fn battle(&self) -> &Battle {
         &self.battle
+    }
+
+    /// The fight as far as an audience may know it.
+    pub fn known_to(&self, audience: Audience) -> &Battle {
+        self.known.as_ref().filter(|_| audience == Audience::Players).unwrap_or(&self.battle)
+    }
+
+    pub fn question_for(&self, audience: Audience) -> Option<Question> {
+        let question = self.question()?;
+        if audience == Audience::Players { self.battle.veil_question(question) } else { Some(question.clone()) }
+    }
+
+    pub fn customs(&self) -> &Customs {
+        &self.battle.world.resource::<Dealer>().customs
+    }
+
+    /// Gives what happens if an open question no longer needs asking.
+    pub fn set_customs(&mut self, customs: Customs) -> Result<Vec<Event>, Refusal> {
+        self.battle.world.resource_mut::<Dealer>().customs = customs;
+        self.open.take().map_or(Ok(Vec::new()), |open| {
+            self.battle.restore(&open.checkpoint);
+            self.attempt_anew(open.pending, open.events.len())
+        })
+    }
+
+    /// The command after so many steps, finished or open, with its answers and events.
+    pub(super) fn step(&self, before: usize) -> Option<(&Command, &[Answer], &[Event])> {
+        match self.history.steps[..self.history.done].get(before) {
+            Some(step) => Some((&step.command, &step.answers, &step.events)),
+            None => self.open.as_ref().map(|open| (&open.pending.command, &*open.pending.answers, &*open.events)),
+        }
     }
 
     pub fn history(&self) -> &History {
@@ -112,11 +164,64 @@ impl Game {
 
     /// Resolves a command as far as it will go, and returns what happened. A refusal changes nothing.
     pub fn send(&mut self, command: Command) -> Result<Vec<Event>, Refusal> {
-        if self.open.is_some() {
+        let is_amending = self.pending().is_some_and(|pending| matches!(pending.command, Command::Amend { .. }));
+        if self.open.is_some() && (is_amending || !matches!(command, Command::Rule(_))) {
             return refuse(ANSWER_FIRST);
         }
-        let decided = command != Command::Advance;
-        self.attempt(Pending { command, answers: Vec::new(), decided }, self.battle.checkpoint(), 0)
+        let Some(Open { pending, checkpoint, events: shown, .. }) = self.open.take() else {
+            return self.attempt(Pending::new(command, Vec::new()), self.battle.checkpoint(), 0);
+        };
+        // A ruling goes in ahead of the open command, which then runs again on the answers that still fit.
+        self.battle.restore(&checkpoint);
+        let ruled = self.attempt(Pending::new(command, Vec::new()), checkpoint, 0);
+        if self.open.is_some() {
+            return ruled;
+        }
+        let pending = Pending { rulings: pending.rulings + usize::from(ruled.is_ok()), ..pending };
+        let after = self.attempt_anew(pending, shown.len()).unwrap_or_default();
+        ruled.map(|events| [events, after].concat())
+    }
+
+    /// Changes a check, and plays its command again as a new step. Whatever followed it is set aside.
+    pub fn amend(&mut self, checked: &Checked, tweak: Tweak) -> Result<Vec<Event>, Refusal> {
+        let Some((command, answers, _)) = self.step(checked.step) else { return refuse("That roll is gone.") };
+        let pending = Pending::new(command.amended(checked.step, tweak), answers.to_vec());
+        self.withdraw();
+        self.attempt_anew(pending, 0)
+    }
+
+    /// Drops the open command, such as a proposal that the game master will not have.
+    pub fn withdraw(&mut self) {
+        if let Some(open) = self.open.take() {
+            self.battle.restore(&open.checkpoint);
+            self.refresh_known();
+        }
+    }
+
+    fn attempt_anew(&mut self, pending: Pending, shown: usize) -> Result<Vec<Event>, Refusal> {
+        self.battle.world.resource_mut::<Dealer>().is_lenient = true;
+        self.attempt(pending, self.battle.checkpoint(), shown)
+    }
+
+    fn refresh_known(&mut self) {
+        if !self.battle.copy_known(&mut self.known) {
+            self.known = None;
+        }
+    }
+
+    /// Answers a roll with what was thrown: a face, or if `is_total`, the sum of all its dice.
+    pub fn call_out(&mut self, called: &str, is_total: bool) -> Result<Vec<Event>, Refusal> {
+        let Some(throw) = self.question().and_then(Question::throw) else { return refuse("No dice are wanted.") };
+        let faces = match is_total {
+            true => called
+                .trim()
+                .parse()
+                .map_err(|_| "A total is a whole number.".into())
+                .and_then(|total| throw.faces_for(total)),
+            false => throw.face(called).map(|face| vec![face]),
+        };
+        let answered = faces.or_else(refuse)?.into_iter().map(|face| self.answer(face));
+        Ok(answered.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// Answers the open question, and returns only what is new.
@@ -126,13 +231,17 @@ impl Game {
             return refuse("That is not an answer to any open question.");
         };
         open.pending.answers.push(answer);
+        open.pending.rulings = 0;
         open.pending.decided |= open.question.stops || reply != 0;
         self.battle.restore(&open.checkpoint);
         self.attempt(open.pending, open.checkpoint, open.events.len())
     }
 
     fn attempt(&mut self, pending: Pending, checkpoint: Checkpoint, shown: usize) -> Result<Vec<Event>, Refusal> {
-        let Pending { command, answers, decided } = pending;
+        let Pending { command, answers, decided, rulings } = pending;
+        if let Command::Amend { from, .. } = command {
+            self.battle.restore(&self.battle.registry.unpack(self.history.state_after(from)).map_err(damaged)?);
+        }
         let (flow, answers, events) = self.battle.run(&command, answers);
         let new = events.get(shown..).unwrap_or_default().to_vec();
         match flow {
@@ -145,7 +254,7 @@ impl Game {
             // The world stays as it is at the question, so that sheets are current.
             Err(Halt::Ask(question)) => {
                 self.open = Some(Open {
-                    pending: Pending { command, answers, decided },
+                    pending: Pending { command, answers, decided, rulings },
                     checkpoint,
                     question: *question,
                     events,
@@ -153,6 +262,7 @@ impl Game {
             }
             Err(halt) => {
                 self.battle.restore(&checkpoint);
+                self.refresh_known();
                 return if let Halt::Refused(refusal) = halt {
                     Err(refusal)
                 } else {
@@ -160,22 +270,33 @@ impl Game {
                 };
             }
         }
+        self.refresh_known();
         Ok(new)
     }
 
-    pub fn forecast(&mut self, command: &Command) -> Forecast {
+    pub fn forecast(&mut self, command: &Command, audience: Audience) -> Forecast {
         match self.open {
             Some(_) => Forecast { refusal: Some(Refusal(ANSWER_FIRST.into())), ..Forecast::default() },
-            None => self.battle.forecast(command),
+            None => self
+                .known
+                .as_mut()
+                .filter(|_| audience == Audience::Players)
+                .unwrap_or(&mut self.battle)
+                .forecast(command),
         }
     }
 
     /// How many steps would stand after going back to just before a person's last decision.
     fn undo_point(&self) -> Option<usize> {
-        if self.pending().is_some_and(|pending| pending.decided) {
+        if self.pending().is_some_and(|pending| pending.decided && pending.rulings == 0) {
             return Some(self.history.done);
         }
         self.history.steps[..self.history.done].iter().rposition(|step| step.decided)
+    }
+
+    /// What has been done so far was setting up, which undo is not to take back.
+    pub fn forget_decisions(&mut self) {
+        self.history.steps.iter_mut().for_each(|step| *step = Arc::new(Step { decided: false, ..Step::clone(step) }));
     }
 
     pub fn can_undo(&self) -> bool {
@@ -184,13 +305,34 @@ impl Game {
 
     /// Whether undoing would take back dice, which makes it a rewind.
     pub fn undo_is_rewind(&self) -> bool {
-        self.undo_point()
-            .is_some_and(|point| self.events_from(point).flatten().any(|event| matches!(event, Event::Rolled { .. })))
+        !self.has_fresh_ruling() && self.undo_point().is_some_and(|point| self.has_rolled_since(point))
+    }
+
+    fn has_fresh_ruling(&self) -> bool {
+        self.pending().is_some_and(|pending| pending.rulings > 0)
+    }
+
+    fn has_rolled_since(&self, point: usize) -> bool {
+        self.events_from(point).flatten().any(Event::is_roll)
     }
 
     pub fn undo(&mut self) -> Result<(), Refusal> {
         let Some(point) = self.undo_point() else { return refuse("There is nothing to undo.") };
-        let is_rewind = self.undo_is_rewind();
+        match self.pending().filter(|_| self.has_fresh_ruling()).cloned() {
+            Some(pending) => {
+                self.go_to(point)?;
+                // If it no longer runs, the fight simply stands before it.
+                let _ = self.attempt_anew(Pending { rulings: pending.rulings - 1, ..pending }, 0);
+                Ok(())
+            }
+            None => self.rewind(point),
+        }
+    }
+
+    /// Goes back, or forward again, to where so many steps stand.
+    pub fn rewind(&mut self, point: usize) -> Result<(), Refusal> {
+        let (point, takes_back_dice) = (point.min(self.history.steps.len()), self.has_rolled_since(point));
+        let is_rewind = takes_back_dice && point <= self.history.done;
         self.go_to(point)?;
         self.history.rewinds.iter_mut().for_each(|earlier| *earlier = point.min(*earlier));
         self.history.rewinds.extend(is_rewind.then_some(point));
@@ -214,7 +356,7 @@ impl Game {
         let before = std::mem::replace(&mut self.history.done, done);
         self.load().map_err(|cause| {
             self.history.done = before;
-            Refusal(format!("That part of the saved game is damaged: {cause}").into())
+            damaged(cause)
         })
     }
 
@@ -222,6 +364,7 @@ impl Game {
         let checkpoint = self.battle.registry.unpack(self.history.state())?;
         self.battle.restore(&checkpoint);
         self.open = None;
+        self.refresh_known();
         Ok(())
     }
 

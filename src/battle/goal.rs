@@ -93,6 +93,7 @@ pub(super) fn judge(world: &mut World) {
     }
     let met = goals(world).find_map(|(side, goal)| match goal {
         Goal::Defeat(id) if world.has::<Out>(*id) => Some((side, format!("{} has fallen.", world.name(*id)))),
+        Goal::Defeat(id) if world.piece(*id).is_none() => Some((side, "Their quarry is gone.".into())),
         Goal::Reach { cells, figures } if on_cells(world, cells).filter(|&there| there == side).count() >= *figures => {
             Some((side, "They reached the marked ground.".into()))
         }

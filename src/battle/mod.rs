@@ -1,9 +1,12 @@
 //! The engine: commands, questions, dice, events, history and views. It names no ruleset.
 
+mod amend;
 mod command;
+mod computer;
 mod dice;
 mod encounter;
 mod event;
+mod fog;
 mod game;
 mod goal;
 mod library;
@@ -14,6 +17,8 @@ mod question;
 mod reserves;
 mod roster;
 mod ruleset;
+mod rulings;
+mod secrets;
 mod state;
 mod view;
 
@@ -21,25 +26,29 @@ use std::sync::Arc;
 
 use bevy_ecs::{prelude::*, system::SystemId};
 
+pub(crate) use amend::{Checked, Checking, Tweak};
 pub(crate) use command::{Aim, Command, Deed, Flow, Halt, Refusal, refuse};
-pub(crate) use dice::{Dice, Die, Face, Faces, Roller, Rolls, SymbolDie};
+pub(crate) use computer::Proposing;
+pub(crate) use dice::{Dice, Die, Face, Faces, Roller, Rolls, SymbolDie, Throw};
 pub(crate) use encounter::{
     EncounterFile, GoalEntry, MOST_FIGURES, Placement, Scenario, Setting, SideEntry, SideSetup,
 };
-pub(crate) use event::{Event, Missile, Narrator, ShownDie, Tally, Tone};
+pub(crate) use event::{Audience, Event, Missile, Narrator, ShownDie, Tally, Tone};
+pub(crate) use fog::{Chart, Decree, Weather};
 pub(crate) use game::{Game, History, Step};
 pub(crate) use goal::{Goal, Outcome, decide};
 pub(crate) use library::{Library, find};
 pub(crate) use modifier::{Modifier, Sum};
 pub(crate) use odds::{Forecast, Foresight};
 pub(crate) use pieces::{Clock, Figure, OpenDoors, Out, Player, Position, Seats, Side, Stage};
-pub(crate) use question::{Answer, Asking, Offer, Prompt, Question, Reply, StandingOrder, Worth};
+pub(crate) use question::{Answer, Asking, Customs, Offer, Prompt, Question, Reply, StandingOrder, Subject, Worth};
 pub(crate) use reserves::Entrance;
 pub(crate) use roster::{Dial, Recruit, Switch, Usual};
 pub(crate) use ruleset::{
     Aims, Choice, Entry, Field, Keepsake, Pace, Populate, Progress, Role, Route, RulesBuilder, Ruleset, Section,
     Support, Threat, Turn,
 };
+pub(crate) use rulings::{Condition, Precedence, Referee, Ruling};
 pub(crate) use state::{Checkpoint, Id, Stored, Table, state};
 pub(crate) use view::{Badge, Emphasis, FigureView, Look, Plan, Portrait, Slot, Stance, Thing, View, Zone};
 
@@ -79,7 +88,10 @@ impl Battle {
         world.insert_resource(Stage(scenario.clone()));
         world.insert_resource(Roster::default());
         world.insert_resource(Recorder::default());
-        world.insert_resource(Dealer::new(0));
+        world.init_resource::<fog::Lamps>();
+        world.init_resource::<Dealer>();
+        let typed = (0..).map(Side).zip(&scenario.sides).filter(|(_, side)| side.typed_dice);
+        world.resource_mut::<Dealer>().customs.real_dice = typed.map(|(side, _)| side).collect();
         let mut builder = RulesBuilder { world, registry: Registry::default(), phases: Vec::new() };
         pieces::plugin(&mut builder);
         scenario.rules.install(&mut builder);
@@ -118,7 +130,8 @@ impl Battle {
         self.any_turn().filter(|turn| self.world.player(turn.side) == Player::Person)
     }
 
-    fn any_turn(&self) -> Option<Turn> {
+    /// The decision that is due, whoever is to make it.
+    pub fn any_turn(&self) -> Option<Turn> {
         match self.outcome() {
             None => self.rules().turn(&self.world),
             Some(_) => self.rules().aftermath(&self.world),
@@ -157,8 +170,13 @@ impl Battle {
     fn run(&mut self, command: &Command, answers: Vec<Answer>) -> (Flow, Vec<Answer>, Vec<Event>) {
         self.world.resource_mut::<Dealer>().begin(answers);
         self.world.resource_mut::<Recorder>().0 = Some(Vec::new());
+        let (_, command, tweaks) = command.unamended(0);
+        self.world.resource_mut::<Dealer>().tweaks = tweaks.to_vec();
+        let seen_before = self.seen_by_party();
         let flow = self.resolve(command);
-        let events = self.world.resource_mut::<Recorder>().0.take().unwrap_or_default();
+        fog::update(&mut self.world);
+        let mut events = self.world.resource_mut::<Recorder>().0.take().unwrap_or_default();
+        self.veil_events(&mut events, &seen_before);
         let (answers, all_used) = self.world.resource_mut::<Dealer>().finish();
         (if all_used { flow } else { Err(Halt::Misfit) }, answers, events)
     }
@@ -168,12 +186,15 @@ impl Battle {
         match command {
             Command::Seat { side, player } => return pieces::seat(&mut self.world, *side, *player),
             Command::Order { side, offer, order } => return pieces::order(&mut self.world, *side, *offer, *order),
+            Command::Amend { .. } => return refuse("That cannot be played again."),
+            Command::Rule(ruling) if !was_over || ruling.outlasts_the_fight() => self.rule(ruling)?,
+            Command::Rule(_) => return refuse(OVER),
             Command::Advance | Command::Pass if was_over => return refuse(OVER),
             _ if was_over && self.any_turn().is_none() => return refuse(OVER),
             Command::Advance => self.advance()?,
             Command::Do { figure, deed, aim } => {
                 aim.check(&self.world, *figure)?;
-                rules.perform(&mut self.world, *figure, deed, aim)?;
+                self.perform(*figure, deed, aim)?;
             }
             Command::Pass => {
                 let turn = self.awaited()?;
@@ -184,8 +205,11 @@ impl Battle {
                 if !turn.figures.contains(figure) {
                     return refuse("That figure has nothing to do just now.");
                 }
-                rules.play(&mut self.world, &Turn { figures: vec![*figure], ..turn })?;
+                self.play(&Turn { figures: vec![*figure], ..turn })?;
             }
+        }
+        if !was_over && !matches!(command, Command::Rule(_)) {
+            self.bring_in_reserves(false)?;
         }
         goal::judge(&mut self.world);
         if !was_over && self.outcome().is_some() {
@@ -203,7 +227,7 @@ impl Battle {
     fn advance(&mut self) -> Flow {
         if let Some(turn) = self.rules().turn(&self.world) {
             return match self.world.player(turn.side) {
-                Player::Computer => self.scenario.rules.play(&mut self.world, &turn),
+                Player::Computer => self.play(&turn),
                 Player::Person => refuse("The fight is waiting for a player."),
             };
         }
@@ -225,7 +249,7 @@ impl Battle {
         self.world.put(Id::TABLE, clock);
         let name = self.phase();
         self.world.emit(|_| Event::Phase { round: clock.round, name: name.into(), first: clock.phase == 0 });
-        if clock.phase == 0 { self.bring_in_reserves() } else { Ok(()) }
+        if clock.phase == 0 { self.bring_in_reserves(true) } else { Ok(()) }
     }
 
     /// What is in the world but would be missed by a checkpoint or a save.

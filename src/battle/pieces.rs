@@ -25,6 +25,10 @@ pub(super) fn plugin(rules: &mut RulesBuilder) {
         .state::<Held>("held_ground")
         .state::<Outcome>("outcome")
         .state::<super::reserves::Reserve>("reserve")
+        .state::<super::reserves::Lurking>("lurking")
+        .state::<super::fog::Fog>("fog")
+        .state::<super::fog::Chart>("chart")
+        .state::<super::fog::Torch>("torch")
         .state::<Figure>("figure")
         .state::<Position>("position")
         .state::<Facing>("facing")
@@ -54,6 +58,9 @@ pub(crate) struct OpenDoors(pub Vec<WallId>);
 pub(crate) struct Side(pub u8);
 
 impl Side {
+    /// The side whose view the players have.
+    pub const PARTY: Self = Self(0);
+
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -82,8 +89,6 @@ pub(crate) enum Player {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Seat {
     pub player: Player,
-    /// Each die is asked for, and not rolled.
-    pub typed_dice: bool,
     orders: Vec<(Name, StandingOrder)>,
 }
 
@@ -108,8 +113,8 @@ impl Seats {
 
 /// Figures take ids from 1, in the encounter's order.
 pub(super) fn set_up(world: &mut World, scenario: &Scenario) {
-    let seats =
-        scenario.sides.iter().map(|side| Seat { player: side.player, typed_dice: side.typed_dice, orders: Vec::new() });
+    let player = |side: &super::SideSetup| if scenario.rules.is_free() { Player::Person } else { side.player };
+    let seats = scenario.sides.iter().map(|side| Seat { player: player(side), orders: Vec::new() });
     state::spawn(world, Id::TABLE);
     world.put(
         Id::TABLE,
@@ -136,6 +141,9 @@ fn seat_of(world: &mut World, side: Side) -> Flow<&mut Seat> {
 }
 
 pub(super) fn seat(world: &mut World, side: Side, player: Player) -> Flow {
+    if world.stage().rules.is_free() {
+        return refuse("With no rules, the computer has nothing to play by.");
+    }
     seat_of(world, side)?.player = player;
     let who = if player == Player::Person { "A person" } else { "The computer" };
     world.say(Tone::Quiet, |world| format!("{who} now plays the {}.", world.side_name(side)));

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Flow, Halt, Id, Player, Seats, Side, Table, odds::Oracle};
+use super::{Aim, Flow, Halt, Id, Player, Roller, Seats, Side, Table, Throw, Tweak, odds::Oracle};
 use crate::grid::Cell;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,11 +39,42 @@ pub(crate) struct Question {
     pub prompt: Prompt,
     /// The reply that the computer would give.
     pub advice: usize,
-    /// The kind of offer, if this is one. Reply 0 then declines it.
-    pub offer: Option<&'static str>,
-    pub is_roll: bool,
+    pub subject: Subject,
     /// An offer that does not stop the game may be declined for the player after a moment.
     pub stops: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Subject {
+    Choice,
+    /// Reply 0 declines it.
+    Offer,
+    Roll(Throw),
+    /// What the computer would have a figure do. The one reply accepts it.
+    Proposal(Id, Aim),
+}
+
+impl Question {
+    pub fn throw(&self) -> Option<&Throw> {
+        if let Subject::Roll(throw) = &self.subject { Some(throw) } else { None }
+    }
+}
+
+/// How the people at a game like to play. It changes who is asked and never what happens, so it is no part of the state.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Customs {
+    /// The sides that throw real dice, and the figures that may do otherwise than their side.
+    pub real_dice: Vec<Side>,
+    pub own_dice: Vec<(Id, bool)>,
+    /// The computer's decisions are proposed before they are made.
+    pub has_proposals: bool,
+}
+
+impl Customs {
+    pub(super) fn are_real(&self, roller: Roller, side: Side) -> bool {
+        let own = self.own_dice.iter().find(|(id, _)| roller == Roller::Figure(*id));
+        roller != Roller::Tray && own.map_or(self.real_dice.contains(&side), |(_, are_real)| *are_real)
+    }
 }
 
 /// A chance that a side may let go by.
@@ -83,11 +114,19 @@ pub(crate) struct Answer {
 }
 
 /// Hands out the answers to the command being resolved.
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub(super) struct Dealer {
     pub seed: u64,
     /// Present while odds are being worked out.
     pub oracle: Option<Oracle>,
+    pub customs: Customs,
+    /// The game master's changes to this command's checks, and how many checks it has begun.
+    pub tweaks: Vec<Tweak>,
+    pub checks: u8,
+    /// A ruling has changed the command's course, so an answer that no longer fits is dropped with all after it.
+    pub is_lenient: bool,
+    /// Tactics are running on only what their side knows, so they may choose but not act.
+    pub is_veiled: bool,
     answers: Vec<Answer>,
     used: usize,
     /// What the last question needs to become an answer.
@@ -95,16 +134,16 @@ pub(super) struct Dealer {
 }
 
 impl Dealer {
-    pub fn new(seed: u64) -> Self {
-        Self { seed, oracle: None, answers: Vec::new(), used: 0, open: None }
-    }
-
     pub fn begin(&mut self, answers: Vec<Answer>) {
-        (self.answers, self.used, self.open) = (answers, 0, None);
+        (self.answers, self.used, self.open, self.checks) = (answers, 0, None, 0);
+        self.tweaks.clear();
     }
 
     /// The answers given, and whether every one found its question.
     pub fn finish(&mut self) -> (Vec<Answer>, bool) {
+        if std::mem::take(&mut self.is_lenient) {
+            self.answers.truncate(self.used);
+        }
         let all_used = self.used == self.answers.len();
         (std::mem::take(&mut self.answers), all_used)
     }
@@ -125,6 +164,10 @@ impl Dealer {
     ) -> Flow<usize> {
         let dealer = world.resource_mut::<Self>().into_inner();
         let answer = Answer { key: key.into(), whose, of, reply: ready.unwrap_or(0) };
+        let fits = |given: &Answer| given.key == key && given.whose == whose && given.of == of && given.reply < of;
+        if dealer.is_lenient && !dealer.answers.get(dealer.used).is_some_and(fits) {
+            dealer.answers.truncate(dealer.used);
+        }
         if dealer.used == dealer.answers.len() {
             if ready.is_none() {
                 dealer.open = Some(answer);
@@ -134,8 +177,7 @@ impl Dealer {
         }
         let given = &dealer.answers[dealer.used];
         dealer.used += 1;
-        let fits = given.key == key && given.whose == whose && given.of == of && given.reply < of;
-        if fits { Ok(given.reply) } else { Err(Halt::Misfit) }
+        if fits(given) { Ok(given.reply) } else { Err(Halt::Misfit) }
     }
 }
 
@@ -171,8 +213,7 @@ impl Asking for World {
             side,
             prompt: prompt(world),
             advice,
-            offer: None,
-            is_roll: false,
+            subject: Subject::Choice,
             stops: true,
         })
     }
@@ -191,7 +232,7 @@ impl Asking for World {
         };
         Dealer::answer(self, offer.kind, side.0.into(), offer.replies, ready, |world| {
             let stops = order == StandingOrder::Ask || offer.worth == Worth::Matters;
-            Question { side, prompt: prompt(world), advice, offer: Some(offer.kind), is_roll: false, stops }
+            Question { side, prompt: prompt(world), advice, subject: Subject::Offer, stops }
         })
     }
 }

@@ -15,6 +15,15 @@ pub(crate) struct Recruit {
     pub dials: Vec<Dial>,
 }
 
+impl Recruit {
+    pub fn hit_points(&self) -> Option<i32> {
+        self.dials.iter().find_map(|dial| match dial.usual {
+            Usual::Number(hp, _) if dial.field == "hp" => Some(hp),
+            _ => None,
+        })
+    }
+}
+
 /// A field of a figure's `with`.
 #[derive(Clone)]
 pub(crate) struct Dial {

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 
 use super::{
-    Aim, Deed, Flow, Id, Library, Phase, Portrait, Recruit, Setting, Side, Slot, Switch, Thing, Zone,
+    Aim, Deed, Flow, Id, Library, Phase, Portrait, Recruit, Referee, Setting, Side, Slot, Switch, Thing, Zone,
     state::{Registry, State},
 };
 use crate::{
@@ -15,16 +15,27 @@ use crate::{
 /// Gives an encounter's figures their components.
 pub(crate) type Populate = Box<dyn Fn(&mut World) + Send + Sync>;
 
-pub(crate) trait Ruleset: Sync {
+pub(crate) trait Ruleset: Referee + Sync {
     /// As files and the command line name it.
     fn name(&self) -> &'static str;
     fn title(&self) -> &'static str;
     /// The rulebook's entries that are implemented.
-    fn entries(&self) -> Result<Vec<Entry>, Problem>;
+    fn entries(&self) -> Result<Vec<Entry>, Problem> {
+        Ok(Vec::new())
+    }
     /// The kinds of offer that take a standing order.
-    fn offers(&self) -> &'static [&'static str];
+    fn offers(&self) -> &'static [&'static str] {
+        &[]
+    }
     /// The moments that an encounter's hints can wait for.
-    fn moments(&self) -> &'static [&'static str];
+    fn moments(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// It has no rules: nothing is refused, nobody wins and people move everyone.
+    fn is_free(&self) -> bool {
+        false
+    }
 
     /// Why it cannot be played on a grid, if it cannot.
     fn check_grid(&self, _grid: Grid) -> Result<(), &'static str> {
@@ -32,7 +43,9 @@ pub(crate) trait Ruleset: Sync {
     }
     /// Who can be placed, given an encounter's own `content`.
     fn roster(&self, content: Option<Place>, grid: Grid) -> Result<Vec<Recruit>, Problem>;
-    fn switches(&self) -> &'static [Switch];
+    fn switches(&self) -> &'static [Switch] {
+        &[]
+    }
     fn check_character(&self, source: &Source) -> Result<(), Problem> {
         Err(source.root().field("rules").problem(format!("{} has no character files", self.title())))
     }
@@ -45,11 +58,14 @@ pub(crate) trait Ruleset: Sync {
     /// Checks a deed, then resolves it.
     fn perform(&self, world: &mut World, figure: Id, deed: &Deed, aim: &Aim) -> Flow;
     fn pass(&self, world: &mut World, turn: &Turn) -> Flow;
-    /// The computer's decision for one of the turn's figures. It must always make progress.
+    /// The computer's decision for one of the turn's figures. It must always make progress, and
+    /// [`propose`](super::Proposing::propose) whatever deed it means to do.
     fn play(&self, world: &mut World, turn: &Turn) -> Flow;
 
     /// The name of what `play` goes by for a figure.
-    fn tactics(&self, world: &World, figure: Id) -> Option<Name>;
+    fn tactics(&self, _world: &World, _figure: Id) -> Option<Name> {
+        None
+    }
 
     /// Runs when reserves have left the board or come onto it.
     fn figures_changed(&self, _world: &mut World) {}
@@ -69,22 +85,32 @@ pub(crate) trait Ruleset: Sync {
     /// What the figure might do now, each legal or refused with a reason.
     fn choices(&self, world: &World, figure: Id) -> Vec<Choice>;
     /// Where a deed can take the figure, going first through the poses of `via`. The likeliest come first.
-    fn routes(&self, world: &World, figure: Id, deed: &Deed, via: &[Pose]) -> Vec<Route>;
+    fn routes(&self, _world: &World, _figure: Id, _deed: &Deed, _via: &[Pose]) -> Vec<Route> {
+        Vec::new()
+    }
     /// Why no route of a deed ends on a cell.
-    fn why_no_route(&self, world: &World, figure: Id, deed: &Deed, cell: Cell) -> String;
+    fn why_no_route(&self, _world: &World, _figure: Id, _deed: &Deed, _cell: Cell) -> String {
+        String::new()
+    }
     fn portrait(&self, world: &World, figure: Id) -> Option<Portrait>;
     /// Without it, figures are drawn looking at the nearest foe.
     fn has_facing(&self) -> bool;
-    fn zones(&self, world: &World, figure: Id, pose: Pose) -> Vec<Zone>;
+    fn zones(&self, _world: &World, _figure: Id, _pose: Pose) -> Vec<Zone> {
+        Vec::new()
+    }
     /// What a kind of ground does, in a few words.
     fn ground(&self, footing: Footing) -> &'static str;
-    fn threat(&self, world: &World, figure: Id) -> Threat;
+    fn threat(&self, _world: &World, _figure: Id) -> Threat {
+        Threat::default()
+    }
     fn things(&self, _world: &World) -> Vec<Thing> {
         Vec::new()
     }
     /// Who acts when.
     fn order(&self, world: &World) -> Vec<Slot>;
-    fn sheet(&self, world: &World, figure: Id) -> Vec<Section>;
+    fn sheet(&self, _world: &World, _figure: Id) -> Vec<Section> {
+        Vec::new()
+    }
 }
 
 pub(crate) struct RulesBuilder {

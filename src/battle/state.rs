@@ -260,6 +260,25 @@ impl Registry {
         }
     }
 
+    /// Takes some entities out of the world, to be put back as they were.
+    pub fn lift(&self, world: &mut World, ids: &[Id]) -> Checkpoint {
+        let Checkpoint(mut entities) = self.checkpoint(world);
+        entities.retain(|(id, _)| ids.contains(id));
+        ids.iter().for_each(|&id| world.destroy(id));
+        Checkpoint(entities)
+    }
+
+    pub fn put_back(&self, world: &mut World, Checkpoint(entities): &Checkpoint) {
+        for (id, values) in entities {
+            if world.piece(*id).is_none() {
+                spawn(world, *id);
+            }
+            if let Some(entity) = world.resource::<Roster>().entity(*id) {
+                values.iter().for_each(|(kind, value)| (self.0[kind].paste)(&mut world.entity_mut(entity), value));
+            }
+        }
+    }
+
     /// Entities that have not changed share their text with `earlier`.
     pub fn store(&self, world: &World, earlier: &Stored) -> Stored {
         let store = |(id, entity): (Id, EntityRef)| {
@@ -291,12 +310,7 @@ impl Registry {
 
     /// Gives an entity the components that `store` wrote for it.
     pub fn revive(&self, world: &mut World, id: Id, text: &str) -> Result<(), String> {
-        let Checkpoint(entities) = self.unpack(&[(id, text.into())].into())?;
-        if let Some(entity) = world.resource::<Roster>().entity(id) {
-            let values = entities.iter().flat_map(|(_, values)| values);
-            values.for_each(|(kind, value)| (self.0[kind].paste)(&mut world.entity_mut(entity), value));
-        }
-        Ok(())
+        self.unpack(&[(id, text.into())].into()).map(|entity| self.put_back(world, &entity))
     }
 
     #[cfg(test)]

@@ -119,7 +119,7 @@ fn odds_with_too_many_dice_to_count_are_sampled_and_marked() {
     }
     history.steps.push(Arc::new(last));
     let (mut game, _) = Game::resume(Arc::clone(game.battle().scenario()), 1, history, None).unwrap();
-    let chance = game.forecast(&deed(r#"Cast("Blur")"#, Aim::Figure(HERO))).chance.unwrap();
+    let chance = game.forecast(&deed(r#"Cast("Blur")"#, Aim::Figure(HERO)), Audience::Master).chance.unwrap();
     // No shield in seven dice is 1 in 128, and the Action Die can only make it worse.
     assert!(
         !chance.is_exact && chance.of_success > 0.into() && chance.of_success < num_rational::Ratio::new(1, 128),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, Battle, Figure, Id, Outcome, Side, Table, Turn, goal};
+use super::{Aim, Battle, Chart, Figure, Id, Outcome, Side, Table, Turn, Weather, fog, goal};
 use crate::{
     files::Name,
     grid::{Cell, Cells, Pose, Size},
@@ -80,6 +80,10 @@ pub(crate) struct Badge {
     pub is_minor: bool,
 }
 
+impl Badge {
+    pub const TORCH: &'static str = "Light";
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Portrait {
     pub look: Look,
@@ -140,6 +144,9 @@ pub(crate) struct View {
     /// What a person is being waited on for.
     pub turn: Option<Turn>,
     pub outcome: Option<Outcome>,
+    pub weather: Weather,
+    /// What the party sees and remembers, if there is fog.
+    pub chart: Option<Chart>,
 }
 
 impl View {
@@ -152,13 +159,21 @@ impl Battle {
     pub fn view(&self) -> View {
         let (world, rules) = (&self.world, self.rules());
         let figure = |(id, figure): (Id, &Figure)| {
+            let mut portrait = rules.portrait(world, id)?;
+            let torch = || Badge {
+                icon: "light",
+                name: Badge::TORCH,
+                about: "It lights the ground round it.".into(),
+                is_minor: false,
+            };
+            portrait.badges.extend(world.has::<fog::Torch>(id).then(torch));
             Some(FigureView {
                 id,
                 name: figure.name,
                 side: figure.side,
                 pose: world.pose(id),
                 size: world.size(id),
-                portrait: rules.portrait(world, id)?,
+                portrait,
             })
         };
         View {
@@ -172,6 +187,8 @@ impl Battle {
             progress: (0..self.scenario.sides.len()).map(|side| goal::progress(world, Side(side as u8))).collect(),
             turn: self.turn(),
             outcome: self.outcome().cloned(),
+            weather: fog::weather(world),
+            chart: fog::chart(world).cloned(),
         }
     }
 }

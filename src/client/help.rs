@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Context};
 
 use super::theme;
 
-const CONTROLS: [(&str, &str); 14] = [
+const CONTROLS: [(&str, &str); 17] = [
     ("Select", "Click a figure. Tab or N for the next."),
     (
         "Move",
@@ -21,6 +21,12 @@ const CONTROLS: [(&str, &str); 14] = [
     ("Foes' reach", "T, or the eye button."),
     ("Measure", "Ctrl+drag from empty ground, or M."),
     ("Cancel", "Esc, one level at a time. Right-click during a drag."),
+    ("Rulings", "Right-click a figure, or open the Rulings tab. The History tab goes back to any point."),
+    (
+        "At a table",
+        "F2 covers the TV, and F3 shows an overview. Enter accepts a proposal, or says that the miniatures are placed.",
+    ),
+    ("Real dice", "A key for each die. R rolls for you, and = switches to calling the total."),
     ("Help", "F1."),
 ];
 

@@ -3,6 +3,7 @@
 use std::{panic, sync::Mutex, time::Duration};
 
 use bevy::{
+    camera::visibility::RenderLayers,
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     log::{Level, LogPlugin},
     prelude::*,
@@ -10,9 +11,12 @@ use bevy::{
     window::WindowResizeConstraints,
     winit::{UpdateMode, WinitSettings},
 };
-use bevy_egui::{EguiContext, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
+use bevy_egui::{
+    EguiContext, EguiGlobalSettings, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass,
+    PrimaryEguiContext, egui,
+};
 
-use super::{Client, board, theme};
+use super::{Client, board, table, theme, touch};
 
 const NO_DISPLAY: &str = "no window can be opened, because there is no display to open it on.\n\
     Run Embattle from a desktop session (on Linux, X11 or XWayland, with DISPLAY set).\n\
@@ -59,7 +63,7 @@ fn app(client: Client) -> App {
         ..default()
     };
     let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
         .set(LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off".into(), ..default() })
         // A sleeping window would never show a picture whose pipeline was still compiling.
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
@@ -67,21 +71,43 @@ fn app(client: Client) -> App {
     let asleep = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     let [red, green, blue, _] = theme::TABLE.to_array();
     let mut app = App::new();
-    app.add_plugins((plugins, EguiPlugin::default(), board::plugin))
+    app.add_plugins((plugins, EguiPlugin::default(), board::plugin, table::plugin))
         .insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
         .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         .insert_non_send(client)
         .add_systems(Startup, super::job::set_alarm)
         .add_systems(Startup, |mut commands: Commands| {
-            // egui smooths its own edges, so nothing here needs multisampling.
-            commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+            _ = commands.spawn((camera(board::MASTER_LAYER), PrimaryEguiContext))
         })
         .add_systems(
             PreUpdate,
-            mend_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+            (mend_modifiers, mend_pointers).after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
         )
         .add_systems(EguiPrimaryContextPass, super::draw);
+    app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
     app
+}
+
+/// egui smooths its own edges, so nothing here needs multisampling.
+pub(super) fn camera(layer: RenderLayers) -> impl Bundle {
+    (Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled, layer)
+}
+
+/// Fingers become the mouse. Keys work the game even if a tap has given the TV the keyboard.
+fn mend_pointers(
+    mut contexts: Query<(&mut EguiContext, &mut EguiInput, Has<PrimaryEguiContext>)>,
+    time: Res<Time<Real>>,
+) {
+    let mut keys = Vec::new();
+    for (mut context, mut input, is_main) in &mut contexts {
+        touch::translate(context.get_mut(), &mut input.events, time.elapsed_secs_f64());
+        keys.extend(
+            input
+                .events
+                .extract_if(.., |event| !is_main && matches!(event, egui::Event::Key { .. } | egui::Event::Text(_))),
+        );
+    }
+    contexts.iter_mut().filter(|(.., is_main)| *is_main).for_each(|(_, mut input, _)| input.events.append(&mut keys));
 }
 
 /// `bevy_egui` reports the modifier keys every frame, and egui takes any report as a reason to repaint.

@@ -6,8 +6,11 @@ use bevy_egui::egui::{
     self, Align, Align2, Color32, Layout, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2,
 };
 
+use egui_file_dialog::{DialogState, FileDialog};
+
 use super::{
-    Exit, Frame, probe, settings,
+    Exit, Frame, file_dialog, probe, settings,
+    table::Setup,
     textures::WHOLE,
     theme::{self, Button},
 };
@@ -27,6 +30,7 @@ pub struct Menu {
     ruleset: usize,
     fights: Option<Vec<Arc<Scenario>>>,
     is_choosing: bool,
+    files: Option<Box<FileDialog>>,
     saves: Vec<(PathBuf, Summary)>,
     /// The latest save, if it could not be read.
     unreadable: Option<String>,
@@ -75,13 +79,36 @@ impl Menu {
             backdrop,
             Color32::from_gray(if self.is_choosing { 110 } else { 255 }),
         );
-        self.is_choosing &= !ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if self.files.is_none() && frame.tv.setup.is_none() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.go_back(frame);
+        }
+        self.is_choosing |= frame.tv.output.is_some();
         if self.is_choosing { self.choose(ui, frame) } else { self.title(ui, frame) }
+    }
+
+    fn go_back(&mut self, frame: &mut Frame) {
+        (self.is_choosing, frame.tv.output) = (false, None);
+    }
+
+    /// On the free play tab, it is opened with no rules.
+    fn pick_file(&mut self, frame: &mut Frame) -> Option<Exit> {
+        let mut files = self.files.take()?;
+        match files.update(frame.ctx).state() {
+            DialogState::Open if !frame.ctx.input(|input| input.key_pressed(egui::Key::Escape)) => {
+                self.files = Some(files)
+            }
+            DialogState::Picked(path) if rules::RULESETS[self.ruleset].is_free() => {
+                return Some(Exit::Free(path.clone()));
+            }
+            DialogState::Picked(path) => return Some(Exit::Open(path.clone())),
+            _ => {}
+        }
+        None
     }
 
     fn title(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
         let screen = ui.max_rect();
-        let top = pos2(screen.center().x, screen.center().y - 250.0);
+        let top = pos2(screen.center().x, (screen.center().y - 280.0).max(30.0));
         frame.textures.paint(
             ui.painter(),
             "ui",
@@ -97,7 +124,7 @@ impl Menu {
             theme::bold(15.0),
             theme::TEXT,
         );
-        let column = Rect::from_min_size(top + vec2(-220.0, 184.0), vec2(440.0, 340.0));
+        let column = Rect::from_min_size(top + vec2(-220.0, 184.0), vec2(440.0, 400.0));
         let mut ui = ui.new_child(UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Center)));
         ui.spacing_mut().item_spacing.y = 7.0;
         let mut exit = None;
@@ -115,6 +142,14 @@ impl Menu {
             .clicked();
         if Button::new("Make a map").at_least(260.0, 50.0).show(&mut ui, frame.textures).clicked() {
             exit = Some(Exit::Editor);
+        }
+        if Button::new("Table")
+            .at_least(260.0, 50.0)
+            .show(&mut ui, frame.textures)
+            .on_hover_text("A board on a TV, under real miniatures and dice")
+            .clicked()
+        {
+            frame.tv.setup = Some(Setup::Screen);
         }
         if let Some((folder, name)) = &self.unsaved
             && Button::new(&format!("Recover unsaved map: {name}"))
@@ -158,7 +193,10 @@ impl Menu {
         );
         let mut ui = ui.new_child(UiBuilder::new().max_rect(area));
         ui.horizontal(|ui| {
-            ui.label(theme::title("Choose a fight", 26.0));
+            ui.label(theme::title(
+                if frame.tv.output.is_some() { "Choose a fight for the table" } else { "Choose a fight" },
+                26.0,
+            ));
             ui.add_space(12.0);
             for (index, ruleset) in rules::RULESETS.iter().enumerate() {
                 if Button::new(ruleset.title())
@@ -171,25 +209,45 @@ impl Menu {
                 }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.is_choosing &= !Button::new("Back").at_least(80.0, 30.0).show(ui, frame.textures).clicked();
-                ui.label(theme::faint("Or drop an encounter or a saved game here."));
+                if Button::new("Back").at_least(80.0, 30.0).show(ui, frame.textures).clicked() {
+                    self.go_back(frame);
+                }
+                let tip = "An encounter, an archive, a saved game, or for free play any map. You can also drop it here";
+                if Button::new("Open a file…").icon("open").show(ui, frame.textures).on_hover_text(tip).clicked() {
+                    let mut files = file_dialog("Open");
+                    files.pick_file();
+                    self.files = Some(Box::new(files));
+                }
             });
         });
-        let fights = self.fights.get_or_insert_with(|| shipped_fights(rules::RULESETS[self.ruleset].name()));
+        let (ruleset, mut exit) = (rules::RULESETS[self.ruleset], self.pick_file(frame));
+        if ruleset.is_free() {
+            ui.label(theme::strong(
+                "For any other game: a map and figures, with hit points, markers and a turn list, and no rules.",
+            ));
+        }
+        let fights =
+            self.fights.get_or_insert_with(|| shipped_fights(if ruleset.is_free() { "" } else { ruleset.name() }));
         let is_played = |fight: &Scenario| {
             self.saves.iter().any(|(_, summary)| summary.is_finished && summary.title == fight.name.as_str())
         };
         let suggested = fights.iter().position(|fight| !is_played(fight)).unwrap_or(0);
         const GAP: f32 = 14.0;
-        let size = vec2((area.width() - 2.0 * GAP) / 3.0, (ui.available_height() - GAP - 8.0) / 2.0).floor();
-        let mut exit = None;
+        let size = vec2(
+            (area.width() - 2.0 * GAP - if fights.len() > 6 { 14.0 } else { 0.0 }) / 3.0,
+            (ui.available_height() - GAP - 8.0) / 2.0,
+        )
+        .floor();
         egui::ScrollArea::vertical().show(&mut ui, |ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(GAP);
             for (row, fights) in fights.chunks(3).enumerate() {
                 ui.horizontal(|ui| {
                     for (column, fight) in fights.iter().enumerate() {
-                        if card(ui, frame, fight, size, row * 3 + column == suggested) {
-                            exit = Some(Exit::Fight(Arc::clone(fight)));
+                        if card(ui, frame, fight, size, row * 3 + column == suggested && !ruleset.is_free())
+                            && self.files.is_none()
+                        {
+                            let id = std::path::Path::new(&fight.source.name).file_stem().filter(|_| ruleset.is_free());
+                            exit = Some(id.map_or_else(|| Exit::Fight(Arc::clone(fight)), |id| Exit::Free(id.into())));
                         }
                     }
                 });

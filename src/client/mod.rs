@@ -3,22 +3,30 @@
 mod board;
 mod builders;
 mod characters;
+mod dice;
 mod editor;
 mod help;
 mod job;
 mod launch;
+mod log;
 mod menu;
 mod play;
 mod probe;
 mod settings;
 mod sheet;
+mod show;
+mod table;
+mod tableau;
 mod textures;
 mod theme;
+mod touch;
 
 use std::{path::Path, sync::Arc};
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
+use egui_file_dialog::FileDialog;
+use resvg::tiny_skia::Pixmap;
 
 pub(crate) use launch::run;
 pub(crate) use settings::Settings;
@@ -32,6 +40,7 @@ use crate::{
 use editor::Editor;
 use menu::Menu;
 use play::Session;
+use table::{Output, Setup, Television};
 use textures::Textures;
 
 enum Screen {
@@ -52,6 +61,8 @@ enum Exit {
     Trial(Arc<Scenario>, Option<u64>),
     Fight(Arc<Scenario>),
     Open(std::path::PathBuf),
+    /// The same map and figures, with no rules.
+    Free(std::path::PathBuf),
     /// The shipped fight after this one.
     Next(Arc<Scenario>),
     Quit,
@@ -64,6 +75,9 @@ pub(crate) struct Client {
     parked: Option<Box<Editor>>,
     settings: Settings,
     textures: Textures,
+    tv: Television,
+    /// The map's picture, in ever smaller copies.
+    picture: Vec<Pixmap>,
     /// Something that went wrong, shown until it is dismissed.
     trouble: Option<String>,
     is_dressed: bool,
@@ -75,14 +89,54 @@ struct Frame<'a> {
     textures: &'a mut Textures,
     settings: &'a mut Settings,
     trouble: &'a mut Option<String>,
+    tv: &'a mut Television,
+    picture: &'a [Pixmap],
+}
+
+/// How a fight is to be opened.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Opening {
+    pub seed: Option<u64>,
+    pub is_watched: bool,
+    pub is_free: bool,
+    pub is_at_table: bool,
+    pub is_one_screen: bool,
 }
 
 impl Client {
     /// Starts at the menu, or in an encounter or saved game. A bad file is reported before any window opens.
-    pub fn new(target: Option<&Path>, seed: Option<u64>, is_watched: bool) -> Result<Self, Problem> {
-        let session = target.map(|target| open(target, seed)).transpose()?;
-        let session = session.map(|session| if is_watched { session.watched() } else { session });
-        Ok(Self::showing(session.map_or_else(|| Screen::Menu(Menu::new()), |session| Screen::Play(Box::new(session)))))
+    pub fn new(target: Option<&Path>, how: Opening) -> Result<Self, Problem> {
+        let session = target.map(|target| open(target, how.seed, how.is_free)).transpose()?;
+        let mut client = Self::showing(Screen::Menu(if session.is_some() { Menu::default() } else { Menu::new() }));
+        if how.is_one_screen {
+            client.tv.open(Output::OneScreen);
+        } else if how.is_at_table {
+            client.open_tv();
+        }
+        if let Some(session) = session {
+            client.screen = client.playing(if how.is_watched { session.watched() } else { session });
+        }
+        Ok(client)
+    }
+
+    /// Where it last was. The first time, it opens as a window while the game master is asked.
+    fn open_tv(&mut self) {
+        let known = self.settings.table.clone().filter(|output| *output != Output::OneScreen);
+        self.tv.setup = known.is_none().then_some(Setup::Screen);
+        self.tv.open(known.unwrap_or(Output::Window));
+    }
+
+    /// At the table, if the TV is on or the game was saved at one.
+    fn playing(&mut self, mut session: Session) -> Screen {
+        match session.saved_table().filter(|_| self.tv.output.is_none()) {
+            Some(true) => self.tv.open(Output::OneScreen),
+            Some(false) => self.open_tv(),
+            None => {}
+        }
+        if self.tv.output.is_some() && self.parked.is_none() {
+            session.sit_at(&mut self.tv);
+        }
+        Screen::Play(Box::new(session))
     }
 
     pub fn editing(target: Option<&Path>) -> Result<Self, Problem> {
@@ -91,7 +145,16 @@ impl Client {
 
     fn showing(screen: Screen) -> Self {
         let (settings, trouble) = Settings::load();
-        Self { screen, parked: None, settings, textures: Textures::default(), trouble, is_dressed: false }
+        Self {
+            screen,
+            parked: None,
+            settings,
+            textures: Textures::default(),
+            tv: Television::default(),
+            picture: Vec::new(),
+            trouble,
+            is_dressed: false,
+        }
     }
 
     fn outlook(&self) -> Option<board::Outlook<'_>> {
@@ -105,15 +168,14 @@ impl Client {
     /// False to quit.
     fn follow(&mut self, exit: Exit) -> bool {
         let begin = if self.parked.is_some() { Session::trial } else { Session::begin };
-        let play = |session| Screen::Play(Box::new(session));
         let edit = |editor| Screen::Editor(Box::new(editor));
         let next = match exit {
             Exit::Quit => return false,
-            Exit::Fight(scenario) => Ok(play(begin(scenario, fresh_seed()))),
+            Exit::Fight(scenario) => Ok(self.playing(begin(scenario, fresh_seed()))),
             Exit::Trial(scenario, watched) => {
                 let session = Session::trial(scenario, watched.unwrap_or_else(fresh_seed));
                 let session = if watched.is_some() { session.watched() } else { session };
-                if let Screen::Editor(editor) = std::mem::replace(&mut self.screen, play(session)) {
+                if let Screen::Editor(editor) = std::mem::replace(&mut self.screen, Screen::Play(Box::new(session))) {
                     self.parked = Some(editor);
                 }
                 return true;
@@ -128,14 +190,18 @@ impl Client {
             Exit::Builder => builders::Builder::new().map(|builder| Screen::Builder(Box::new(builder))),
             Exit::Editor => Editor::new(None).map(edit),
             Exit::Recover(folder) => Editor::recovered(&folder).map(edit),
-            Exit::Open(path) if editor::is_only_a_map(&path) => Editor::opening(path).map(edit),
-            Exit::Open(path) => open(&path, None).map(play),
+            Exit::Open(path) if editor::is_only_a_map(&path) && self.tv.output.is_none() => {
+                Editor::opening(path).map(edit)
+            }
+            Exit::Open(path) => open(&path, None, editor::is_only_a_map(&path)).map(|session| self.playing(session)),
+            Exit::Free(path) => open(&path, None, true).map(|session| self.playing(session)),
             Exit::Next(after) if let Some(scenario) = menu::fight_after(&after) => {
-                Ok(play(begin(scenario, fresh_seed())))
+                Ok(self.playing(begin(scenario, fresh_seed())))
             }
             Exit::Menu | Exit::Next(_) => {
                 // The fight must let go of its save before the menu can look into it.
                 self.screen = Screen::Menu(Menu::default());
+                self.tv.is_uncovered = false;
                 Ok(Screen::Menu(Menu::new()))
             }
         };
@@ -151,13 +217,25 @@ fn fresh_seed() -> u64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as u64)
 }
 
-fn open(target: &Path, seed: Option<u64>) -> Result<Session, Problem> {
-    if saves::is_save(target) {
-        return Session::resume(target);
-    }
-    let scenario =
-        if Format::of(target) == Some(Format::Archive) { exchange::open_archive(target) } else { rules::open(target) };
+fn open(target: &Path, seed: Option<u64>, is_free: bool) -> Result<Session, Problem> {
+    let scenario = match Format::of(target) {
+        _ if saves::is_save(target) => return Session::resume(target),
+        _ if is_free => editor::load(target).and_then(|imported| imported.draft.without_rules().scenario()),
+        Some(Format::Archive) => exchange::open_archive(target),
+        _ => rules::open(target),
+    };
     Ok(Session::begin(Arc::new(scenario?), seed.unwrap_or_else(fresh_seed)))
+}
+
+fn file_dialog(title: &str) -> FileDialog {
+    FileDialog::new().title(title).anchor(egui::Align2::CENTER_CENTER, egui::Vec2::ZERO).load_via_thread(false)
+}
+
+/// Puts it in the list, or takes it out.
+fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if list.extract_if(.., |other| *other == item).count() == 0 {
+        list.push(item);
+    }
 }
 
 fn draw(
@@ -173,25 +251,36 @@ fn draw(
         theme::dress(ctx);
         return ctx.request_repaint();
     }
-    theme::fit(ctx);
+    client.tv.measure(&client.settings);
+    match client.tv.glass().filter(|_| client.tv.output == Some(Output::OneScreen)) {
+        Some(glass) => _ = theme::zoom_to(ctx, glass.pixels_per_point),
+        None => theme::fit(ctx),
+    }
     client.textures.begin_frame();
-    let before = client.settings.speed;
+    let before = client.settings.clone();
     let mut root = egui::Ui::new(
         ctx.clone(),
         "root".into(),
         egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(ctx.viewport_rect()),
     );
-    let mut frame =
-        Frame { ctx, textures: &mut client.textures, settings: &mut client.settings, trouble: &mut client.trouble };
+    let mut frame = Frame {
+        ctx,
+        textures: &mut client.textures,
+        settings: &mut client.settings,
+        trouble: &mut client.trouble,
+        tv: &mut client.tv,
+        picture: &client.picture,
+    };
     let exit = match &mut client.screen {
         Screen::Menu(menu) => menu.show(&mut root, &mut frame),
         Screen::Play(session) => session.show(&mut root, &mut frame),
         Screen::Editor(editor) => editor.show(&mut root, &mut frame),
         Screen::Builder(builder) => builder.show(&mut root, &mut frame),
     };
+    Setup::show(&mut frame);
     show_trouble(&mut frame);
-    probe::publish(ctx);
-    if client.settings.speed != before
+    probe::publish(ctx, "");
+    if client.settings != before
         && let Err(problem) = client.settings.store()
     {
         client.trouble = Some(problem.to_string());

@@ -16,8 +16,16 @@ pub fn note(kind: &'static str, at: Pos2, label: impl FnOnce() -> String) {
     }
 }
 
+/// Forgets whatever `paint` notes, as it is only a picture of something else.
+pub fn unnoticed(paint: impl FnOnce()) {
+    let before = SEEN.lock().map_or(0, |seen| seen.len());
+    paint();
+    SEEN.lock().iter_mut().for_each(|seen| seen.truncate(before));
+}
+
 /// A line for each thing drawn this frame: kind, x and y in pixels, and label.
-pub fn publish(ctx: &Context) {
+/// The TV's go in a file of their own, with that ending.
+pub fn publish(ctx: &Context, ending: &str) {
     let (Some(path), Ok(mut seen)) = (FILE.as_ref(), SEEN.lock()) else { return };
     let scale = ctx.pixels_per_point();
     let lines: String = seen
@@ -25,5 +33,5 @@ pub fn publish(ctx: &Context) {
         .map(|(kind, label, at)| format!("{kind}\t{:.0}\t{:.0}\t{label}\n", at.x * scale, at.y * scale))
         .collect();
     let part = path.with_extension("part");
-    let _ = std::fs::write(&part, lines).and_then(|()| std::fs::rename(&part, path));
+    let _ = std::fs::write(&part, lines).and_then(|()| std::fs::rename(&part, path.with_extension(ending)));
 }

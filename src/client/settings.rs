@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use directories::ProjectDirs;
 use serde::{Deserialize, Serialize};
 
+use super::table::{Calibration, Output};
 use crate::files::{Problem, Source, write_atomically};
 
 const VERSION: u32 = 1;
@@ -27,12 +28,20 @@ impl Speed {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
     version: u32,
     #[serde(default)]
     pub speed: Speed,
+    /// Where the table last was.
+    #[serde(default)]
+    pub(super) table: Option<Output>,
+    #[serde(default)]
+    pub(super) screens: Vec<Calibration>,
+    /// A second folder, in which a copy of each game at the table is kept up to date.
+    #[serde(default)]
+    pub(super) copies: Option<PathBuf>,
     /// The file could not be read, so it must not be written over.
     #[serde(skip)]
     is_damaged: bool,
@@ -56,7 +65,9 @@ fn path() -> PathBuf {
 
 impl Settings {
     pub fn read(source: &Source) -> Result<Self, Problem> {
-        source.root().document("Settings", VERSION)
+        let settings: Self = source.root().document("Settings", VERSION)?;
+        source.root().each("screens", &settings.screens, Calibration::check)?;
+        Ok(settings)
     }
 
     /// The settings, and what to tell the player if their file is unreadable.

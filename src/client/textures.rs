@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bevy_egui::egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2};
-use resvg::tiny_skia::Pixmap;
+use resvg::tiny_skia::{IntRect, Pixmap};
 
 use crate::{
     art,
@@ -15,6 +15,8 @@ use crate::{
 
 /// Past this many pixels in all, textures that are not on screen are let go.
 const MOST_PIXELS: usize = 8 << 20;
+/// A picture is cut into squares of this size, which any graphics card will take.
+pub const PIECE: u32 = 2048;
 pub const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -23,7 +25,8 @@ enum Key {
     Standee(Look),
     Item(Name),
     Map(Name),
-    Tile(Name, Grid),
+    Tile(Name, Grid, u32),
+    Piece((u64, usize), (u32, u32)),
 }
 
 #[derive(Default)]
@@ -87,8 +90,17 @@ impl Textures {
         self.get(ctx, Key::Item(name), width, |pixels| art::item(name, pixels))
     }
 
-    pub fn tile(&mut self, ctx: &Context, grid: Grid, terrain: &Terrain, width: f32) -> TextureId {
-        self.get(ctx, Key::Tile(terrain.name, grid), width, |pixels| art::tile(grid, terrain, 0, pixels as u32))
+    pub fn tile(&mut self, ctx: &Context, grid: Grid, terrain: &Terrain, variant: u32, width: f32) -> TextureId {
+        self.get(ctx, Key::Tile(terrain.name, grid, variant), width, |pixels| {
+            art::tile(grid, terrain, variant, pixels as u32)
+        })
+    }
+
+    /// The square of a picture that starts at a pixel.
+    pub fn piece(&mut self, ctx: &Context, picture: (u64, usize), whole: &Pixmap, (x, y): (u32, u32)) -> TextureId {
+        self.get(ctx, Key::Piece(picture, (x, y)), 0.0, |_| {
+            whole.clone_rect(IntRect::from_xywh(x as i32, y as i32, PIECE, PIECE)?)
+        })
     }
 
     /// Drawn again only for another edition of the map.

@@ -111,6 +111,15 @@ pub fn fit(ctx: &Context) {
     }
 }
 
+/// Asks for so many pixels to a point, and says whether that is how it already is.
+pub fn zoom_to(ctx: &Context, pixels_per_point: f32) -> bool {
+    let is_there = (ctx.pixels_per_point() / pixels_per_point - 1.0).abs() < 1e-4;
+    if !is_there {
+        ctx.set_pixels_per_point(pixels_per_point);
+    }
+    is_there
+}
+
 pub fn card() -> egui::Frame {
     let shadow = Shadow { offset: [0, 3], blur: 10, spread: 0, color: Color32::from_black_alpha(130) };
     egui::Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(7).inner_margin(10).shadow(shadow)
@@ -162,6 +171,7 @@ pub struct Button<'a> {
     is_selected: bool,
     is_dim: bool,
     size: Vec2,
+    padding: f32,
 }
 
 impl<'a> Button<'a> {
@@ -174,6 +184,7 @@ impl<'a> Button<'a> {
             is_selected: false,
             is_dim: false,
             size: vec2(0.0, 30.0),
+            padding: 16.0,
         }
     }
 
@@ -202,6 +213,15 @@ impl<'a> Button<'a> {
         Self { is_dim, ..self }
     }
 
+    pub fn small(self) -> Self {
+        self.at_least(0.0, 25.0)
+    }
+
+    /// For a row of many short labels.
+    pub fn tight(self) -> Self {
+        Self { padding: 10.0, ..self }
+    }
+
     pub fn at_least(self, width: f32, height: f32) -> Self {
         Self { size: vec2(width, height), ..self }
     }
@@ -225,7 +245,7 @@ impl<'a> Button<'a> {
             ui.painter().layout_no_wrap(if self.shows_label { self.label.into() } else { String::new() }, font, colour);
         let icon_width = self.icon.map_or(0.0, |_| if self.shows_label { 25.0 } else { 20.0 });
         let width = icon_width + galley.size().x;
-        let (rect, response) = ui.allocate_exact_size(self.size.max(vec2(width + 16.0, 0.0)), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(self.size.max(vec2(width + self.padding, 0.0)), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, !self.is_dim, self.label));
         let fill = match (self.is_primary, self.is_dim) {
             (true, _) => GOLD,

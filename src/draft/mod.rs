@@ -141,6 +141,16 @@ impl Draft {
         self.setup.figures.iter().map(|figure| figure.standee(&roster)).collect()
     }
 
+    /// The same map and figures with no rules. Each keeps only its hit points.
+    pub fn without_rules(mut self) -> Self {
+        let setup = &mut self.setup;
+        setup.ruleset = RULESETS.iter().position(|rules| rules.is_free()).unwrap_or(setup.ruleset);
+        (setup.options, setup.kept) = Default::default();
+        setup.sides.iter_mut().for_each(|side| side.orders = Some(String::new()));
+        setup.figures.iter_mut().for_each(|figure| figure.with.0.retain(|(field, _)| field.eq_ignore_ascii_case("hp")));
+        self
+    }
+
     pub fn folder(&self) -> Option<&Path> {
         self.home.as_deref()?.parent()
     }

@@ -1,5 +1,6 @@
 //! Terrain, props, walls and doors. A map belongs to no ruleset.
 
+mod cell_set;
 mod distances;
 mod dressing;
 mod edit;
@@ -9,6 +10,7 @@ mod scenery;
 mod sight;
 #[cfg(test)]
 mod tests;
+mod vision;
 mod write;
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +21,7 @@ use crate::{
     grid::{Cell, Grid, Segment},
 };
 
+pub(crate) use cell_set::CellSet;
 pub(crate) use distances::Walker;
 pub(crate) use dressing::{Label, Light, Picture};
 pub(crate) use file::{Along, LONGEST_SIDE, MOST_MARKS, MOST_WALLS};
@@ -162,6 +165,15 @@ impl Map {
         let cell =
             |index: i32| self.grid.cell(index % self.columns + self.first.0, index / self.columns + self.first.1);
         (0..).map(cell).zip(&self.tiles)
+    }
+
+    /// The cells in the columns and rows from one cell to another.
+    pub fn rectangle(&self, from: Cell, to: Cell) -> Vec<Cell> {
+        let [(left, top), (right, bottom)] = [from, to].map(|cell| self.grid.column_and_row(cell));
+        let span = |a: i32, b: i32, count: i32| a.min(b).max(0)..=a.max(b).min(count - 1);
+        let cells = span(top, bottom, self.rows)
+            .flat_map(|row| span(left, right, self.columns).map(move |column| (column, row)));
+        cells.map(|(column, row)| self.grid.cell(column, row)).collect()
     }
 
     pub fn tile(&self, cell: Cell) -> Option<&Tile> {

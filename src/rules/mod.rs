@@ -1,6 +1,7 @@
 //! The rulesets. They are siblings, and none imports another.
 
 pub(crate) mod epic;
+mod free;
 mod pericle;
 
 use std::path::Path;
@@ -10,7 +11,7 @@ use crate::{
     files::{Problem, Source, shipped, suggestion},
 };
 
-pub(crate) static RULESETS: &[&dyn Ruleset] = &[&pericle::Pericle, &epic::Epic];
+pub(crate) static RULESETS: &[&dyn Ruleset] = &[&pericle::Pericle, &epic::Epic, &free::Free];
 
 /// The ids of the encounters that ship. Map files, which end in `.map.ron`, are not among them.
 pub(crate) fn shipped_ids() -> impl Iterator<Item = &'static str> {

@@ -9,7 +9,7 @@ use std::{
 };
 
 use rusqlite::{Connection, Transaction, params};
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     battle::{Game, Step, Stored},
@@ -34,7 +34,7 @@ const SCHEMA: &str = "
     CREATE TABLE states (step INTEGER NOT NULL, entity INTEGER NOT NULL, ron TEXT, PRIMARY KEY (step, entity)) WITHOUT ROWID;
     CREATE TABLE head (
         title TEXT NOT NULL, seed TEXT NOT NULL, round INTEGER NOT NULL, finished INTEGER NOT NULL,
-        done INTEGER NOT NULL, rewinds TEXT NOT NULL, pending TEXT
+        done INTEGER NOT NULL, rewinds TEXT NOT NULL, pending TEXT, tabletop TEXT
     );
 ";
 
@@ -73,12 +73,29 @@ impl SaveFile {
     /// Brings the file up to date with the game, in one transaction.
     pub fn write(&mut self, game: &Game) -> Result<(), Problem> {
         let steps = &game.history().steps;
-        let kept = self.written.iter().zip(steps).take_while(|(written, step)| Arc::ptr_eq(written, step)).count();
-        append(&mut self.connection, game, kept)
-            .map_err(|error| Problem::new(self.path.display(), format!("the game could not be saved: {error}")))?;
+        // A step is never changed, so the last that is shared vouches for all before it.
+        let shared = self.written.iter().zip(steps).rposition(|(written, step)| Arc::ptr_eq(written, step));
+        let kept = shared.map_or(0, |last| last + 1);
+        append(&mut self.connection, game, kept).map_err(|error| self.unsaved(&error))?;
         self.written.truncate(kept);
         self.written.extend_from_slice(&steps[kept..]);
         Ok(())
+    }
+
+    /// How a game at a table was laid out, which is no part of its history. None for a game on screen.
+    pub fn tabletop<T: DeserializeOwned>(&self) -> Result<Option<T>, Problem> {
+        let text = self.connection.query_row("SELECT tabletop FROM head", [], |row| row.get::<_, Option<String>>(0));
+        let text = text.map_err(|error| read::explain(&self.path, &error))?;
+        text.map(|text| ron::from_str(&text)).transpose().map_err(|error| read::explain(&self.path, &error))
+    }
+
+    pub fn write_tabletop(&mut self, tabletop: &impl Serialize) -> Result<(), Problem> {
+        let written = to_ron(tabletop).and_then(|text| self.connection.execute("UPDATE head SET tabletop = ?", [text]));
+        written.map(drop).map_err(|error| self.unsaved(&error))
+    }
+
+    fn unsaved(&self, error: &rusqlite::Error) -> Problem {
+        Problem::new(self.path.display(), format!("the game could not be saved: {error}"))
     }
 }
 
@@ -112,7 +129,7 @@ fn begin(connection: &mut Connection, game: &Game) -> rusqlite::Result<()> {
     }
     write_state(&transaction, 0, &Stored::new(), &game.history().start)?;
     transaction.execute(
-        "INSERT INTO head VALUES (?, ?, 1, 0, 0, '[]', NULL)",
+        "INSERT INTO head VALUES (?, ?, 1, 0, 0, '[]', NULL, NULL)",
         params![scenario.name.as_str(), game.battle().seed().to_string()],
     )?;
     transaction.commit()
@@ -139,7 +156,7 @@ fn append(connection: &mut Connection, game: &Game, kept: usize) -> rusqlite::Re
             &step.state,
         )?;
     }
-    let pending = game.pending().map(to_ron).transpose()?;
+    let pending = game.pending().map(|pending| to_ron(&(pending, game.customs()))).transpose()?;
     let head =
         params![battle.round(), battle.outcome().is_some(), history.done as i64, to_ron(&history.rewinds)?, pending];
     transaction.execute("UPDATE head SET round = ?, finished = ?, done = ?, rewinds = ?, pending = ?", head)?;

@@ -47,7 +47,7 @@ fn connect(path: &Path) -> Result<Connection, Problem> {
     }
 }
 
-fn explain(path: &Path, error: &(dyn Error + 'static)) -> Problem {
+pub(super) fn explain(path: &Path, error: &(dyn Error + 'static)) -> Problem {
     let cause = match error.downcast_ref::<rusqlite::Error>().and_then(rusqlite::Error::sqlite_error_code) {
         Some(ErrorCode::DatabaseBusy) => "this game is open in another copy of Embattle".into(),
         Some(ErrorCode::CannotOpen) => "cannot be read: there is no such file, or no permission".into(),

@@ -131,7 +131,7 @@ fn random_play_never_stalls_or_overlaps_and_refusals_and_forecasts_change_nothin
             }
             let (input, before) = (Input::random(&game, &mut rng), game.present_state());
             let foreseen = if let Input::Send(command @ Command::Do { .. }) = &input {
-                Some(game.forecast(command).refusal)
+                Some(game.forecast(command, crate::battle::Audience::Master).refusal)
             } else {
                 None
             };

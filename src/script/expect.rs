@@ -100,7 +100,7 @@ impl Player {
                 same("those up", &names(battle.turn().map(|turn| turn.figures).unwrap_or_default()), up)
             }
             Expectation::Odds(name, deed, target, odds) => {
-                let forecast = self.game.forecast(&self.command(*name, deed, target)?);
+                let forecast = self.game.forecast(&self.command(*name, deed, target)?, crate::battle::Audience::Master);
                 let exact =
                     forecast.chance.filter(|chance| chance.is_exact).map(|chance| chance.of_success.to_string());
                 same(

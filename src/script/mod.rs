@@ -166,7 +166,7 @@ impl Player {
         self.events.extend(self.game.send(command).map_err(refused)?);
         while let Some(question) = self.game.question() {
             let mut labels = question.prompt.replies.iter().map(|reply| reply.label.to_lowercase());
-            let reply = if question.is_roll {
+            let reply = if question.throw().is_some() {
                 let face =
                     self.dice.pop_front().ok_or_else(|| format!("no die is left for \"{}\"", question.prompt.text))?;
                 labels

@@ -6,23 +6,22 @@ use bevy::{
     asset::RenderAssetUsages,
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
-    window::RequestRedraw,
+    window::{PrimaryWindow, RequestRedraw},
 };
 use resvg::tiny_skia::{FilterQuality, IntRect, Pixmap, PixmapPaint};
 
-use super::super::{Client, job::Job};
+use super::{
+    super::{Client, job::Job, textures::PIECE},
+    MASTER_LAYER,
+};
 use crate::art;
 
 const SHARPEST: u32 = 4096;
-/// Within what any graphics card will take.
-const PIECE: u32 = 2048;
 
 #[derive(Resource, Default)]
 pub struct Backdrop {
     bytes: Option<Arc<[u8]>>,
     decoding: Option<Job<Result<Vec<Pixmap>, String>>>,
-    /// Each half the size of the one before, since a sprite has no smaller copies of its own.
-    levels: Vec<Pixmap>,
     shown: Option<(usize, [[f32; 2]; 2])>,
     settling: u8,
 }
@@ -30,6 +29,7 @@ pub struct Backdrop {
 #[derive(Component)]
 pub struct Piece;
 
+/// Each half the size of the one before, since a sprite has no smaller copies of its own.
 fn levels(bytes: &[u8]) -> Result<Vec<Pixmap>, String> {
     let halved = |larger: &Pixmap| {
         let mut smaller = Pixmap::new(larger.width().div_ceil(2), larger.height().div_ceil(2))
@@ -57,7 +57,7 @@ pub fn hang_picture(
     backdrop: ResMut<Backdrop>,
     mut images: ResMut<Assets<Image>>,
     old: Query<Entity, With<Piece>>,
-    window: Single<&Window>,
+    window: Single<&Window, With<PrimaryWindow>>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let backdrop = backdrop.into_inner();
@@ -75,23 +75,23 @@ pub fn hang_picture(
     let bytes = picture.as_ref().map(|(bytes, ..)| Arc::clone(bytes));
     let is_new = bytes.as_ref().map(Arc::as_ptr) != backdrop.bytes.as_ref().map(Arc::as_ptr);
     if is_new {
-        (backdrop.decoding, backdrop.levels) =
+        (backdrop.decoding, client.picture) =
             (bytes.clone().map(|bytes| Job::start(move || levels(&bytes))), Vec::new());
         backdrop.bytes = bytes;
     }
     match Job::finish(&mut backdrop.decoding) {
-        Some(Ok(levels)) => backdrop.levels = levels,
+        Some(Ok(levels)) => client.picture = levels,
         Some(Err(cause)) => client.trouble = picture.as_ref().map(|(.., file)| format!("{file}: {cause}")),
         None => {}
     }
-    let wanted = picture.filter(|_| !backdrop.levels.is_empty()).map(|(_, corners, zoom, _)| {
+    let wanted = picture.filter(|_| !client.picture.is_empty()).map(|(_, corners, zoom, _)| {
         let needed = (corners[1][0] - corners[0][0]) * zoom;
-        (backdrop.levels.iter().rposition(|level| level.width() as f32 >= needed).unwrap_or(0), corners)
+        (client.picture.iter().rposition(|level| level.width() as f32 >= needed).unwrap_or(0), corners)
     });
     if is_new || wanted != backdrop.shown {
         old.iter().for_each(|entity| commands.entity(entity).despawn());
         if let Some((level, corners)) = wanted {
-            hang(&mut commands, &mut images, &backdrop.levels[level], corners.map(Vec2::from));
+            hang(&mut commands, &mut images, &client.picture[level], corners.map(Vec2::from));
         }
         (backdrop.shown, backdrop.settling) = (wanted, 4);
     }
@@ -121,6 +121,7 @@ fn hang(commands: &mut Commands, images: &mut Assets<Image>, whole: &Pixmap, [le
         );
         commands.spawn((
             Piece,
+            MASTER_LAYER,
             Sprite { image: images.add(image), custom_size: Some(size), ..default() },
             Transform::from_xyz(middle.x, -middle.y, -1.0),
         ));

@@ -20,7 +20,7 @@ pub struct Lens {
 }
 
 impl Lens {
-    fn bounds(map: &Map) -> Rect {
+    pub fn bounds(map: &Map) -> Rect {
         let [least, most] = art::bounds(map);
         Rect::from_min_max(least.into(), most.into())
     }
@@ -47,7 +47,7 @@ impl Lens {
         Self { origin: view.center() - middle.to_vec2() * zoom, zoom }
     }
 
-    fn showing(bounds: Rect, view: Rect) -> Self {
+    pub fn showing(bounds: Rect, view: Rect) -> Self {
         let zoom = (view.shrink(6.0).size() / bounds.size()).min_elem().clamp(ZOOMS.0, 0.9);
         Self { origin: view.center() - bounds.center().to_vec2() * zoom, zoom }
     }

@@ -3,8 +3,11 @@
 mod backdrop;
 mod distant;
 mod dressing;
+mod fog;
+mod ground;
 mod lens;
 mod relief;
+mod rings;
 mod standees;
 mod tiles;
 
@@ -12,7 +15,7 @@ use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 pub use lens::Lens;
 pub use standees::{Posture, health_bar, likeness};
-pub use tiles::{Outlook, fresh_identity, plugin};
+pub use tiles::{MASTER_LAYER, Outlook, fresh_identity, plugin};
 
 use super::textures::Textures;
 use crate::{
@@ -84,6 +87,24 @@ impl<'a> Board<'a> {
                 self.painter.line_segment([self.point(edge.0), self.point(edge.1)], stroke);
             }
         }
+    }
+
+    /// A line through some points, with a head on its end.
+    pub fn arrow(&self, points: &[Pos2], width: f32, colour: Color32) {
+        let [.., before, tip] = *points else { return };
+        let (heading, size) = ((tip - before).normalized(), width * 4.0);
+        let shaft = [&points[..points.len() - 1], &[tip - heading * size * 0.8]].concat();
+        self.painter.add(Shape::line(shaft.clone(), Stroke::new(width + 3.0, super::theme::INK)));
+        self.painter.add(Shape::line(shaft, Stroke::new(width, colour)));
+        self.arrowhead(tip, heading, size, colour);
+    }
+
+    pub fn ruler(&self, from: Cell, to: Cell) {
+        use super::theme;
+        let (ends, text) = ([self.centre(from), self.centre(to)], format!("{} away", self.map.grid.distance(from, to)));
+        self.painter.line_segment(ends, Stroke::new(5.0, theme::INK));
+        self.painter.line_segment(ends, Stroke::new(2.5, theme::SKY));
+        theme::chip(&self.painter, ends[1] - vec2(0.0, 18.0), &text, 16.0, theme::SKY, theme::INK);
     }
 
     pub fn arrowhead(&self, tip: Pos2, direction: Vec2, size: f32, fill: Color32) {

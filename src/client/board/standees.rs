@@ -54,7 +54,7 @@ fn build(size: Size) -> (Vec2, f32) {
     }
 }
 
-fn health_colour(figure: &FigureView) -> (f32, Color32) {
+pub(super) fn health_colour(figure: &FigureView) -> (f32, Color32) {
     let left = (figure.portrait.health as f32 / figure.portrait.full_health.max(1) as f32).clamp(0.0, 1.0);
     (
         left,
@@ -115,7 +115,7 @@ impl Board<'_> {
     }
 
     /// A point on the rim of a base, so many turns from straight ahead.
-    fn rim(&self, size: Size, posture: Posture, turns: f32, out: f32) -> Pos2 {
+    pub fn rim(&self, size: Size, posture: Posture, turns: f32, out: f32) -> Pos2 {
         let (radii, (across, along)) = (build(size).0 + Vec2::splat(out), (turns * TAU).sin_cos());
         let way = posture.ahead * along - posture.ahead.rot90() * across;
         // On squares a base is a square with soft corners, and does not turn.

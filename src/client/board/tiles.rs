@@ -9,12 +9,13 @@ use std::{
 
 use bevy::{
     asset::RenderAssetUsages,
+    camera::visibility::RenderLayers,
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
-    window::RequestRedraw,
+    window::{PrimaryWindow, RequestRedraw},
 };
 use bevy_ecs_tilemap::{FrustumCulling, prelude::*};
-use bevy_egui::egui;
+use bevy_egui::{PrimaryEguiContext, egui};
 use resvg::tiny_skia::Pixmap;
 
 use super::{super::Client, Lens, backdrop};
@@ -31,6 +32,9 @@ const SETTLING_FRAMES: u32 = 4;
 const TILE_PIXELS: [u32; 6] = [24, 40, 64, 96, 160, 280];
 /// Cells are laid in blocks this wide, so that a slow pan seldom lays any.
 const BLOCK: i32 = 2;
+
+/// Only the main window's camera sees this layer, so nothing on it can reach the TV.
+pub const MASTER_LAYER: RenderLayers = RenderLayers::layer(1);
 
 /// What a screen wants under its board.
 pub struct Outlook<'a> {
@@ -105,7 +109,7 @@ fn lay_terrain(
     client: NonSend<Client>,
     laid: ResMut<Laid>,
     mut images: ResMut<Assets<Image>>,
-    (window, mut camera): (Single<&Window>, Single<&mut Transform, With<Camera2d>>),
+    (window, mut camera): (Single<&Window, With<PrimaryWindow>>, Single<&mut Transform, With<PrimaryEguiContext>>),
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let (laid, outlook) = (laid.into_inner(), client.outlook());
@@ -213,7 +217,7 @@ impl Laid {
         let ([left, bottom], scale) =
             (art::centre(map.grid, map.grid.cell(0, map.rows - 1)), TILE_SPAN / pixels as f32);
         let depth = terrain.map_or(256.0, |terrain| f32::from(terrain.layer));
-        let layer = commands.spawn(TilemapBundle {
+        let mut layer = commands.spawn(TilemapBundle {
             grid_size: TilemapGridSize { x: width / scale, y: height / scale },
             tile_size: TilemapTileSize { x: pixels as f32, y: pixels as f32 },
             texture: TilemapTexture::Single(texture.clone()),
@@ -225,6 +229,6 @@ impl Laid {
             size: TilemapSize { x: map.columns as u32, y: map.rows as u32 },
             ..default()
         });
-        *self.layers.entry(name).or_insert(layer.id())
+        *self.layers.entry(name).or_insert(layer.insert(MASTER_LAYER).id())
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use bevy_egui::egui::{self, Align2};
+use bevy_egui::egui;
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
-    super::{Exit, Frame, job::Job},
+    super::{Exit, Frame, file_dialog, job::Job},
     Editor, Selection,
     dialogs::{Dialog, Leaving},
     disk::{Recovery, Watch},
@@ -101,10 +101,7 @@ impl Editor {
             .folder()
             .and_then(|folder| std::path::absolute(folder.join(".")).ok())
             .or_else(|| std::env::current_dir().ok());
-        let mut files = FileDialog::new()
-            .initial_directory(folder.unwrap_or_default())
-            .anchor(Align2::CENTER_CENTER, egui::Vec2::ZERO)
-            .load_via_thread(false);
+        let mut files = file_dialog("").initial_directory(folder.unwrap_or_default());
         if matches!(purpose, Purpose::Open) {
             let endings =
                 vec!["ron", "uvtt", "dd2vtt", "df2vtt", "tmx", "tmj", "json", "png", "jpg", "jpeg", "webp", "zip"];

@@ -26,7 +26,7 @@ use std::{
 use bevy_egui::egui::{self, Key, Pos2, Ui};
 
 pub use disk::unsaved_work;
-pub use filing::is_only_a_map;
+pub use filing::{is_only_a_map, load};
 
 use super::{
     Exit, Frame,

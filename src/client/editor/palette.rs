@@ -136,7 +136,7 @@ impl Editor {
                     }
                     Paint::Terrain(terrain) => {
                         painter.image(
-                            frame.textures.tile(frame.ctx, self.draft.map.grid, &terrain, 52.0),
+                            frame.textures.tile(frame.ctx, self.draft.map.grid, &terrain, 0, 52.0),
                             rect.expand(2.0),
                             WHOLE,
                             Color32::WHITE,

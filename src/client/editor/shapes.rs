@@ -15,13 +15,6 @@ pub fn spot(grid: Grid, point: Point) -> Pos2 {
 }
 
 /// By columns and rows, so that on hexes it looks square too.
-pub fn rectangle(map: &Map, from: Cell, to: Cell) -> Vec<Cell> {
-    let [(x1, y1), (x2, y2)] = [from, to].map(|cell| map.grid.column_and_row(cell));
-    let (columns, rows) =
-        (x1.min(x2).max(0)..=x1.max(x2).min(map.columns - 1), y1.min(y2).max(0)..=y1.max(y2).min(map.rows - 1));
-    rows.flat_map(|row| columns.clone().map(move |column| map.grid.cell(column, row))).collect()
-}
-
 pub fn line(grid: Grid, from: Cell, to: Cell) -> Vec<Cell> {
     [from].into_iter().chain(grid.line(from, to)).collect()
 }

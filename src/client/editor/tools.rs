@@ -175,7 +175,7 @@ impl Editor {
     pub(super) fn covered(&self, from: Pos2, to: Pos2) -> Vec<Cell> {
         let (map, from, to) = (&self.draft.map, self.cell_at(from), self.cell_at(to));
         match self.tool {
-            Tool::Rectangle | Tool::Room | Tool::Select => shapes::rectangle(map, from, to),
+            Tool::Rectangle | Tool::Room | Tool::Select => map.rectangle(from, to),
             Tool::Brush | Tool::Line => shapes::line(map.grid, from, to)
                 .into_iter()
                 .flat_map(|cell| map.grid.within(cell, self.brush_radius))

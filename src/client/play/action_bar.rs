@@ -1,15 +1,16 @@
 //! Under the board: what to do now, and the buttons to do it with.
 
-use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
+use bevy_egui::egui::{self, Align, Color32, Layout, RichText, Ui};
 
 use super::{
     super::{
         Frame,
+        table::Press,
         theme::{self, Button},
     },
     Session, overlays,
 };
-use crate::battle::{Aim, Aims, Command, Player, Role, Side, Stance};
+use crate::battle::{Aim, Aims, Command, Id, Player, Role, Side, Stance};
 
 impl Session {
     pub(super) fn action_bar(&mut self, ui: &mut Ui, frame: &mut Frame) {
@@ -20,10 +21,29 @@ impl Session {
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.tray(ui, frame));
                 }));
             }
-            self.instruction(ui);
+            let (who, what, colour) = self.instruction();
+            ui.horizontal(|ui| {
+                ui.set_min_height(20.0);
+                who.into_iter().for_each(|who| _ = ui.label(theme::title(who, 15.0)));
+                ui.add(egui::Label::new(RichText::new(what).color(colour)).truncate());
+            });
             ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
                 self.main_button(ui, frame);
                 ui.add_space(6.0);
+                if self.allowance.is_some()
+                    && Button::new("Allow it anyway")
+                        .icon("gavel")
+                        .at_least(0.0, 40.0)
+                        .show(ui, frame.textures)
+                        .clicked()
+                {
+                    self.press(Press::Allow);
+                }
+                if self.can_cancel()
+                    && Button::new("Cancel").at_least(0.0, 40.0).show(ui, frame.textures).on_hover_text("Esc").clicked()
+                {
+                    self.cancel();
+                }
                 if self.view.turn.is_some() && !self.is_busy() {
                     ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
                         egui::ScrollArea::vertical()
@@ -35,10 +55,23 @@ impl Session {
         });
     }
 
-    fn instruction(&self, ui: &mut Ui) {
+    /// Whom it is for, what to do, and in what colour.
+    pub(super) fn instruction(&self) -> (Option<&str>, String, Color32) {
         let name = |id| self.view.figure(id).map(|figure| figure.name.as_str());
-        let (who, what, colour) = match (&self.view.turn, &self.refusal) {
+        let errands = self.table.as_ref().map_or(&[][..], |table| &table.errands);
+        match (&self.view.turn, &self.refusal) {
             (_, Some(refusal)) => (None, refusal.clone(), theme::BAD),
+            _ if let Some(tool) = self.tool => (None, tool.instruction().into(), theme::TEXT),
+            _ if self.table.is_some() && !self.seating.is_uncovered => (
+                None,
+                "The TV is covered. Check the preview, move the view if you wish, and lift the cover.".into(),
+                theme::TEXT,
+            ),
+            _ if !errands.is_empty() && !self.is_busy() => (
+                None,
+                format!("On the TV: {}", errands.iter().map(|errand| errand.words() + ". ").collect::<String>()),
+                theme::TEXT,
+            ),
             _ if self.toggles.ruler => {
                 (None, "Click a cell to measure from. Esc puts the ruler away.".into(), theme::TEXT)
             }
@@ -85,14 +118,7 @@ impl Session {
                 self.show.actor.and_then(|id| self.log.reasons.get(&id)).cloned().unwrap_or_default(),
                 theme::FAINT,
             ),
-        };
-        ui.horizontal(|ui| {
-            ui.set_min_height(20.0);
-            if let Some(who) = who {
-                ui.label(theme::title(who, 15.0));
-            }
-            ui.add(egui::Label::new(RichText::new(what).color(colour)).truncate());
-        });
+        }
     }
 
     /// Why the selected figure's move reaches no other cell, if it does not.
@@ -104,7 +130,7 @@ impl Session {
         {
             return None;
         }
-        let (battle, map) = (self.game.battle(), &self.scenario.map);
+        let (battle, map) = (self.battle(), &self.scenario.map);
         let open = map
             .grid
             .neighbours(figure.pose.at)
@@ -119,12 +145,24 @@ impl Session {
         let mut big = |ui: &mut Ui, button: Button, tip: &str| {
             button.at_least(140.0, 40.0).show(ui, frame.textures).on_hover_text(tip).clicked()
         };
-        if let Some(turn) = self.view.turn.as_ref().filter(|_| !self.is_busy() && self.view.outcome.is_none()) {
+        let has_errands = self.table.as_ref().is_some_and(|table| !table.errands.is_empty());
+        if self.table.is_some() && !self.seating.is_uncovered {
+            frame.tv.is_uncovered |= big(ui, Button::new("Lift the cover").icon("curtain").primary(), "F2");
+        } else if has_errands && !self.is_busy() && self.game.question().is_none() {
+            if big(ui, Button::new("Minis are placed").icon("mini").primary(), "Enter") {
+                self.minis_are_placed();
+            }
+        } else if self.steering.is_some() {
+            if big(ui, Button::new("Let it decide").icon("computer"), "Back to the computer's proposal") {
+                (self.steering, self.is_view_stale) = (None, true);
+            }
+        } else if let Some(turn) = self.view.turn.as_ref().filter(|_| !self.is_busy() && self.view.outcome.is_none()) {
             if big(
                 ui,
                 Button::new(turn.pass).primary_if(
                     !turn.wasteful
                         && (turn.figures.is_empty()
+                            || self.scenario.rules.is_free()
                             || self.options.choices.iter().all(|choice| choice.role != Role::Move)),
                 ),
                 "Ctrl+Space",
@@ -189,8 +227,7 @@ impl Session {
         if let Some(index) = clicked {
             self.choose(index);
         }
-        if let Some(figure) =
-            self.options.figure.filter(|id| self.view.turn.as_ref().is_some_and(|turn| turn.figures.contains(id)))
+        if let Some(figure) = self.delegable()
             && Button::new("Auto")
                 .icon("computer")
                 .at_least(0.0, 29.0)
@@ -202,7 +239,13 @@ impl Session {
         }
     }
 
-    fn choose(&mut self, index: usize) {
+    /// The selected figure, if the computer could decide for it.
+    pub(super) fn delegable(&self) -> Option<Id> {
+        let turn = self.view.turn.as_ref().filter(|_| self.steering.is_none() && !self.scenario.rules.is_free())?;
+        self.options.figure.filter(|id| turn.figures.contains(id))
+    }
+
+    pub(super) fn choose(&mut self, index: usize) {
         let Some(choice) = self.options.choices.get(index) else { return };
         self.refusal.clone_from(&choice.refusal);
         if choice.refusal.is_some() {

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Sense, Ui, vec2};
 
+use egui_file_dialog::{DialogState, FileDialog};
+
 use super::{
     super::{
         Exit, Frame,
@@ -16,8 +18,9 @@ use crate::{
     files::Name,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialog {
+    /// Choosing the folder for a second copy.
+    Copies(Box<FileDialog>),
     Menu,
     Rewind,
     Waste,
@@ -36,7 +39,16 @@ const ORDERS: [(StandingOrder, &str, &str); 4] = [
 
 impl Session {
     pub(super) fn dialogs(&mut self, frame: &mut Frame) -> Option<Exit> {
-        let Some(dialog) = self.dialog else {
+        if let Some(Dialog::Copies(files)) = &mut self.dialog {
+            match files.update(frame.ctx).state() {
+                DialogState::Open => return None,
+                DialogState::Picked(folder) => frame.settings.copies = Some(folder.clone()),
+                _ => {}
+            }
+            self.dialog = None;
+        }
+        let is_rewind = matches!(self.dialog, Some(Dialog::Rewind));
+        let Some(dialog) = &self.dialog else {
             let outcome = self.view.outcome.clone().filter(|_| !self.is_busy() && !self.toggles.ending_hidden)?;
             return self.ending(frame, &outcome);
         };
@@ -46,7 +58,7 @@ impl Session {
             up.map(|figure| figure.name.as_str()).collect::<Vec<_>>().join(", ")
         );
         let (heading, text, yes, no) = match dialog {
-            Dialog::Menu => {
+            Dialog::Menu | Dialog::Copies(_) => {
                 return theme::dialog(frame.ctx, self.scenario.name.as_str(), |ui| self.game_menu(ui, frame));
             }
             Dialog::Rewind => (
@@ -65,10 +77,10 @@ impl Session {
                 if Button::new(no).show(ui, frame.textures).clicked() || is_confirmed {
                     self.dialog = None;
                 }
-                match dialog {
-                    Dialog::Rewind if is_confirmed => self.undo(true),
-                    Dialog::Waste if is_confirmed => self.pass(true),
-                    _ => {}
+                match is_confirmed {
+                    true if is_rewind => self.undo(true),
+                    true => self.pass(true),
+                    false => {}
                 }
             });
         });
@@ -78,7 +90,7 @@ impl Session {
     fn game_menu(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
         ui.spacing_mut().item_spacing.y = 6.0;
         let scenario = Arc::clone(&self.scenario);
-        for (side, setup) in (0..).map(Side).zip(&scenario.sides) {
+        for (side, setup) in (0..).map(Side).zip(&scenario.sides).filter(|_| !scenario.rules.is_free()) {
             ui.separator();
             ui.horizontal(|ui| {
                 ui.label(theme::strong(format!("The {} are played by", setup.name)));
@@ -100,6 +112,12 @@ impl Session {
             if self.player(side) == Player::Person {
                 self.standing_orders(ui, frame, side);
             }
+        }
+        if self.table.is_none() && !scenario.rules.is_free() {
+            ui.separator();
+            ui.label(theme::faint(
+                "Fog, wounds and other rulings are on the Rulings tab, and on a figure's right-click menu.",
+            ));
         }
         ui.separator();
         let way_out = if self.is_trial() { "Editor" } else { "Title screen" };

@@ -3,11 +3,14 @@
 use bevy_egui::egui::{self, Context, Key, PointerButton, Pos2, Rect, Response, Vec2, vec2};
 
 use super::{
-    super::board::{Lens, Posture},
+    super::{
+        board::{Lens, Posture},
+        touch,
+    },
     Dialog, Framing, Session,
 };
 use crate::{
-    battle::{Id, Stance},
+    battle::{Entrance, Id, Placement, Stance},
     grid::Cell,
 };
 
@@ -17,6 +20,10 @@ const ARROWS: [(Key, (i32, i32)); 4] =
 
 impl Session {
     pub(super) fn read_keys(&mut self, ctx: &Context) {
+        if ctx.text_edit_focused() {
+            return;
+        }
+        let is_calling = self.read_dice_keys(ctx);
         // Tab and the arrows belong to the board here, not to egui's walk among the buttons.
         ctx.memory_mut(|memory| {
             memory.move_focus(egui::FocusDirection::None);
@@ -29,6 +36,7 @@ impl Session {
                 Key::Z | Key::Y if modifiers.command => self.redo(),
                 Key::Space if modifiers.command => self.pass(false),
                 Key::Num0 if modifiers.command => self.framing = Framing::WholeMap,
+                _ if is_calling && !matches!(key, Key::F1 | Key::Escape) => {}
                 Key::Tab | Key::N => self.select_next(),
                 Key::T => self.toggles.threat ^= true,
                 Key::M => self.toggle_ruler(),
@@ -44,7 +52,7 @@ impl Session {
     }
 
     pub(super) fn toggle_ruler(&mut self) {
-        self.toggles.ruler ^= true;
+        (self.toggles.ruler, self.tool, self.stroke) = (!self.toggles.ruler, None, Vec::new());
         self.measuring_from = self
             .options
             .figure
@@ -59,9 +67,16 @@ impl Session {
         self.select(turn.figures.get(after).or(turn.figures.first()).copied().or(self.options.figure));
     }
 
+    /// Whether something is in hand that a Cancel button should put down.
+    pub(super) fn can_cancel(&self) -> bool {
+        self.tool.is_some() || self.toggles.ruler || self.options.armed.is_some() || !self.options.via.is_empty()
+    }
+
     /// One level at a time.
-    fn cancel(&mut self) {
+    pub(super) fn cancel(&mut self) {
         if self.menu.take().is_some() || self.dragging.take().is_some() || std::mem::take(&mut self.toggles.help) {
+        } else if let Some(tool) = self.tool {
+            self.take_up(tool);
         } else if self.toggles.ruler {
             self.toggle_ruler();
         } else if self.options.armed.is_some() || !self.options.via.is_empty() || self.options.cursor.take().is_some() {
@@ -79,6 +94,8 @@ impl Session {
             self.toggles.skipping = true;
         } else if self.game.question().is_some() {
             self.answer(0);
+        } else if self.table.as_ref().is_some_and(|table| !table.errands.is_empty()) {
+            self.minis_are_placed();
         } else if let Some(cell) = self.options.cursor {
             let intent = self.intent(cell, self.figure_on(cell, None), false);
             self.act_on(intent);
@@ -165,14 +182,24 @@ impl Session {
         let (map, is_moved) = (&self.scenario.map, factor != 1.0 || pan != Vec2::ZERO);
         self.framing = if is_moved { Framing::Free } else { self.framing };
         let goals = self.scenario.sides.iter().flat_map(|side| side.goal.cells()).copied();
+        let on_glass =
+            self.one_screen().zip(self.seating.glass).map(|(table, glass)| table.lens(&self.scenario, glass, area));
         let next = match self.framing {
+            _ if let Some(fixed) = on_glass => fixed,
             Framing::Free if is_moved => {
                 lens.moved(response.hover_pos().unwrap_or(area.center()), factor, pan, map, area)
             }
             Framing::Free => lens,
             Framing::WholeMap => Lens::fitting(map, area),
+            Framing::Start if self.has_master() => Lens::fitting(map, area),
             Framing::Start => {
-                Lens::framing(map, self.scenario.figures.iter().map(|figure| figure.pose.at).chain(goals), area)
+                // Framed on those in hiding, it would give them away.
+                let is_plain = |figure: &&Placement| figure.entrance == Entrance::AtOnce;
+                Lens::framing(
+                    map,
+                    self.scenario.figures.iter().filter(is_plain).map(|figure| figure.pose.at).chain(goals),
+                    area,
+                )
             }
         };
         if self.lens.replace(next) != Some(next) {
@@ -195,7 +222,9 @@ impl Session {
                 .and_then(|cell| self.view.figure(self.figure_on(cell, None)?))
                 .map(|figure| (figure.id, figure.side))
             {
-                Some((id, theirs)) if Some(theirs) == side && !self.toggles.ruler => {
+                Some((id, theirs))
+                    if (Some(theirs) == side || self.scenario.rules.is_free()) && !self.toggles.ruler =>
+                {
                     if self.options.figure != Some(id) {
                         self.select(Some(id));
                     }
@@ -220,14 +249,19 @@ impl Session {
             self.measuring_from = None;
         }
         if response.secondary_clicked() && !was_dragging {
-            self.menu = self.hovered.zip(response.interact_pointer_pos());
+            let lurker =
+                self.reserves.iter().find(|(figure, _)| cell.is_some_and(|cell| figure.cells().contains(&cell)));
+            self.menu = self.hovered.or(lurker.map(|(figure, _)| figure.id)).zip(response.interact_pointer_pos());
             self.options.arm(&self.game, None);
         }
         if !(response.clicked() || is_dropped || is_slip) || self.menu.take().is_some() {
             return;
         }
-        let is_repeat = response.double_clicked() && std::mem::replace(&mut self.last_click, cell) == cell;
-        self.last_click = cell;
+        let is_sent = matches!(intent.click, Some(super::pointer::Click::Send(_)));
+        let is_repeat =
+            response.double_clicked() && self.last_click == cell && !(touch::is_in_use(&response.ctx) && is_sent);
+        let is_preview =
+            std::mem::replace(&mut self.last_click, cell) != cell && touch::is_in_use(&response.ctx) && !is_dropped;
         if self.toggles.ruler {
             self.measuring_from = cell;
         } else if is_repeat && self.hovered.is_some() && intent.path.is_none() && !self.is_busy() {
@@ -237,7 +271,7 @@ impl Session {
         } else if let Some((_, path)) = intent.path.as_ref().filter(|_| modifiers.command) {
             self.options.via.clone_from(path);
             self.options.plot(&self.game);
-        } else {
+        } else if !(is_preview && is_sent) {
             self.act_on(intent);
         }
     }

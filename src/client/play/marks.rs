@@ -38,7 +38,7 @@ impl Session {
     }
 
     pub(super) fn mark_ground(&mut self, board: &mut Board, intent: &Intent, cell: Option<Cell>) {
-        if self.is_busy() {
+        if self.is_busy() || self.tool.is_some() {
             return;
         }
         // Whatever is about to be aimed matters more than where the figure could go.
@@ -53,7 +53,7 @@ impl Session {
             .options
             .armed()
             .and_then(|choice| if let Aims::Cell(cells) = &choice.aims { Some(cells.clone()) } else { None });
-        let asked_cells = self.game.question().map(|question| {
+        let asked_cells = self.game.question_for(self.audience).map(|question| {
             // A reply that names a large figure's cell means all of it.
             let whole = |cell| {
                 self.figure_on(cell, None)
@@ -109,6 +109,7 @@ impl Session {
             later.extend(threat.after_moving);
         }
         for cells in [&mut now, &mut later] {
+            cells.retain(|&cell| self.tableau().knows(cell));
             cells.sort_unstable();
             cells.dedup();
         }
@@ -135,6 +136,8 @@ impl Session {
         let ends = self.options.routes.iter().filter_map(|route| Some((size.cells(*route.poses.last()?), route)));
         let mut ends: Vec<_> =
             ends.flat_map(|(cells, route)| cells.into_iter().map(move |cell| (cell, route))).collect();
+        // The shape of the reach would give away ground that nobody has seen.
+        ends.retain(|(cell, _)| self.tableau().knows(*cell));
         ends.sort_by_key(|(cell, _)| *cell);
         ends.dedup_by_key(|(cell, _)| *cell);
         // A wide reach gets one line round it, since a line round each cell would hide the map.
@@ -172,13 +175,14 @@ impl Session {
     }
 
     fn mark_zones(&self, board: &Board, figure: &FigureView, pose: Pose) {
-        let battle = self.game.battle();
+        let battle = self.battle();
         for mut zone in battle.rules().zones(battle.world(), figure.id, pose) {
             let (colour, width) = match zone.emphasis {
                 Emphasis::Strong => (theme::PARCHMENT, 2.5),
                 Emphasis::Middling => (theme::GOLD, 1.2),
                 Emphasis::Weak => (theme::BAD, 1.2),
             };
+            zone.cells.retain(|&cell| self.tableau().knows(cell));
             zone.cells.retain(|&cell| {
                 if zone.is_outline { board.map.index(cell).is_some() } else { board.map.is_walkable(cell) }
             });
@@ -245,17 +249,7 @@ impl Session {
             }
         }
         if let Some((from, to)) = self.measuring_from.zip(cell) {
-            let ends = [board.centre(from), board.centre(to)];
-            board.painter.line_segment(ends, Stroke::new(5.0, theme::INK));
-            board.painter.line_segment(ends, Stroke::new(2.5, theme::SKY));
-            theme::chip(
-                &board.painter,
-                ends[1] - vec2(0.0, 18.0),
-                &format!("{} away", board.map.grid.distance(from, to)),
-                14.0,
-                theme::SKY,
-                theme::INK,
-            );
+            board.ruler(from, to);
         }
     }
 

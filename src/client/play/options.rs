@@ -1,12 +1,14 @@
 //! What the selected figure can do, worked out once for each state of the game.
 
 use crate::{
-    battle::{Aim, Aims, Choice, Command, Deed, Forecast, Game, Id, Player, Role, Route, Table, Threat},
+    battle::{Aim, Aims, Audience, Choice, Command, Deed, Forecast, Game, Id, Role, Route, Threat},
     grid::{Cell, Facing, Pose},
 };
 
 #[derive(Default)]
 pub struct Options {
+    /// Reach, odds and refusals go by what they know.
+    audience: Audience,
     pub figure: Option<Id>,
     pub choices: Vec<Choice>,
     /// The choice that was clicked, and now waits for its target.
@@ -24,12 +26,11 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn of(game: &Game, figure: Option<Id>) -> Self {
-        let battle = game.battle();
-        let is_ours =
-            |&id: &Id| game.question().is_none() && battle.world().player(battle.world().side(id)) == Player::Person;
-        let choices = figure.filter(is_ours).map(|id| battle.rules().choices(battle.world(), id)).unwrap_or_default();
-        let mut options = Self { figure, choices, ..Self::default() };
+    pub fn of(game: &Game, audience: Audience, figure: Option<Id>, is_ours: bool) -> Self {
+        let battle = game.known_to(audience);
+        let choices =
+            figure.filter(|_| is_ours).map(|id| battle.rules().choices(battle.world(), id)).unwrap_or_default();
+        let mut options = Self { audience, figure, choices, ..Self::default() };
         options.plot(game);
         options
     }
@@ -51,7 +52,7 @@ impl Options {
     }
 
     pub fn plot(&mut self, game: &Game) {
-        let battle = game.battle();
+        let battle = game.known_to(self.audience);
         let moving = self
             .figure
             .zip(self.ground_choice().filter(|choice| choice.aims == Aims::Route && choice.role != Role::Turn));
@@ -65,11 +66,12 @@ impl Options {
     }
 
     pub fn forecast(&mut self, game: &mut Game, command: &Command) -> Forecast {
-        remembered(&mut self.forecasts, command, || game.forecast(command))
+        remembered(&mut self.forecasts, command, || game.forecast(command, self.audience))
     }
 
     pub fn threat(&mut self, game: &Game, id: Id) -> Threat {
-        remembered(&mut self.threats, &id, || game.battle().rules().threat(game.battle().world(), id))
+        let battle = game.known_to(self.audience);
+        remembered(&mut self.threats, &id, || battle.rules().threat(battle.world(), id))
     }
 
     /// What a click on a figure would do: the armed choice, or else the first attack that is allowed.

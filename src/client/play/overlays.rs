@@ -1,4 +1,4 @@
-//! What floats over the board: the preview, hints and the right-click menu.
+//! What floats over the board: the preview and hints.
 
 use bevy_egui::egui::{self, Align, Align2, Context, Layout, Order, Pos2, Rect, RichText, Ui, vec2};
 
@@ -11,12 +11,12 @@ use super::{
     pointer::Intent,
 };
 use crate::{
-    battle::{Command, Event, Forecast, Player},
+    battle::{Event, Forecast},
     grid::Cell,
     map::{Footing, WallKind},
 };
 
-fn floating<T>(
+pub fn floating<T>(
     ctx: &Context,
     name: &'static str,
     pivot: Align2,
@@ -49,8 +49,8 @@ impl Session {
         let is_side = |beyond| map.grid.direction(cell, beyond).and_then(|way| map.grid.edge(cell, way)).is_some();
         let doors = map.crossings(cell).iter().filter(|(beyond, _)| is_side(*beyond)).filter_map(|&(beyond, id)| {
             let state = match map.wall(id)?.kind {
+                WallKind::Door | WallKind::LockedDoor if self.view.open_doors.contains(&id) => "an open door",
                 WallKind::LockedDoor => "a locked door",
-                WallKind::Door if self.view.open_doors.contains(&id) => "an open door",
                 WallKind::Door => "a shut door. Opening it takes an action",
                 WallKind::Wall | WallKind::Doorway => return None,
             };
@@ -117,7 +117,7 @@ impl Session {
 
     fn hint(&mut self, frame: &mut Frame, area: Rect) {
         let (scenario, log) = (&self.scenario, &mut self.log);
-        if self.view.outcome.is_some() || log.hints_on_show().next().is_none() {
+        if self.view.outcome.is_some() || self.table.is_some() || log.hints_on_show().next().is_none() {
             return;
         }
         floating(frame.ctx, "hints", Align2::LEFT_TOP, area.left_top() + vec2(8.0, 8.0), true, |ui| {
@@ -135,38 +135,6 @@ impl Session {
                 });
             }
         });
-    }
-
-    fn figure_menu(&mut self, frame: &mut Frame) {
-        let Some((figure, at)) = self.menu.and_then(|(id, at)| Some((self.view.figure(id)?.clone(), at))) else {
-            return self.menu = None;
-        };
-        let menu = floating(frame.ctx, "figure menu", Align2::LEFT_TOP, at, true, |ui| {
-            theme::card().inner_margin(6).show(ui, |ui| {
-                ui.label(theme::strong(figure.name.as_str()));
-                let mut item =
-                    |label: &str| Button::new(label).at_least(230.0, 28.0).show(ui, frame.textures).clicked();
-                let is_up = self.view.turn.as_ref().is_some_and(|turn| turn.figures.contains(&figure.id));
-                let side = self.scenario.sides.get(figure.side.index()).map_or("side", |side| side.name.as_str());
-                let (player, label) = match self.player(figure.side) {
-                    Player::Person => (Player::Computer, format!("Computer plays the {side}")),
-                    Player::Computer => (Player::Person, format!("Take over the {side}")),
-                };
-                if item("Open its sheet") {
-                    self.sheet = Some(figure.id);
-                } else if is_up && item("Let the computer decide") {
-                    self.send(Command::Delegate { figure: figure.id });
-                } else if item(&label) {
-                    self.send(Command::Seat { side: figure.side, player });
-                } else {
-                    return;
-                }
-                self.menu = None;
-            });
-        });
-        if frame.ctx.input(|input| input.pointer.primary_clicked()) && !menu.response.contains_pointer() {
-            self.menu = None;
-        }
     }
 }
 

@@ -5,7 +5,7 @@ use bevy_egui::egui::Pos2;
 use super::{super::board::Posture, Session};
 use crate::{
     art,
-    battle::{Aim, Aims, Command, Forecast, Id, Role, Route, Stance},
+    battle::{Aim, Aims, Command, Forecast, Id, Role, Route, Ruling, Stance},
     grid::{Cell, Facing, Pose},
 };
 
@@ -22,6 +22,8 @@ pub enum Click {
     Select(Id),
     Send(Command),
     Reply(usize),
+    /// It is refused, and this would allow it.
+    Object(Ruling),
 }
 
 impl Intent {
@@ -41,7 +43,7 @@ impl Session {
 
     /// Turning a figure where it stands, if its ruleset has a way to just now.
     pub(super) fn turning(&self, id: Id, facing: Facing) -> Option<Command> {
-        let battle = self.game.battle();
+        let battle = self.battle();
         let choices = if self.options.figure == Some(id) {
             self.options.choices.clone()
         } else {
@@ -82,7 +84,7 @@ impl Session {
 
     /// A large figure may have several ways to a cell: the first that faces as asked.
     pub(super) fn route_to(&self, cell: Cell) -> Option<Route> {
-        let size = self.view.figure(self.options.figure?)?.size;
+        let size = self.view.figure(self.options.figure.filter(|_| self.tableau().knows(cell))?)?.size;
         let ends_there = |route: &&Route| route.poses.last().is_some_and(|&end| size.cells(end).contains(&cell));
         let askew = |route: &&Route| {
             self.options.facing.is_some_and(|facing| route.poses.last().is_some_and(|end| end.facing != facing))
@@ -95,7 +97,7 @@ impl Session {
     }
 
     pub(super) fn intent(&mut self, cell: Cell, figure: Option<Id>, is_turning: bool) -> Intent {
-        if let Some(question) = self.game.question() {
+        if let Some(question) = self.game.question_for(self.audience) {
             let cells = figure.and_then(|id| self.view.figure(id)).map(|figure| figure.cells()).unwrap_or_default();
             let reply = question
                 .prompt
@@ -110,7 +112,7 @@ impl Session {
         }
         let target = figure
             .and_then(|id| self.view.figure(id))
-            .map(|figure| (figure.id, figure.side == side, figure.portrait.stance));
+            .map(|figure| (figure.id, figure.side == side || self.scenario.rules.is_free(), figure.portrait.stance));
         let armed = self.options.armed().map(|choice| choice.aims.clone());
         let is_walkable = self.route_to(cell).is_some();
         match (target, &armed) {
@@ -151,9 +153,16 @@ impl Session {
                     Some(Intent { path: Some((id, route.poses)), ..self.sending(choice.label, command) })
                 }
                 None if self.view.figure(id)?.cells().contains(&cell) => None,
+                None if !self.tableau().knows(cell) => Some(Intent::refused("Nobody has seen that ground yet.".into())),
                 None => {
-                    let battle = self.game.battle();
-                    Some(Intent::refused(battle.rules().why_no_route(battle.world(), id, &choice.deed, cell)))
+                    let (battle, grid, from) = (self.battle(), self.scenario.map.grid, self.view.figure(id)?.pose);
+                    let heading = grid.line(cell, from.at).next().and_then(|before| grid.direction(before, cell));
+                    let to = Pose::new(cell, heading.unwrap_or(from.facing));
+                    let click = Some(Click::Object(Ruling::Place { figure: id, to, is_its_move: true }));
+                    Some(Intent {
+                        click,
+                        ..Intent::refused(battle.rules().why_no_route(battle.world(), id, &choice.deed, cell))
+                    })
                 }
             },
             Aims::Nothing | Aims::Figure => None,
@@ -162,7 +171,10 @@ impl Session {
 
     pub(super) fn act_on(&mut self, intent: Intent) {
         match (intent.forecast.refusal, intent.click) {
-            (Some(refusal), _) => self.refusal = Some(refusal.to_string()),
+            (Some(refusal), click) => {
+                self.allowance = if let Some(Click::Object(ruling)) = click { Some(ruling) } else { None };
+                self.refusal = Some(refusal.to_string());
+            }
             (_, Some(Click::Select(id))) => self.select(Some(id)),
             (_, Some(Click::Reply(reply))) => self.answer(reply),
             (_, Some(Click::Send(command))) => {
@@ -177,7 +189,7 @@ impl Session {
                     self.log.put_hints_away();
                 }
             }
-            (_, None) => {}
+            (_, None | Some(Click::Object(_))) => {}
         }
     }
 }

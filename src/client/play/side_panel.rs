@@ -1,4 +1,4 @@
-//! Beside the board: the figure in question, and the log.
+//! Beside the board: the figure in question and the log, or one of the game master's panels.
 
 use bevy_egui::egui::{self, RichText, Sense, Ui, vec2};
 
@@ -12,9 +12,47 @@ use super::{
 
 const CARD_HEIGHT: f32 = 184.0;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tab {
+    Log,
+    Rulings,
+    History,
+    Table,
+}
+
 impl Session {
     pub(super) fn side_panel(&mut self, ui: &mut Ui, frame: &mut Frame) {
         egui::Panel::right("side").frame(theme::bar()).resizable(false).exact_size(290.0).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                let tabs =
+                    [(Tab::Log, "Log"), (Tab::Rulings, "Rulings"), (Tab::History, "History"), (Tab::Table, "TV")];
+                let tabs = &tabs[..if self.table.is_some() { 4 } else { 3 }];
+                let width = ((ui.available_width() + 3.0) / tabs.len() as f32 - 3.0).floor();
+                for &(tab, label) in tabs {
+                    if Button::new(label)
+                        .selected(self.tab == tab)
+                        .at_least(width, 24.0)
+                        .show(ui, frame.textures)
+                        .clicked()
+                    {
+                        self.tab = tab;
+                    }
+                }
+            });
+            let panel = match self.tab {
+                Tab::Log => None,
+                Tab::Rulings => Some(Self::rulings_panel as fn(&mut Self, &mut Ui, &mut Frame)),
+                Tab::History => Some(Self::history_panel as _),
+                Tab::Table => Some(Self::table_panel as _),
+            };
+            if let Some(panel) = panel {
+                egui::ScrollArea::vertical()
+                    .id_salt(self.tab as u8)
+                    .auto_shrink(false)
+                    .show(ui, |ui| panel(self, ui, frame));
+                return;
+            }
             let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), CARD_HEIGHT), Sense::hover());
             let mut card = ui.new_child(egui::UiBuilder::new().max_rect(rect));
             egui::ScrollArea::vertical().id_salt("card").show(&mut card, |ui| self.figure_card(ui, frame));
@@ -35,14 +73,19 @@ impl Session {
             ui.vertical(|ui| {
                 ui.add(egui::Label::new(theme::title(figure.name.as_str(), 17.0)).truncate());
                 board::health_bar(ui, figure);
-                if Button::new("Sheet")
-                    .at_least(70.0, 24.0)
-                    .show(ui, frame.textures)
-                    .on_hover_text("Double-click a figure, or press C")
-                    .clicked()
-                {
-                    self.sheet = Some(figure.id).filter(|&id| self.sheet != Some(id));
-                }
+                ui.horizontal(|ui| {
+                    let mut button = |label, tip| {
+                        Button::new(label).at_least(64.0, 24.0).show(ui, frame.textures).on_hover_text(tip)
+                    };
+                    if !self.scenario.rules.is_free() && button("Sheet", "Double-click a figure, or press C").clicked()
+                    {
+                        self.sheet = Some(figure.id).filter(|&id| self.sheet != Some(id));
+                    }
+                    let change = button("Change…", "Wounds, conditions and other rulings. Or right-click a figure");
+                    if change.clicked() {
+                        (self.menu, self.is_menu_fresh) = (Some((figure.id, change.rect.left_bottom())), true);
+                    }
+                });
             });
         });
         ui.label(RichText::new(&figure.portrait.summary).size(13.0));

@@ -49,6 +49,10 @@ impl Session {
         let mut tool =
             |ui: &mut Ui, button: Button, tip: &str| button.show(ui, frame.textures).on_hover_text(tip).clicked();
         self.toggles.help ^= tool(ui, Button::new("Help").selected(self.toggles.help), "Controls (F1)");
+        if self.table.as_ref().is_some_and(|table| table.top.is_one_screen) {
+            self.toggles.panel ^=
+                tool(ui, Button::new("Panels").selected(self.toggles.panel), "The log, rulings, history and the view");
+        }
         let (label, next) = match frame.settings.speed {
             Speed::Normal => ("Speed: normal", Speed::Fast),
             Speed::Fast => ("Speed: fast", Speed::Instant),
@@ -57,7 +61,9 @@ impl Session {
         if tool(ui, Button::new(label).at_least(112.0, 30.0), "How quickly moves and dice are shown") {
             frame.settings.speed = next;
         }
-        if tool(ui, Button::new("Fit").dim(self.framing == Framing::WholeMap), "Show the whole map (Ctrl+0)") {
+        if self.one_screen().is_none()
+            && tool(ui, Button::new("Fit").dim(self.framing == Framing::WholeMap), "Show the whole map (Ctrl+0)")
+        {
             self.framing = Framing::WholeMap;
         }
         if tool(ui, Button::new("Ruler").icon_only("ruler").selected(self.toggles.ruler), "Measure (M, or Ctrl+drag)") {
@@ -89,6 +95,9 @@ impl Session {
                         .max_width(room)
                         .show(ui, |ui| self.order(ui, frame));
                     ui.add_space(10.0);
+                    if self.scenario.rules.is_free() {
+                        return;
+                    }
                     let index = self.scenario.sides.iter().position(|side| side.player == Player::Person).unwrap_or(0);
                     let progress = self
                         .view
@@ -139,7 +148,8 @@ impl Session {
             if let Some(ring) = ring {
                 ui.painter().rect_stroke(rect, 4, Stroke::new(2.5, ring), StrokeKind::Inside);
             }
-            let is_ours = self.view.turn.as_ref().is_some_and(|turn| turn.side == figure.side);
+            let is_ours =
+                self.view.turn.as_ref().is_some_and(|turn| turn.side == figure.side) || self.scenario.rules.is_free();
             let response =
                 response.on_hover_text(format!("{}{}", figure.name, if slot.is_done { ", who has acted" } else { "" }));
             if response.double_clicked() || (response.clicked() && !is_ours) {

@@ -1,23 +1,23 @@
 //! The dice, and beside them any question. They take the action bar's place, so they hide nothing on the board.
 
-use bevy_egui::egui::{self, Align2, Color32, Sense, Ui, Vec2, pos2, vec2};
+use bevy_egui::egui::{self, Color32, Sense, Ui, Vec2, vec2};
 
 use super::{
     super::{
-        Frame,
+        Frame, dice,
         textures::Textures,
         theme::{self, Button},
     },
-    OFFER_LINGERS, Session,
+    Session,
 };
-use crate::battle::{Event, Player, Question, ShownDie};
+use crate::battle::{Event, Player, Question, ShownDie, Subject};
 
 /// The part of a roll's time for which its dice tumble.
 const TUMBLING: f32 = 0.3;
 
 impl Session {
     /// The open question, once the show has caught up with it.
-    fn shown_question(&self) -> Option<&Question> {
+    pub(super) fn shown_question(&self) -> Option<&Question> {
         self.game
             .question()
             .filter(|question| (!self.show.is_playing() || self.show.is_on_last_roll()) && !self.is_delegated(question))
@@ -27,21 +27,21 @@ impl Session {
         self.shown_question().is_some() || (self.is_busy() && self.show.are_dice_fresh())
     }
 
+    /// Dice left over from an earlier step would seem to belong to the question.
+    pub(super) fn is_about_dice(&self) -> bool {
+        self.game.events_from(self.game.history().done).flatten().any(Event::is_roll)
+    }
+
     pub(super) fn tray(&mut self, ui: &mut Ui, frame: &mut Frame) {
         // Reaching for the button holds the offer open.
         if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.time_since_last_movement() < 1.5) {
             self.offer_age = self.offer_age.min(0.0);
         }
-        // Dice left over from an earlier step would seem to belong to the question.
-        let is_about_dice = self
-            .game
-            .events_from(self.game.history().done)
-            .flatten()
-            .any(|event| matches!(event, Event::Rolled { .. }));
-        if is_about_dice || self.shown_question().is_none() {
+        let question = self.shown_question().and_then(|_| self.game.question_for(self.audience));
+        if question.as_ref().is_none_or(|question| self.is_about_dice() && question.throw().is_none()) {
             self.dice(ui, frame);
         }
-        let Some(question) = self.shown_question().cloned() else { return };
+        let Some(question) = question else { return };
         let rect = ui.available_rect_before_wrap().shrink2(vec2(14.0, 4.0));
         let mut ui = ui.new_child(
             egui::UiBuilder::new()
@@ -49,6 +49,9 @@ impl Session {
                 .max_rect(rect)
                 .layout(egui::Layout::top_down(egui::Align::Min)),
         );
+        if let Some(throw) = question.throw() {
+            return self.ask_for_dice(&mut ui, frame, &question, throw);
+        }
         ui.label(if question.stops {
             theme::title(&question.prompt.text, 16.0)
         } else {
@@ -61,7 +64,7 @@ impl Session {
                     .at_least(if question.prompt.replies.len() > 5 { 36.0 } else { 110.0 }, 30.0)
                     .show(ui, frame.textures);
                 if !question.stops {
-                    let left = (1.0 - self.offer_age / OFFER_LINGERS).clamp(0.0, 1.0);
+                    let left = (1.0 - self.offer_age / self.offer_lingers()).clamp(0.0, 1.0);
                     let fuse = button.rect.shrink(3.0);
                     ui.painter().rect_filled(
                         fuse.with_min_y(fuse.bottom() - 2.0).with_max_x(fuse.left() + fuse.width() * left),
@@ -72,6 +75,16 @@ impl Session {
                 if button.clicked() {
                     self.answer(index);
                 }
+            }
+            if let Subject::Proposal(figure, _) = question.subject
+                && Button::new("Change it")
+                    .icon("gavel")
+                    .at_least(110.0, 30.0)
+                    .show(ui, frame.textures)
+                    .on_hover_text("Decide for this figure yourself")
+                    .clicked()
+            {
+                self.steer_figure(figure);
             }
         };
         egui::ScrollArea::vertical().min_scrolled_height(20.0).show(&mut ui, |ui| ui.horizontal_wrapped(replies));
@@ -111,14 +124,7 @@ fn die(ui: &mut Ui, textures: &mut Textures, shown: &ShownDie, index: usize, tum
         .rotate(-tumble * tumble * (9.0 + index as f32 * 2.0), Vec2::splat(0.5))
         .tint(Color32::WHITE)
         .paint_at(ui, rect);
-    if let Some(number) = shown.number.filter(|_| tumble < 0.25) {
-        let drop = if shown.art == "d6" { 0.0 } else { 5.0 };
-        ui.painter().text(
-            pos2(rect.center().x, rect.center().y + drop),
-            Align2::CENTER_CENTER,
-            number,
-            theme::bold(23.0),
-            theme::INK,
-        );
+    if tumble < 0.25 {
+        dice::number(ui.painter(), shown, rect);
     }
 }

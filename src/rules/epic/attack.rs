@@ -108,11 +108,12 @@ pub fn roll_to_hit(world: &mut World, check: &Check, target: Id) -> Flow<Option<
             (protection > 0).then(|| format!("Foe's Protection: the roll must be {protection} higher than that")),
         );
     });
+    let (check, ruled) = check.begin(world);
     let (roll, needs) = (check.throw(world)?, check.target(world));
-    let is_lifted = roll.0 < needs && roll.0 + courage >= needs;
+    let is_lifted = ruled.is_none() && roll.0 < needs && roll.0 + courage >= needs;
     let raised = roll.0 + if is_lifted { courage } else { 0 };
-    let is_turned = raised >= needs && raised - protection < needs;
-    let hits = raised >= needs && !is_turned;
+    let is_turned = ruled.is_none() && raised >= needs && raised - protection < needs;
+    let hits = ruled.unwrap_or(raised >= needs && !is_turned);
     world.verdict(hits)?;
     check.show(
         world,

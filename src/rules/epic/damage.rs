@@ -80,7 +80,8 @@ impl Harm {
 
     pub fn deal(&self, world: &mut World, critical: i32) -> Flow {
         let (by, id, extras) = (self.by, self.target, self.extras(world, critical)?);
-        let (dice, faces) = world.roll_dice(Roller::Figure(by), self.dice)?;
+        let purpose = |world: &World| format!("{}: {} damage, {}", world.name(by), self.what, self.dice);
+        let (dice, faces) = world.roll_dice(Roller::Figure(by), self.dice, &purpose)?;
         let force = (dice + extras.total()).max(self.least);
         let target = fighter(world, id)?;
         let (dr, armor_hp, stun_check) = (self.dr(&target), target.armor_hp(), target.sheet.stun_check());

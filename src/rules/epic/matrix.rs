@@ -4,7 +4,9 @@ use bevy_ecs::prelude::*;
 
 use super::content::Content;
 use crate::{
-    battle::{Dice, Die, Event, Faces, Flow, Foresight, Id, Modifier, Narrator, Roller, Rolls, Sum, Table},
+    battle::{
+        Checking, Dice, Die, Event, Faces, Flow, Foresight, Id, Modifier, Narrator, Roller, Rolls, Sum, Table, Tweak,
+    },
     files::Name,
 };
 
@@ -42,22 +44,29 @@ impl Check {
         self.skill.0.iter().copied().chain(opposed).collect()
     }
 
+    /// As the game master has changed it, and any result that has been ruled.
+    pub fn begin(&self, world: &mut World) -> (Self, Option<bool>) {
+        let tweak = world.begin_check();
+        let skill = self.skill.clone().plus(tweak.modifier, Tweak::REASON, Tweak::RULE);
+        (Self { skill, difficulty: self.difficulty.clone(), ..*self }, tweak.result)
+    }
+
+    fn caption(&self, world: &World) -> String {
+        let against = self.against.map_or_else(String::new, |id| format!(" against {}", world.name(id)));
+        format!("{}{against}: {}\nNeeds {} on 3d6", world.name(self.by), self.what, self.target(world))
+    }
+
     /// The natural total and its dice, for the caller to judge and then `show`.
     pub fn throw(&self, world: &mut World) -> Flow<(i32, Faces)> {
         world.foresee(|world, forecast| {
             forecast.needs = format!("Needs {} on 3d6", self.target(world));
             forecast.modifiers = self.modifiers();
         });
-        world.roll_dice(Roller::Figure(self.by), Dice::of(3, 6))
+        world.roll_dice(Roller::Figure(self.by), Dice::of(3, 6), &|world| self.caption(world))
     }
 
     pub fn show(&self, world: &mut World, (total, faces): &(i32, Faces), word: &str, passed: bool) {
-        world.emit(|world| {
-            let against = self.against.map_or_else(String::new, |id| format!(" against {}", world.name(id)));
-            let caption =
-                format!("{}{against}: {}\nNeeds {} on 3d6", world.name(self.by), self.what, self.target(world));
-            rolled(self.by, caption, faces, format!("{total}: {word}"), Some(passed))
-        });
+        world.emit(|world| rolled(self.by, self.caption(world), faces, format!("{total}: {word}"), Some(passed)));
         world.detail(|world| {
             let reasons: Vec<_> = self.modifiers().iter().map(Modifier::to_string).collect();
             let (skill, difficulty) = (self.skill.total(), self.difficulty.total());
@@ -70,10 +79,11 @@ impl Check {
     }
 
     pub fn attempt(&self, world: &mut World) -> Flow<bool> {
-        let roll = self.throw(world)?;
-        let passed = roll.0 >= self.target(world);
+        let (check, ruled) = self.begin(world);
+        let roll = check.throw(world)?;
+        let passed = ruled.unwrap_or(roll.0 >= check.target(world));
         world.verdict(passed)?;
-        self.show(world, &roll, if passed { "success" } else { "failure" }, passed);
+        check.show(world, &roll, if passed { "success" } else { "failure" }, passed);
         Ok(passed)
     }
 }
@@ -90,7 +100,7 @@ pub fn rolled(by: Id, caption: String, faces: &Faces, result: String, passed: Op
 
 /// One die on a table. `read` gives the result's name, and whether it is good for the roller.
 pub fn d6(world: &mut World, by: Id, what: &'static str, read: impl Fn(i32) -> (&'static str, bool)) -> Flow<i32> {
-    let face = world.roll(Roller::Figure(by), D6)?;
+    let face = world.roll(Roller::Figure(by), D6, &|world| format!("{}: {what}", world.name(by)))?;
     let number = face as i32 + 1;
     world.emit(|world| {
         let (word, is_good) = read(number);

@@ -19,6 +19,7 @@ mod movement;
 mod portrait;
 mod preview;
 mod rebuke;
+mod referee;
 mod riding;
 mod roster;
 mod round;

@@ -96,13 +96,17 @@ fn roll_initiative(world: &mut World) -> Flow<Progress> {
     };
     let mut order: SmallVec<[Entrant; 8]> = fighters(world).filter(Fighter::is_up).map(entrant).collect();
     for entrant in &mut order {
-        entrant.face = world.roll(Roller::Figure(entrant.id), D6)?;
+        entrant.face =
+            world.roll(Roller::Figure(entrant.id), D6, &|world| format!("{}: Initiative", world.name(entrant.id)))?;
         entrant.total += entrant.face as i32 + 1;
     }
     order.sort_by_key(|entrant| (-entrant.total, entrant.is_slow));
     for tied in order.chunk_by_mut(|a, b| (a.total, a.is_slow) == (b.total, b.is_slow)) {
         for first in 0..tied.len() - 1 {
-            let pick = world.roll(Roller::Figure(tied[first].id), Die::Number((tied.len() - first).min(100) as u8))?;
+            let (id, die) = (tied[first].id, Die::Number((tied.len() - first).min(100) as u8));
+            let pick = world.roll(Roller::Figure(id), die, &|world| {
+                format!("{}: a tie in Initiative\nA 1 goes first", world.name(id))
+            })?;
             tied.swap(first, first + pick);
         }
     }
@@ -134,7 +138,8 @@ fn roll_initiative(world: &mut World) -> Flow<Progress> {
 pub fn slots(world: &World) -> Vec<Slot> {
     let mut standing: Vec<_> = fighters(world).filter(Fighter::is_up).collect();
     standing.sort_by_key(|figure| {
-        figure.doings.initiative.map_or((1, -figure.bonus(Stat::Intuition)), |(_, place)| (0, place.into()))
+        let unrolled = (1, -figure.bonus(Stat::Intuition));
+        (figure.doings.precedence, figure.doings.initiative.map_or(unrolled, |(_, place)| (0, place.into())))
     });
     let slot = |figure: &Fighter| Slot {
         figure: figure.id,
@@ -149,7 +154,8 @@ pub fn slots(world: &World) -> Vec<Slot> {
 
 fn next_slot(world: &mut World) -> Flow<Progress> {
     let due = world.all::<Doings>().filter(|(_, doings)| !doings.has_had_slot);
-    let Some((_, id)) = due.filter_map(|(id, doings)| Some((doings.initiative?.1, id))).min() else {
+    let Some((_, id)) = due.filter_map(|(id, doings)| Some(((doings.precedence, doings.initiative?.1), id))).min()
+    else {
         return Ok(Progress::Idle);
     };
     let figure = fighter(world, id)?;

@@ -84,6 +84,11 @@ fn recruit(
     Ok(Recruit { character, origin, victims })
 }
 
+/// One who joins a fight that has begun.
+pub fn enlist(world: &mut World, id: Id, character: Character) {
+    embody(world, id, &Recruit { character, origin: None, victims: Vec::new() }, super::scores::options(world));
+}
+
 fn embody(world: &mut World, id: Id, Recruit { character, origin, victims }: &Recruit, options: Options) {
     let kit = Kit {
         holds: character.holds,

@@ -80,6 +80,8 @@ state! {
         /// Its action is used up. An attack can be spent before its slot, or held after it.
         pub is_spent: bool,
         pub was_hurt: bool,
+        /// Below 0 it has been ruled to act early, and above 0 late.
+        pub precedence: i16,
     },
     "blessings" => #[derive(Copy, Default)] Blessings(pub [Option<Blessing>; 2]),
 

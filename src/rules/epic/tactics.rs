@@ -13,7 +13,7 @@ use super::{
     state::{Doings, ExtraAction, Grace, Unconscious},
 };
 use crate::{
-    battle::{Aim, Event, Flow, Id, Narrator, Table},
+    battle::{Aim, Deed, Event, Flow, Id, Narrator, Proposing, Table},
     grid::Cell,
     map::Walker,
 };
@@ -61,6 +61,7 @@ pub fn play(world: &mut World, id: Id) -> Flow {
         let whom = if let Aim::Figure(other) = aim { format!(" {}", world.name(other)) } else { String::new() };
         Event::Why { figure: id, text: format!("{name} tactics: {why}{whom}.") }
     });
+    world.propose(id, || Deed::of(&action), &aim, false)?;
     action::perform(world, id, action, &aim)
 }
 

@@ -10,7 +10,9 @@ use super::{
     spells,
     state::{HEROES, Lucky, other},
 };
-use crate::battle::{Die, Event, Face, Flow, Forecast, Foresight, Id, Narrator, Roller, Rolls, Sum, SymbolDie, Table};
+use crate::battle::{
+    Checking, Die, Event, Face, Flow, Forecast, Foresight, Id, Narrator, Roller, Rolls, Sum, SymbolDie, Table, Tweak,
+};
 
 const fn face(word: &'static str, art: &'static str) -> Face {
     Face { word, art }
@@ -47,6 +49,8 @@ const DEFENSE_DIE: Die = Die::Symbols(&SymbolDie {
     ],
 });
 const GUARDS: [Guard; 6] = [Guard::Shield, Guard::Shield, Guard::Shield, Guard::Torch, Guard::Empty, Guard::Blank];
+
+pub const DICE: [Die; 3] = [ACTION_DIE, DEFENSE_DIE, CRIT_DIE];
 
 pub const CRIT_DIE: Die = Die::Symbols(&SymbolDie {
     name: "Crit Die",
@@ -86,6 +90,8 @@ pub struct Check {
     pub is_dire: bool,
     /// A Crit would be worse for the other side than a plain success.
     pub crits_hurt: bool,
+    /// The result that the game master has ruled.
+    pub ruled: Option<bool>,
 }
 
 #[derive(Clone, Default)]
@@ -145,6 +151,7 @@ impl Check {
             defenses,
             is_dire: false,
             crits_hurt: false,
+            ruled: None,
         }
     }
 
@@ -186,6 +193,11 @@ impl Check {
         self
     }
 
+    fn with_ruling(mut self, tweak: Tweak) -> Self {
+        self.ad.add(tweak.modifier, Tweak::REASON, Tweak::RULE);
+        Self { ruled: tweak.result, ..self }
+    }
+
     /// Tells a forecast what will be rolled.
     pub fn foresee(&self, world: &mut World) {
         world.foresee(|world, forecast: &mut Forecast| {
@@ -198,7 +210,7 @@ impl Check {
 
     /// Rolls the whole set, and offers Karma on it.
     pub fn roll(self, world: &mut World) -> Flow<Rolled> {
-        let check = self.with_luck(world);
+        let check = self.with_luck(world).with_ruling(world.begin_check());
         let side = check.roller.side(world);
         let roll = |world: &mut World| {
             let guards = roll_defenses(world, &check.defenses)?;
@@ -230,34 +242,35 @@ impl Check {
     ) -> Flow<Rolled> {
         let terms = self.terms(empty_torches);
         let passes = |face: usize| face as i32 + terms.target >= FIRST_HIT as i32;
-        let faces =
-            (0..=terms.extra.abs()).map(|_| world.roll_classed(self.roller, ACTION_DIE, &|face| passes(face).into()));
-        let faces: SmallVec<[usize; 4]> = faces.collect::<Flow<_>>()?;
+        let who =
+            |world: &World| self.figure().map_or_else(|| world.side_name(self.roller.side(world)), |id| world.name(id));
+        let caption = |world: &World| {
+            let target = self.target.map_or_else(String::new, |id| format!(" against {}", world.name(id)));
+            format!("{}{target}: {} at {terms}\n{}", who(world), self.what, terms.needs())
+        };
+        let roll = |_| world.roll_classed(self.roller, ACTION_DIE, &|face| passes(face).into(), &caption);
+        let faces: SmallVec<[usize; 4]> = (0..=terms.extra.abs()).map(roll).collect::<Flow<_>>()?;
         let kept = if terms.extra < 0 { faces.iter().max() } else { faces.iter().min() }.copied().unwrap_or(0);
-        let is_blocked = rolled.count(Guard::Shield) > 0;
-        rolled.passed = succeeds(passes(kept)) && !is_blocked;
+        let is_blocked = rolled.count(Guard::Shield) > 0 && self.ruled.is_none();
+        let is_good = self.ruled.unwrap_or(passes(kept));
+        rolled.passed = succeeds(is_good) && !is_blocked;
         rolled.is_crit = rolled.passed && kept == CRIT;
-        let result = match (is_blocked, passes(kept)) {
+        let result = match (is_blocked, is_good) {
             (true, _) => "Blocked",
             (_, true) if rolled.is_crit && self.crits_hurt => "Crit!",
             (_, true) => "Success",
             (_, false) => "Failure",
         };
-        let who =
-            |world: &World| self.figure().map_or_else(|| world.side_name(self.roller.side(world)), |id| world.name(id));
         world.emit(|world| Event::Rolled {
             figure: self.figure(),
-            caption: {
-                let target = self.target.map_or_else(String::new, |id| format!(" against {}", world.name(id)));
-                format!("{}{target}: {} at {terms}\n{}", who(world), self.what, terms.needs())
-            },
+            caption: caption(world),
             dice: faces
                 .iter()
                 .map(|&face| ACTION_DIE.show(face))
                 .chain(rolled.guards.iter().map(|&face| DEFENSE_DIE.show(face)))
                 .collect(),
             result: result.into(),
-            passed: Some(passes(kept) && !is_blocked),
+            passed: Some(is_good && !is_blocked),
         });
         world.detail(|world| {
             let words =
@@ -279,10 +292,11 @@ impl Check {
 }
 
 fn roll_defenses(world: &mut World, defenses: &Defenses) -> Flow<SmallVec<[usize; 3]>> {
-    defenses
-        .iter()
-        .map(|&(id, _)| world.roll_classed(Roller::Figure(id), DEFENSE_DIE, &|face| GUARDS[face] as u8))
-        .collect()
+    let roll = |&(id, why): &(Id, &str)| {
+        let purpose = |world: &World| format!("{}: Defense Die ({why})\nA shield stops the attack", world.name(id));
+        world.roll_classed(Roller::Figure(id), DEFENSE_DIE, &|face| GUARDS[face] as u8, &purpose)
+    };
+    defenses.iter().map(roll).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -331,9 +345,11 @@ impl Opposed {
                 forecast.needs
             )
         });
+        let tweak = world.begin_check();
         let roll = |world: &mut World| {
             let rolled = Rolled { guards: roll_defenses(world, &self.defenses)?, ..Rolled::default() };
             let (check, aggressor_rolls) = self.check(world, rolled.count(Guard::Empty));
+            let check = check.with_ruling(tweak);
             Ok((check.roll_against(world, 0, rolled, |passed| passed == aggressor_rolls)?, check))
         };
         let sides = [world.side(self.aggressor.id), world.side(self.defender.id)];

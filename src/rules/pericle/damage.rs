@@ -70,11 +70,12 @@ pub fn roll_damage(
     toll: &Toll,
 ) -> Flow<i32> {
     let roll = |world: &mut World| {
-        let (rolled, faces) = world.roll_dice(Roller::Figure(roller), dice)?;
+        let caption = |world: &World| format!("{what} to {}: {dice}", world.name(victim));
+        let (rolled, faces) = world.roll_dice(Roller::Figure(roller), dice, &caption)?;
         let amount = toll.after(rolled);
         world.emit(|world| Event::Rolled {
             figure: Some(roller),
-            caption: format!("{what} to {}: {dice}", world.name(victim)),
+            caption: caption(world),
             dice: faces.iter().map(|(die, face)| die.show(*face)).collect(),
             result: if amount == rolled {
                 format!("{amount} damage")
@@ -154,7 +155,7 @@ pub fn land_blow(world: &mut World, line: &Line, victim: Id, weapon: &Weapon, hi
 
 fn roll_crit(world: &mut World, by: Id, victim: Id, weapon: &Weapon) -> Flow<crits::Crit> {
     let roll = |world: &mut World| {
-        let face = world.roll(Roller::Figure(by), CRIT_DIE)?;
+        let face = world.roll(Roller::Figure(by), CRIT_DIE, &|world| format!("{}: a Crit!", world.name(by)))?;
         let result = crits::FACES[face].describe(weapon);
         world.emit(|world| {
             let caption = format!("{}: Crit Die", world.name(by));

@@ -181,7 +181,7 @@ pub fn use_potion(world: &mut World, id: Id, name: Name, patient: Id) -> Flow {
     }
     let roll = |world: &mut World| {
         let rolls = (0..=u8::from(potion.fortune))
-            .map(|_| world.roll_dice(Roller::Figure(id), potion.heals))
+            .map(|_| world.roll_dice(Roller::Figure(id), potion.heals, &|_| format!("{name}: {}", potion.heals)))
             .collect::<Flow<Vec<_>>>()?;
         let best = rolls.iter().map(|(total, _)| *total).max().unwrap_or(0);
         let dice: Vec<_> = rolls.iter().flat_map(|(_, faces)| faces).map(|(die, face)| die.show(*face)).collect();

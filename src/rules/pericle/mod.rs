@@ -21,6 +21,7 @@ mod movement;
 mod order;
 mod overrun;
 mod portrait;
+mod referee;
 mod reposition;
 mod roster;
 mod scene;

@@ -135,7 +135,9 @@ fn places(world: &World, keep: impl Fn(&Combatant) -> bool) -> Vec<Place> {
         }
     };
     let mut places: Vec<Place> = combatants(world).filter(keep).map(place).collect();
-    places.sort_by_key(|place| (place.delay.is_some(), Reverse(place.rank), place.side != winner));
+    places.sort_by_key(|place| {
+        (place.doings.precedence, place.delay.is_some(), Reverse(place.rank), place.side != winner)
+    });
     places
 }
 
@@ -153,7 +155,11 @@ fn call_next_slot(world: &mut World) -> Flow<Progress> {
         let Some(&next) = waiting.iter().find(is_due).or(waiting.first()) else { return Ok(Progress::Idle) };
         // A person chooses among tied heroes, and may bring in anyone who has delayed.
         let is_free_order = world.player(next.side) == Player::Person;
-        let is_tied = |place: &Place| next.side == HEROES && next.delay.is_none() && place.rank == next.rank;
+        let is_tied = |place: &Place| {
+            next.side == HEROES
+                && next.delay.is_none()
+                && (place.rank, place.doings.precedence) == (next.rank, next.doings.precedence)
+        };
         let beside = waiting.iter().filter(|place| {
             is_free_order && place.id != next.id && place.side == next.side && (is_tied(place) || place.delay.is_some())
         });
@@ -261,7 +267,7 @@ pub fn spend_action(world: &mut World, id: Id) {
     close_slot(world);
 }
 
-fn close_slot(world: &mut World) {
+pub fn close_slot(world: &mut World) {
     for id in world.all::<Doings>().filter(|(_, doings)| doings.is_up).map(|(id, _)| id).collect::<Vec<_>>() {
         note(world, id, |doings| (doings.is_up, doings.is_early) = (false, false));
     }

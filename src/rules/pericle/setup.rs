@@ -99,7 +99,7 @@ fn check_room(setting: &Setting, creatures: &[Creature]) -> Result<(), String> {
     rival.map_or(Ok(()), |(other, ..)| Err(format!("{name} is in the same hex as {other}")))
 }
 
-fn embody(world: &mut World, id: Id, creature: &Creature) {
+pub fn embody(world: &mut World, id: Id, creature: &Creature) {
     let names = |names: &Option<Vec<Name>>| names.clone().unwrap_or_default();
     let carried = |list| names(list).into_iter().map(|name| Carried { name, unloaded: false });
     let stats = Stats {

@@ -77,6 +77,8 @@ state! {
         /// It has let that early slot go.
         pub waived: bool,
         pub acted: bool,
+        /// Below 0 it has been ruled to act early, and above 0 late.
+        pub precedence: i16,
     },
     "delayed" => /** Until that figure has acted, or else until last. */ Delayed(pub Option<Id>),
 

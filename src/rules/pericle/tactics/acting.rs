@@ -36,7 +36,8 @@ fn orders(world: &World, id: Id) -> impl Iterator<Item = &Order> {
 
 fn rolls_under(world: &mut World, id: Id, most: Option<u8>) -> Flow<bool> {
     let Some(most) = most else { return Ok(true) };
-    let rolled = world.roll(Roller::Tactics(id), Die::Number(6))? + 1;
+    let purpose = |world: &World| format!("{}'s tactics\nNeeds {most} or less", world.name(id));
+    let rolled = world.roll(Roller::Tactics(id), Die::Number(6), &purpose)? + 1;
     world.detail(|world| format!("{}'s tactics call for {most} or less on a d6: rolled {rolled}", world.name(id)));
     Ok(rolled <= most.into())
 }
@@ -83,7 +84,8 @@ pub fn play(world: &mut World, id: Id) -> Flow {
             continue;
         }
         if tied.len() > 1 {
-            let whom = tied[world.roll(Roller::Tactics(id), Die::Number(tied.len().min(100) as u8))?];
+            let purpose = |world: &World| format!("{} picks among {} targets", world.name(id), tied.len());
+            let whom = tied[world.roll(Roller::Tactics(id), Die::Number(tied.len().min(100) as u8), &purpose)?];
             (decision.aim, decision.whom) = (Aim::Figure(whom), Some(whom));
         }
         return match decision.carry_out(world, id) {

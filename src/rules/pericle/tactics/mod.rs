@@ -20,8 +20,9 @@ use super::{
     state::{Embattled, Ongoing, Task},
 };
 use crate::{
-    battle::{Aim, Event, Flow, Id, Narrator, Player, Refusal, Side, Table, Turn},
+    battle::{Aim, Deed, Event, Flow, Id, Narrator, Player, Proposing, Refusal, Side, Table, Turn},
     files::Name,
+    grid::Pose,
 };
 
 /// What a figure with no tactics of its own follows.
@@ -53,6 +54,10 @@ impl Decision {
             let because = if self.because.is_empty() { String::new() } else { format!(", {}", self.because) };
             Event::Why { figure: id, text: format!("{tactics} tactics, {state}: {}{whom}{because}.", self.what) }
         });
+        let stays = |route: &[Pose]| route.iter().all(|pose| pose.at == world.pose(id).at);
+        let is_idle = self.action == Action::Wait
+            || matches!((&self.action, &self.aim), (Action::Move, Aim::Route(route)) if stays(route));
+        world.propose(id, || Deed::of(&self.action), &self.aim, is_idle)?;
         action::perform(world, id, &self.action, &self.aim)
     }
 }

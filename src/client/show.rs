@@ -4,13 +4,10 @@ use std::collections::VecDeque;
 
 use bevy_egui::egui::{Color32, Pos2};
 
-use super::{
-    super::{board::Posture, theme},
-    log::Log,
-};
+use super::{board::Posture, log::Log, theme};
 use crate::{
     art,
-    battle::{Event, FigureView, Id, Missile, Scenario, View},
+    battle::{Audience, Event, FigureView, Id, Missile, Scenario, View},
     grid::Grid,
 };
 
@@ -53,18 +50,18 @@ fn seconds(event: &Event) -> f32 {
 }
 
 impl Show {
-    pub fn add(&mut self, events: Vec<Event>) {
-        self.queue.extend(events);
+    pub fn add(&mut self, events: &[Event], audience: Audience) {
+        self.queue.extend(events.iter().filter_map(|event| event.told_to(audience)).cloned());
     }
 
     /// Puts back the figure and the dice that an open question is about.
-    pub fn recall(&mut self, events: &[Event]) {
-        self.actor = events.iter().rev().find_map(|event| match *event {
+    pub fn recall(&mut self, events: &[Event], audience: Audience) {
+        let mut events = events.iter().filter_map(|event| event.told_to(audience));
+        self.actor = events.clone().rev().find_map(|event| match *event {
             Event::Moved { figure, .. } | Event::Struck { figure, .. } => Some(figure),
             _ => None,
         });
-        self.dice =
-            events.iter().rfind(|event| matches!(event, Event::Rolled { .. })).map(|event| (event.clone(), 0.0));
+        self.dice = events.rfind(|event| event.is_roll()).map(|event| (event.clone(), 0.0));
     }
 
     pub fn is_moving(&self, id: Id) -> bool {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use bevy_egui::egui::{self, RichText, Sense, Ui};
 
-use super::super::{probe, theme};
-use crate::battle::{Event, Game, Id, Scenario, Tone};
+use super::{probe, theme};
+use crate::battle::{Audience, Event, Game, Id, Scenario, Tone};
 
 /// Older lines are shown on request, so that a long fight draws as quickly as a short one.
 const LINES_SHOWN: usize = 120;
@@ -32,7 +32,7 @@ pub struct Log {
 
 impl Log {
     /// Tells the whole history again. Hints stay as they were.
-    pub fn of(game: &Game, earlier: Self) -> Self {
+    pub fn of(game: &Game, audience: Audience, earlier: Self) -> Self {
         let mut log = Self::default();
         log.add(None, "Round 1".into());
         let rewound =
@@ -43,11 +43,18 @@ impl Log {
             };
         rewound(&mut log, 0);
         for (step, events) in game.events_from(0).enumerate() {
-            events.iter().for_each(|event| log.hear(event, game.battle().scenario()));
+            events
+                .iter()
+                .filter_map(|event| event.told_to(audience))
+                .for_each(|event| log.hear(event, game.battle().scenario()));
             rewound(&mut log, step + 1);
         }
         log.hints.iter_mut().for_each(|(_, is_unread)| *is_unread = false);
         if earlier.hints.is_empty() { log } else { Self { hints: earlier.hints, ..log } }
+    }
+
+    pub fn latest(&self) -> &str {
+        self.lines.iter().rfind(|line| line.tone.is_some()).map_or("", |line| &line.text)
     }
 
     pub fn put_hints_away(&mut self) {
@@ -114,6 +121,7 @@ impl Line {
             Some(Tone::Plain) => theme::TEXT,
             Some(Tone::Blow) => theme::BAD.lerp_to_gamma(theme::TEXT, 0.4),
             Some(Tone::Grave) => theme::GOLD,
+            Some(Tone::Ruling) => theme::SKY,
         };
         let marker = match (self.details.is_empty(), self.is_open) {
             (true, _) => "",

@@ -7,7 +7,7 @@ use super::{
         board::{Board, Posture},
         probe, theme,
     },
-    Session,
+    Tableau,
 };
 use crate::battle::{Aim, FigureView};
 
@@ -15,7 +15,7 @@ fn colour(figure: &FigureView) -> Color32 {
     theme::side_colour(figure.side).lerp_to_gamma(Color32::WHITE, 0.3)
 }
 
-impl Session {
+impl Tableau<'_> {
     /// The figures with a plan, and the line that each plan follows on screen.
     fn plan_lines(&self, board: &Board) -> Vec<(&FigureView, Vec<Pos2>)> {
         let place = |figure: &FigureView, pose| board.lens.to_screen(Posture::of(board.map.grid, figure.size, pose).at);
@@ -36,7 +36,7 @@ impl Session {
     }
 
     /// A dashed line for a move, and a solid arrow for whatever is aimed at a figure.
-    pub(super) fn mark_plan_lines(&self, board: &Board) {
+    pub fn paint_plan_lines(&self, board: &Board) {
         for (figure, mut points) in self.plan_lines(board) {
             let [.., before, end] = points[..] else { continue };
             let heading = (end - before).normalized();
@@ -65,7 +65,7 @@ impl Session {
     }
 
     /// A token at each figure's shoulder, which is all that shows of a plan with no target.
-    pub(super) fn mark_plans(&self, board: &mut Board) {
+    pub fn paint_plans(&self, board: &mut Board) {
         for (figure, points) in self.plan_lines(board) {
             let (Some(plan), side) = (&figure.portrait.plan, board.scaled(36.0).clamp(15.0, 26.0).round()) else {
                 continue;

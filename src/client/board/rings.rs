@@ -1,0 +1,59 @@
+//! A figure that has a miniature: all that matters about it is drawn outside the miniature's base.
+
+use bevy_egui::egui::{Color32, Rect, Shape, Stroke, Vec2, vec2};
+
+use super::{
+    super::{textures::WHOLE, theme},
+    Board, Posture,
+    standees::health_colour,
+};
+use crate::battle::{FigureView, Stance};
+
+/// How far outside a standee's base the ring's middle runs, and its width. A base a cell wide just fits inside.
+const OUT: f32 = 16.0;
+const WIDTH: f32 = 13.0;
+
+impl Board<'_> {
+    /// Its wounds eat the ring away. The first side's is smooth, and the others' toothed.
+    pub fn ring(&mut self, figure: &FigureView, posture: Posture, glow: Option<Color32>) {
+        let upright = Posture { ahead: if figure.size.is_large() { posture.ahead } else { -Vec2::Y }, ..posture };
+        let rim = |turns: f32, out: f32| self.rim(figure.size, upright, turns, out);
+        let arc = |share: f32, out| (0..=40).map(|step| rim(share * step as f32 / 40.0, out)).collect::<Vec<_>>();
+        let round = |out| arc(1.0, out)[1..].to_vec();
+        let (colour, left) =
+            (theme::side_colour(figure.side).lerp_to_gamma(Color32::WHITE, 0.15), health_colour(figure).0);
+        if let Some(glow) = glow {
+            self.painter.add(Shape::closed_line(round(OUT + WIDTH), Stroke::new(self.scaled(16.0), glow)));
+        }
+        for tooth in (0..12).filter(|_| figure.side.0 > 0).map(|tooth| tooth as f32 / 12.0) {
+            let points = vec![rim(tooth - 0.03, OUT), rim(tooth, OUT + 21.0), rim(tooth + 0.03, OUT)];
+            self.painter.add(Shape::convex_polygon(points, colour, Stroke::new(1.0, theme::INK)));
+        }
+        let fill = colour.lerp_to_gamma(theme::INK, 0.6);
+        self.painter.add(Shape::convex_polygon(round(OUT), fill, Stroke::new(self.scaled(WIDTH + 5.0), theme::INK)));
+        self.painter.add(Shape::line(arc(left, OUT), Stroke::new(self.scaled(WIDTH), colour)));
+        // The picture says which miniature goes here, and is hidden once it does.
+        let (centre, across) = (self.lens.to_screen(posture.at), rim(0.25, 0.0).distance(rim(0.75, 0.0)));
+        let rect = Rect::from_center_size(centre, vec2(1.15, 1.28) * across);
+        let texture = self.textures.standee(self.painter.ctx(), &figure.portrait.look, rect.width());
+        self.painter.image(texture, rect, WHOLE, Color32::WHITE);
+    }
+
+    /// What goes over all the rings, so that a neighbour's cannot hide it.
+    pub fn ring_marks(&mut self, figure: &FigureView, posture: Posture) {
+        if self.has_facing && figure.portrait.stance >= Stance::Standing {
+            let tip = self.rim(figure.size, posture, 0.0, OUT + 34.0);
+            self.arrowhead(tip, posture.ahead, self.scaled(40.0), theme::PARCHMENT);
+        }
+        let upright = Posture { ahead: -Vec2::Y, ..posture };
+        let size = self.scaled(38.0).clamp(11.0, 22.0).round();
+        let colour = health_colour(figure).1.lerp_to_gamma(theme::INK, 0.25);
+        let at = self.rim(figure.size, upright, 0.41, OUT + 14.0);
+        theme::chip(&self.painter, at, &figure.portrait.health.to_string(), size, colour, Color32::WHITE);
+        for (index, badge) in figure.portrait.badges.iter().filter(|badge| !badge.is_minor).take(3).enumerate() {
+            let at = self.rim(figure.size, upright, 0.59 + 0.11 * index as f32, OUT + 14.0);
+            self.painter.circle_filled(at, size * 0.68, theme::INK);
+            self.textures.icon(&self.painter, badge.icon, Rect::from_center_size(at, Vec2::splat(size * 1.2)));
+        }
+    }
+}

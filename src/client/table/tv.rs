@@ -1,0 +1,219 @@
+//! What the TV shows. Nothing here can reach the game: it is given only what the players know.
+
+use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use resvg::tiny_skia::Pixmap;
+
+use super::{
+    super::{
+        board::{Board, Lens, Posture},
+        probe,
+        tableau::Tableau,
+        textures::Textures,
+        theme,
+    },
+    Errand, Glass, PING_SECONDS, Press, Table,
+    turned::Turn,
+};
+use crate::{
+    art,
+    battle::{Audience, Scenario, Side},
+};
+
+impl Table {
+    /// Gives where each of the prompt's keys is.
+    pub fn paint_tv(
+        &self,
+        painter: &Painter,
+        textures: &mut Textures,
+        glass: Glass,
+        scenario: &Scenario,
+        picture: &[Pixmap],
+    ) -> Vec<(Rect, Press)> {
+        painter.rect_filled(glass.rect(), 0, theme::TABLE);
+        let tableau = Tableau {
+            scenario,
+            identity: self.identity,
+            audience: Audience::Players,
+            view: &self.view,
+            show: &self.show,
+            spotlight: self.acting,
+            minis: self.rings(),
+        };
+        self.top.turn(glass).paint(painter, |painter| {
+            let lens = self.lens(scenario, glass, painter.clip_rect());
+            let mut board =
+                Board { painter, lens, map: &scenario.map, has_facing: scenario.rules.has_facing(), textures };
+            board.ground(picture, self.identity, |cell| tableau.knows(cell));
+            tableau.paint_ground(&mut board);
+            self.paint_trail(&board);
+            tableau.paint_plan_lines(&board);
+            tableau.paint_uprights(&mut board, None);
+            tableau.paint_plans(&mut board);
+            tableau.paint_effects(&mut board);
+            self.paint_marks(&board);
+            self.paint_errands(&board);
+            self.ruler.iter().for_each(|&(from, to)| board.ruler(from, to));
+        });
+        self.card.paint(painter, textures, &self.view, self.acting).1
+    }
+
+    /// True scale, or for an overview, all that the party knows.
+    pub fn lens(&self, scenario: &Scenario, glass: Glass, area: Rect) -> Lens {
+        let map = &scenario.map;
+        match &self.view.chart {
+            _ if !self.is_overview => self.top.lens(glass),
+            None => Lens::fitting(map, area),
+            Some(chart) => {
+                let known = map.tiles().enumerate().filter(|(index, _)| chart.explored.has(*index));
+                let mut bounds = Rect::from_center_size(self.top.middle(), Vec2::ZERO);
+                known.for_each(|(_, (cell, _))| bounds.extend_with(art::centre(map.grid, cell).into()));
+                Lens::showing(bounds.expand(2.0 * art::CELL_WIDTH), area)
+            }
+        }
+    }
+
+    /// The way that the last of the party went, and how far that was.
+    fn paint_trail(&self, board: &Board) {
+        let Some((figure, path)) = self.trail.as_ref().and_then(|(id, path)| Some((self.view.figure(*id)?, path)))
+        else {
+            return;
+        };
+        let mut points: Vec<Pos2> =
+            path.iter().map(|&pose| board.lens.to_screen(Posture::of(board.map.grid, figure.size, pose).at)).collect();
+        points.dedup();
+        if figure.side == Side::PARTY && points.len() > 1 && !self.show.is_playing() {
+            board.arrow(&points, 3.5, theme::GOLD);
+            let cost: i32 = path.windows(2).map(|leg| board.map.grid.distance(leg[0].at, leg[1].at)).sum();
+            theme::chip(&board.painter, points[0], &cost.to_string(), 18.0, theme::GOLD, theme::INK);
+            probe::note("trail", points[0], || cost.to_string());
+        }
+    }
+
+    /// Templates and pings, which every screen shows.
+    pub fn paint_marks(&self, board: &Board) {
+        self.top.templates.iter().for_each(|template| template.paint(board));
+        for &(at, age) in &self.pings {
+            for wave in [0.0, 0.33, 0.66].map(|lead| (age / PING_SECONDS * 2.0 + lead).fract()) {
+                let stroke = Stroke::new(5.0, theme::SKY.gamma_multiply(1.0 - wave));
+                board.painter.circle_stroke(board.lens.to_screen(at), 6.0 + 60.0 * wave, stroke);
+            }
+            probe::note("ping", board.lens.to_screen(at), String::new);
+        }
+    }
+
+    pub fn paint_errands(&self, board: &Board) {
+        if self.show.is_playing() || self.is_overview {
+            return;
+        }
+        let (clear, screen) = (board.scaled(74.0), |at| board.lens.to_screen(at));
+        for Errand { from, to, .. } in &self.errands {
+            match (from.map(screen), to.map(screen)) {
+                (Some(from), Some(to)) if from != to => {
+                    let tip = to - (to - from).normalized() * clear.min(to.distance(from) * 0.45);
+                    board.painter.extend(Shape::dashed_line(
+                        &circle(from, clear * 0.85),
+                        Stroke::new(2.0, Color32::WHITE),
+                        5.0,
+                        4.0,
+                    ));
+                    board.arrow(&[from, tip], 4.0, Color32::WHITE);
+                }
+                (Some(from), None) => {
+                    for arm in [vec2(1.0, 1.0), vec2(1.0, -1.0)].map(|arm| arm * clear) {
+                        board.painter.line_segment([from - arm, from + arm], Stroke::new(5.0, theme::BAD));
+                    }
+                }
+                _ => {}
+            }
+        }
+        // Names go on whichever side of a ring is still free.
+        let mut taken: Vec<Rect> = self
+            .errands
+            .iter()
+            .filter_map(|it| it.to)
+            .map(|at| Rect::from_center_size(screen(at), Vec2::splat(clear)))
+            .collect();
+        for errand in &self.errands {
+            let Some(at) = errand.to.or(errand.from).map(screen) else { continue };
+            let name = errand.figure.name.as_str();
+            let size = board.painter.layout_no_wrap(name.into(), theme::bold(16.0), theme::INK).size() + vec2(8.0, 1.0);
+            let out = size / 2.0 + Vec2::splat(clear * if errand.figure.size.is_large() { 1.8 } else { 1.05 });
+            let places = [-Vec2::Y, Vec2::X, -Vec2::X, Vec2::Y].map(|way| Rect::from_center_size(at + way * out, size));
+            let is_free = |place: &&Rect| {
+                board.painter.clip_rect().contains_rect(**place) && taken.iter().all(|other| !other.intersects(**place))
+            };
+            let place = *places.iter().find(is_free).unwrap_or(&places[0]);
+            board.painter.circle_stroke(
+                at,
+                clear * if errand.figure.size.is_large() { 1.8 } else { 1.05 },
+                Stroke::new(2.0, Color32::WHITE),
+            );
+            theme::chip(&board.painter, place.center(), name, 16.0, Color32::WHITE, theme::INK);
+            probe::note("errand", at, || errand.words());
+            taken.push(place);
+        }
+    }
+}
+
+fn circle(centre: Pos2, radius: f32) -> Vec<Pos2> {
+    (0..=32).map(|step| centre + Vec2::angled(step as f32 * std::f32::consts::TAU / 32.0) * radius).collect()
+}
+
+/// It hides everything, and reads from both long sides.
+pub fn paint_cover(painter: &Painter, textures: &mut Textures, screen: Rect) {
+    painter.rect_filled(screen, 0, theme::TABLE);
+    textures.paint(
+        painter,
+        "ui",
+        "emblem",
+        Rect::from_center_size(screen.center(), Vec2::splat(190.0)),
+        Color32::WHITE,
+    );
+    for quarters in [0, 2] {
+        Turn { about: screen.center(), quarters }.paint(painter, |painter| {
+            painter.text(
+                screen.center() + vec2(0.0, 150.0),
+                Align2::CENTER_CENTER,
+                "EMBATTLE",
+                theme::display(54.0),
+                theme::GOLD,
+            );
+        });
+    }
+    probe::note("cover", screen.center(), String::new);
+}
+
+/// A rule in millimetres and ten cells, to lay a real ruler against.
+pub fn paint_rule(painter: &Painter, glass: Glass, middle: Pos2) {
+    let (cell, line) = (glass.zoom * art::ROW_HEIGHT, Stroke::new(1.5, theme::TEXT));
+    let left = middle - vec2(5.0 * cell, 0.0);
+    for nth in 0..10 {
+        let square = Rect::from_min_size(left + vec2(nth as f32 * cell, -cell), Vec2::splat(cell));
+        painter.rect_filled(square, 0, if nth % 2 == 0 { theme::GOLD } else { theme::EDGE });
+    }
+    let length = 10.0 * cell / glass.points_per_mm;
+    for mm in (0..=length as u32).step_by(5) {
+        let top = left + vec2(mm as f32 * glass.points_per_mm, 2.0);
+        painter.line_segment(
+            [
+                top,
+                top + vec2(
+                    0.0,
+                    if mm % 50 == 0 {
+                        20.0
+                    } else if mm % 10 == 0 {
+                        12.0
+                    } else {
+                        6.0
+                    },
+                ),
+            ],
+            line,
+        );
+        if mm % 50 == 0 {
+            painter.text(top + vec2(0.0, 22.0), Align2::CENTER_TOP, mm, FontId::proportional(17.0), theme::TEXT);
+        }
+    }
+    let words = format!("Ten cells: {length:.0} mm, or {:.1} inches", length / 25.4);
+    painter.text(middle - vec2(0.0, cell + 8.0), Align2::CENTER_BOTTOM, words, theme::display(22.0), theme::GOLD);
+}

@@ -1,0 +1,156 @@
+//! Pericle's part in the game master's rulings.
+
+use bevy_ecs::prelude::*;
+
+use super::{
+    Pericle, action,
+    afflictions::BLEED_TURNS,
+    checks,
+    content::Content,
+    grapple, health, order, roster,
+    scores::{combatant, note},
+    setup, spells,
+    state::*,
+    travel,
+};
+use crate::{
+    battle::{Condition, Die, Flow, Id, Narrator, Out, Precedence, Recruit, Referee, Refusal, Table, refuse},
+    files::Name,
+};
+
+const CONDITIONS: [Condition; 8] = [
+    Condition { name: "Prone", icon: "prone" },
+    Condition { name: "Stunned", icon: "stun" },
+    Condition { name: "Pinned", icon: "pin" },
+    Condition { name: "Bleeding", icon: "bleed" },
+    Condition { name: "Poisoned", icon: "poison" },
+    Condition { name: "Defending", icon: "defend" },
+    Condition { name: "Blurred", icon: "blur" },
+    Condition { name: "Lucky", icon: "karma" },
+];
+
+/// Has the order of Actions read afresh.
+fn recall(world: &mut World) {
+    if action::task(world) == Some(Task::Act) {
+        order::close_slot(world);
+    }
+}
+
+/// Takes back a Movement that is still to be made.
+fn ground(world: &mut World, id: Id) {
+    if action::task(world) == Some(Task::Move)
+        && world.of::<Awaited>(Id::TABLE).is_some_and(|it| it.side == world.side(id))
+    {
+        note(world, id, |doings| (doings.moved, doings.may_overrun) = (doings.moved.or(Some(0)), false));
+    }
+}
+
+impl Referee for Pericle {
+    fn conditions(&self) -> &'static [Condition] {
+        &CONDITIONS
+    }
+
+    fn set_condition(&self, world: &mut World, id: Id, name: &str, is_on: bool) -> Flow {
+        fn mark<C: Component>(world: &mut World, id: Id, is_on: bool, component: C) {
+            if is_on { world.put(id, component) } else { world.strip::<C>(id) }
+        }
+        if world.has::<Out>(id) {
+            return refuse("It is out of the fight. Give it hit points first.");
+        }
+        let since = world.round();
+        match name {
+            "Prone" if is_on => travel::knock_prone(world, id),
+            "Prone" => {
+                grapple::leave_pile(world, id);
+                world.strip::<Prone>(id);
+            }
+            "Stunned" => mark(world, id, is_on, Stunned { action: true, movement: true }),
+            "Pinned" => mark(world, id, is_on, Pinned { by: id, since }),
+            "Bleeding" => mark(world, id, is_on, Bleeding { by: id, ticks: BLEED_TURNS }),
+            "Poisoned" => {
+                let known = world.resource::<Content>().creatures.iter().find_map(|creature| creature.poison);
+                let poison = known.ok_or(Refusal("No creature here has a poison.".into()))?;
+                mark(world, id, is_on, Poisoned { poison, by: id, ad: 0 });
+            }
+            "Defending" => mark(world, id, is_on, Defending),
+            "Blurred" => mark(world, id, is_on, Blurred),
+            _ => mark(world, id, is_on, Lucky),
+        }
+        if is_on && matches!(name, "Stunned" | "Pinned") {
+            ground(world, id);
+        }
+        recall(world);
+        Ok(())
+    }
+
+    fn change_health(&self, world: &mut World, id: Id, change: i32) -> Flow {
+        if change < 0 {
+            health::wound(world, id, -change, None);
+        } else {
+            let Harm { wounds, exhaustion } = world.of(id).copied().unwrap_or_default();
+            let rested = (change - i32::from(wounds)).clamp(0, exhaustion.into());
+            world.put(id, Harm { wounds, exhaustion: exhaustion - rested as u16 });
+            if world.has::<Dead>(id) && combatant(world, id)?.hp() + change.min(wounds.into()) > 0 {
+                world.strip::<Dead>(id);
+                world.put(id, Unconscious);
+            }
+            health::heal(world, id, change);
+            if rested > 0 {
+                world.emit(|_| crate::battle::Event::Healed { figure: id, amount: rested });
+            }
+        }
+        if world.has::<Out>(id) {
+            ground(world, id);
+        }
+        recall(world);
+        Ok(())
+    }
+
+    fn reorder(&self, world: &mut World, id: Id, precedence: Precedence) -> Flow {
+        if combatant(world, id)?.doings().acted || world.has::<Out>(id) {
+            return refuse("It has no Action left this turn.");
+        }
+        let rank = precedence.among(world.all::<Doings>().map(|(_, doings)| doings.precedence));
+        note(world, id, |doings| doings.precedence = rank);
+        world.strip::<Delayed>(id);
+        recall(world);
+        Ok(())
+    }
+
+    fn recruits(&self, world: &World) -> Vec<Recruit> {
+        roster::of(world.resource())
+    }
+
+    fn enlist(&self, world: &mut World, id: Id, is: Name) -> Flow {
+        let creature =
+            world.resource::<Content>().creatures.find(is).cloned().map_err(|cause| Refusal(cause.into()))?;
+        setup::embody(world, id, &creature);
+        Ok(())
+    }
+
+    fn displace(&self, world: &mut World, id: Id, is_its_move: bool) {
+        grapple::leave_pile(world, id);
+        match action::task(world) {
+            Some(Task::Move) if is_its_move => {
+                note(world, id, |doings| (doings.moved, doings.shifted, doings.may_overrun) = (Some(1), true, false));
+            }
+            Some(Task::Act) if is_its_move && world.of::<Doings>(id).is_some_and(|doings| doings.is_up) => {
+                order::spend_action(world, id);
+            }
+            _ if world.has::<Out>(id) => ground(world, id),
+            _ => recall(world),
+        }
+    }
+
+    fn dismiss(&self, world: &mut World, id: Id) {
+        grapple::leave_pile(world, id);
+        if world.of::<Doings>(id).is_some_and(|doings| doings.is_up) {
+            recall(world);
+        }
+        spells::end_all(world, |spell| spell.caster == id || spell.on == id);
+    }
+
+    fn own_dice(&self) -> &'static [Die] {
+        &checks::DICE
+    }
+}
