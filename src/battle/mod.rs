@@ -53,6 +53,8 @@ pub(crate) use state::{Checkpoint, Id, Stored, Table, state};
 pub(crate) use view::{Badge, Emphasis, FigureView, Look, Plan, Portrait, Slot, Stance, Thing, View, Zone};
 
 #[cfg(test)]
+mod table_tests;
+#[cfg(test)]
 mod tests;
 
 use event::Recorder;

@@ -51,3 +51,36 @@ fn a_block_goes_round_by_the_gap_that_it_fits() {
     // Three down to the wide gap, three through it without clipping a corner, and two up to be one from the goal.
     assert_eq!(steps(Size::TwoByTwo), 3 + 3 + 2 + 1);
 }
+
+/// Walls of every length and slant.
+fn thicket(grid: Grid, seed: u64) -> Map {
+    use rand::{RngExt, SeedableRng};
+    let (mut rng, scenery) = (rand_pcg::Pcg32::seed_from_u64(seed), Scenery::shipped().unwrap());
+    let mut point = |span: i32| (rng.random_range(0..span * 600), rng.random_range(0..span * 600));
+    let wall = |_| {
+        let from = crate::grid::Point { x: -1200, y: -1200 }.plus(point(24));
+        Wall::new(WallKind::Wall, Segment(from, from.plus(point(8)).plus((-2400, -2400))))
+    };
+    Map::new(grid, (0, 0), 20, vec![scenery.tile("Grass").unwrap(); 400], (0..25).map(wall).collect())
+}
+
+#[test]
+fn vision_agrees_with_lines_drawn_one_by_one() {
+    for (grid, seed) in
+        [Grid::Hex, Grid::PointedHex, Grid::Square].into_iter().flat_map(|grid| (0..6).map(move |seed| (grid, seed)))
+    {
+        let (map, eye) = (thicket(grid, seed), grid.cell(10, 10));
+        let seen: CellSet = map.vision(&[]).from(eye, None).into_iter().collect();
+        let is_clear = |to| map.walls().all(|(_, wall)| !Segment(grid.centre(eye), to).is_cut_by(wall.line));
+        for (index, (cell, _)) in map.tiles().enumerate() {
+            let centre = grid.centre(cell);
+            let inner = grid
+                .corners(cell)
+                .map(|corner| centre.plus(((corner.x - centre.x) * 3 / 4, (corner.y - centre.y) * 3 / 4)));
+            let clear: Vec<bool> = inner.chain([centre]).map(is_clear).collect();
+            assert!(!seen.has(index) || clear.contains(&true), "{grid:?} {seed}: {cell:?} shows through a wall");
+            assert!(seen.has(index) || clear.contains(&false), "{grid:?} {seed}: {cell:?} is in plain sight");
+        }
+        assert_eq!(ron::from_str::<CellSet>(&ron::to_string(&seen).unwrap()).unwrap(), seen);
+    }
+}
