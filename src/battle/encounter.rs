@@ -231,15 +231,16 @@ fn read_figures(place: Place, file: &EncounterFile, map: &Map) -> Result<Vec<Pla
             place.field("at").blame(cell_on(map, entry.at))?,
             place.field("facing").blame(entry.facing.map(|way| map.grid.facing(way)).transpose())?.unwrap_or_default(),
         );
-        // Namesakes are numbered.
-        let namesakes = |entries: &[FigureEntry]| entries.iter().filter(|other| called(other) == called(entry)).count();
-        let name = match namesakes(&file.figures) {
-            1 => called(entry),
-            _ => Name::new(&format!(
-                "{} {}",
-                called(entry).as_str().chars().take(50).collect::<String>(),
-                namesakes(&file.figures[..=index])
-            )),
+        // Namesakes are numbered, those on the board first, so that no number gives away one that is not.
+        let is_late = |entry: &FigureEntry| entry.hidden || entry.arrives > Some(1);
+        let count = |entries: &[FigureEntry], late| {
+            entries.iter().filter(|it| called(it) == called(entry) && is_late(it) == late).count()
+        };
+        let (late, plain) = (is_late(entry), count(&file.figures, false));
+        let number = count(&file.figures[..=index], late) + if late { plain } else { 0 };
+        let name = match number == 1 && count(&file.figures, late) == 1 {
+            true => called(entry),
+            false => Name::new(&format!("{} {number}", called(entry).as_str().chars().take(50).collect::<String>())),
         };
         let entrance = match (entry.hidden, entry.arrives) {
             (true, Some(_)) => {

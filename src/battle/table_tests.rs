@@ -109,7 +109,10 @@ fn a_door_hides_what_is_behind_it_and_shutting_it_again_leaves_only_the_memory()
     for cast in CASTS {
         let mut game = hall(cast, (2, 15), "");
         rule(&mut game, Ruling::Weather(Weather::Fog));
-        assert_eq!((knows(&game, 9), knows(&game, 11), players(&game).figures.len()), ((true, true), (false, false), 1));
+        assert_eq!(
+            (knows(&game, 9), knows(&game, 11), players(&game).figures.len()),
+            ((true, true), (false, false), 1)
+        );
         let before = game.present_state();
         rule(&mut game, Ruling::Door(WallId(0)));
         assert_eq!((knows(&game, 19), players(&game).figures.len()), ((true, true), 2), "{cast:?}");
@@ -132,7 +135,10 @@ fn in_the_dark_only_what_is_close_or_lit_is_seen_and_the_game_master_has_the_las
         let [foe, beyond] = [4, 15].map(|column| vec![cell(&game, column, 2)]);
         rule(&mut game, Ruling::Ground { cells: foe.clone(), decree: Decree::Cover });
         rule(&mut game, Ruling::Ground { cells: beyond, decree: Decree::Reveal });
-        assert_eq!((knows(&game, 4), knows(&game, 15), players(&game).figures.len()), ((false, false), (true, true), 1));
+        assert_eq!(
+            (knows(&game, 4), knows(&game, 15), players(&game).figures.len()),
+            ((false, false), (true, true), 1)
+        );
         rule(&mut game, Ruling::Ground { cells: foe, decree: Decree::Release });
         assert_eq!(seen(&game), ([true; 4], 2));
     }
@@ -149,7 +155,8 @@ fn a_foe_that_is_hidden_or_out_of_sight_changes_nothing_that_the_players_are_sho
         let shown = |game: &mut Game| {
             let battle = game.known_to(Audience::Players);
             let choices = battle.rules().choices(battle.world(), HERO);
-            let routes: Vec<_> = choices.iter().map(|it| battle.rules().routes(battle.world(), HERO, &it.deed, &[])).collect();
+            let routes: Vec<_> =
+                choices.iter().map(|it| battle.rules().routes(battle.world(), HERO, &it.deed, &[])).collect();
             (battle.view(), choices, routes, game.forecast(&attack, Audience::Players))
         };
         let (before, pose) = (shown(&mut game), Pose::new(cell(&game, column, 2), Facing(0)));
@@ -170,7 +177,11 @@ fn a_foe_that_sees_nobody_stays_put_and_untold_and_then_goes_to_where_it_saw_som
         assert!(!format!("{events:?}").contains(cast[3]), "{events:?}");
         (0..2).for_each(|_| drop(rule(&mut game, Ruling::Door(WallId(0)))));
         drift_until(&mut game, |game| game.battle().round() == 7);
-        assert_eq!(game.battle().scenario().map.grid.column_and_row(game.battle().world().pose(FOE).at).0, 10, "{cast:?}");
+        assert_eq!(
+            game.battle().scenario().map.grid.column_and_row(game.battle().world().pose(FOE).at).0,
+            10,
+            "{cast:?}"
+        );
     }
 }
 
@@ -179,9 +190,12 @@ fn a_move_that_meets_an_unseen_foe_is_cut_short_and_not_refused() {
     let mut game = hall(CASTS[0], (0, 4), "");
     game.send(Command::Seat { side: FOES, player: Player::Person }).unwrap();
     rule(&mut game, Ruling::Weather(Weather::Dark));
-    drift_until(&mut game, |game| game.battle().phase() == "Movement" && game.battle().turn().is_some_and(|it| it.side == Side::PARTY));
+    drift_until(&mut game, |game| {
+        game.battle().phase() == "Movement" && game.battle().turn().is_some_and(|it| it.side == Side::PARTY)
+    });
     let (known, deed, end) = (game.known_to(Audience::Players), ron::from_str("Move").unwrap(), cell(&game, 4, 2));
-    let route = known.rules().routes(known.world(), HERO, &deed, &[]).into_iter().find(|it| it.poses.last().unwrap().at == end);
+    let route =
+        known.rules().routes(known.world(), HERO, &deed, &[]).into_iter().find(|it| it.poses.last().unwrap().at == end);
     let command = Command::Do { figure: HERO, deed, aim: Aim::Route(route.unwrap().poses) };
     assert_eq!(game.forecast(&command, Audience::Players).refusal, None);
     assert!(game.send(command).unwrap().iter().any(|event| event.text() == Some("Aldric is brought up short.")));
@@ -198,7 +212,9 @@ fn typed_dice_and_accepted_proposals_end_in_the_same_state_as_the_computer_s_own
             game.send(Command::Seat { side: Side::PARTY, player: Player::Computer }).unwrap();
             while game.question().is_some() || (game.battle().outcome().is_none() && game.battle().round() < 6) {
                 match game.question().map(|question| (question.subject.clone(), question.advice)) {
-                    Some((Subject::Roll(throw), face)) => thrown += game.call_out(&throw.die.word(face), false).map(|_| 1).unwrap(),
+                    Some((Subject::Roll(throw), face)) => {
+                        thrown += game.call_out(&throw.die.word(face), false).map(|_| 1).unwrap()
+                    }
                     asked => (proposed, _) = (proposed + usize::from(asked.is_some()), drift(game)),
                 }
             }
@@ -219,7 +235,13 @@ fn impossible_dice_are_refused_and_a_total_stands_for_its_dice() {
         game
     });
     assert!(singly.question().unwrap().prompt.text.contains("Needs"));
-    for (called, is_total, why) in [("7", false, "no face"), ("0", false, "no face"), ("19", true, "3 and 18"), ("2", true, "3 and 18"), ("x", true, "whole")] {
+    for (called, is_total, why) in [
+        ("7", false, "no face"),
+        ("0", false, "no face"),
+        ("19", true, "3 and 18"),
+        ("2", true, "3 and 18"),
+        ("x", true, "whole"),
+    ] {
         assert!(singly.call_out(called, is_total).unwrap_err().0.contains(why), "{called}");
     }
     ["6", "6", "5"].iter().for_each(|face| drop(singly.call_out(face, false).unwrap()));
@@ -288,7 +310,11 @@ fn every_condition_shows_and_clears_and_the_order_and_sides_can_be_changed() {
             for is_on in [true, false] {
                 rule(&mut game, Ruling::Condition { figure: FOE, name: Name::new(name), is_on });
                 let view = game.battle().view();
-                assert_eq!(view.figure(FOE).unwrap().portrait.badges.iter().any(|badge| badge.name == name), is_on, "{name}");
+                assert_eq!(
+                    view.figure(FOE).unwrap().portrait.badges.iter().any(|badge| badge.name == name),
+                    is_on,
+                    "{name}"
+                );
             }
         }
         for (precedence, place) in [(Precedence::Next, 0), (Precedence::Last, 1), (Precedence::Next, 0)] {
@@ -323,10 +349,19 @@ fn random_ruling(game: &Game, rng: &mut Pcg32) -> Ruling {
     match rng.random_range(0..14) {
         0 | 1 => Ruling::Place { figure, to: pose, is_its_move: rng.random() },
         2 | 3 => Ruling::Health { figure, change: rng.random_range(-20..20) },
-        4 | 5 => Ruling::Condition { figure, name: Name::new(battle.rules().conditions().choose(rng).unwrap().name), is_on: rng.random() },
+        4 | 5 => Ruling::Condition {
+            figure,
+            name: Name::new(battle.rules().conditions().choose(rng).unwrap().name),
+            is_on: rng.random(),
+        },
         6 => Ruling::Side { figure, side },
         7 => Ruling::Order { figure, precedence: *[Precedence::Next, Precedence::Last].choose(rng).unwrap() },
-        8 => Ruling::Add { is: battle.rules().recruits(battle.world()).choose(rng).unwrap().name, side, pose, is_hidden: rng.random() },
+        8 => Ruling::Add {
+            is: battle.rules().recruits(battle.world()).choose(rng).unwrap().name,
+            side,
+            pose,
+            is_hidden: rng.random(),
+        },
         9 => Ruling::Remove(figure),
         10 => Ruling::Hide(figure),
         11 => Ruling::Reveal(figure),
@@ -340,14 +375,17 @@ fn random_ruling(game: &Game, rng: &mut Pcg32) -> Ruling {
 fn random_rulings_never_stall_a_fight_and_each_can_be_undone() {
     let seeds = std::env::var("EMBATTLE_FIGHTS").map_or(2, |count| count.parse().unwrap());
     for (id, seed) in rules::shipped_ids().flat_map(|id| (0..seeds).map(move |seed| (id, seed))) {
-        let (mut game, mut rng) = (Game::new(Arc::new(rules::open_shipped(id).unwrap()), seed), Pcg32::seed_from_u64(seed));
+        let (mut game, mut rng) =
+            (Game::new(Arc::new(rules::open_shipped(id).unwrap()), seed), Pcg32::seed_from_u64(seed));
         game.send(Command::Seat { side: Side::PARTY, player: Player::Computer }).unwrap();
         game.set_customs(Customs { has_proposals: seed % 2 == 0, ..Customs::default() }).unwrap();
         let (mut round, mut inputs) = (1, 0);
         while game.battle().outcome().is_none() && round <= 6 {
             let (before, ruling) = (game.present_state(), random_ruling(&game, &mut rng));
             match game.recent_checks(2, Audience::Master).pop() {
-                Some(checked) if rng.random_ratio(1, 40) => drop(game.amend(&checked, checked.tweak.with(1, rng.random::<bool>().then(|| rng.random())))),
+                Some(checked) if rng.random_ratio(1, 40) => {
+                    drop(game.amend(&checked, checked.tweak.with(1, rng.random::<bool>().then(|| rng.random()))))
+                }
                 _ if rng.random_ratio(1, 6) => {
                     let was_asking = game.question().is_some();
                     let is_made = game.send(Command::Rule(ruling.clone())).is_ok();

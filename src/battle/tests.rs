@@ -126,3 +126,16 @@ fn odds_with_too_many_dice_to_count_are_sampled_and_marked() {
         "{chance:?}"
     );
 }
+
+#[test]
+fn no_number_gives_away_a_hidden_namesake() {
+    let names = |foes: &[(i32, bool)]| {
+        let foe = |(column, hidden): &(i32, bool)| {
+            format!(r#"(is: "Foe", side: "Foes", at: ({column}, 1), hidden: {hidden}),"#)
+        };
+        let game = corridor("Rout", "", &foes.iter().map(foe).collect::<String>());
+        game.battle().scenario().figures[1..].iter().map(|figure| figure.name.as_str()).collect::<Vec<_>>()
+    };
+    assert_eq!(names(&[(9, true), (10, false)]), ["Foe 2", "Foe"]);
+    assert_eq!(names(&[(9, false), (10, true), (11, false)]), ["Foe 1", "Foe 3", "Foe 2"]);
+}

@@ -114,7 +114,7 @@ impl Client {
             client.open_tv();
         }
         if let Some(session) = session {
-            client.screen = client.playing(if how.is_watched { session.watched() } else { session });
+            client.screen = client.playing(if how.is_watched { session.watched(true) } else { session });
         }
         Ok(client)
     }
@@ -174,7 +174,7 @@ impl Client {
             Exit::Fight(scenario) => Ok(self.playing(begin(scenario, fresh_seed()))),
             Exit::Trial(scenario, watched) => {
                 let session = Session::trial(scenario, watched.unwrap_or_else(fresh_seed));
-                let session = if watched.is_some() { session.watched() } else { session };
+                let session = if watched.is_some() { session.watched(false) } else { session };
                 if let Screen::Editor(editor) = std::mem::replace(&mut self.screen, Screen::Play(Box::new(session))) {
                     self.parked = Some(editor);
                 }
@@ -302,7 +302,7 @@ fn show_trouble(frame: &mut Frame) {
         ui.label(text);
         theme::Button::new("OK").primary().show(ui, frame.textures).clicked()
     });
-    if is_done {
+    if is_done || frame.ctx.input(|input| input.key_pressed(egui::Key::Escape)) {
         *frame.trouble = None;
     }
 }

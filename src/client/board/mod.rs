@@ -108,7 +108,7 @@ impl<'a> Board<'a> {
     }
 
     pub fn arrowhead(&self, tip: Pos2, direction: Vec2, size: f32, fill: Color32) {
-        let (back, across) = (tip - direction * size, vec2(-direction.y, direction.x) * size * 0.52);
+        let (back, across) = (tip - direction * size, vec2(-direction.y, direction.x) * size * 0.38);
         self.painter.add(Shape::convex_polygon(
             vec![tip, back + across, back - across],
             fill,

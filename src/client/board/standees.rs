@@ -158,9 +158,9 @@ impl Board<'_> {
             return;
         }
         self.arrowhead(
-            self.rim(size, posture, 0.0, 22.0),
+            self.rim(size, posture, 0.0, 26.0),
             posture.ahead,
-            self.scaled(30.0).max(12.0),
+            self.scaled(38.0).max(15.0),
             theme::PARCHMENT,
         );
     }

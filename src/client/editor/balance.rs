@@ -87,7 +87,7 @@ impl Balance {
         }
         let fights = self.fights;
         std::thread::spawn(move || {
-            let (mut done, mut batch) = (0, 40);
+            let (mut done, mut batch) = (0, 8);
             while done < fights && is_wanted.load(Ordering::Relaxed) {
                 let count = batch.min(fights - done);
                 let Ok(more) =
@@ -97,7 +97,7 @@ impl Balance {
                 };
                 let mut report = report.lock().unwrap_or_else(PoisonError::into_inner);
                 *report = std::mem::take(&mut *report).plus(more);
-                (done, batch) = (done + count, 160);
+                (done, batch) = (done + count, 160.min(2 * batch));
                 job::wake();
             }
             is_wanted.store(false, Ordering::Relaxed);
@@ -154,6 +154,7 @@ impl Balance {
         probe::note("report", ui.cursor().min, || {
             format!("{} fights{}", report.fights, if old.is_some() { ", compared" } else { "" })
         });
+        ui.label(theme::faint(format!("From {} fights", report.fights)));
         wins(ui, run, &report, old.as_deref());
         lengths(ui, &report, old.as_deref());
         ui.horizontal(|ui| {
@@ -165,6 +166,9 @@ impl Balance {
                 }
             }
         });
+        if self.heat != Heat::Off {
+            ui.label(theme::faint("The stronger the colour, the more often."));
+        }
         let mut watched = None;
         ui.horizontal(|ui| {
             ui.label("Watch:");
@@ -205,7 +209,8 @@ fn wins(ui: &mut Ui, run: &Run, report: &Report, old: Option<&Report>) {
             row("Draws".into(), &|report| report.draws.to_string());
         }
     });
-    if let Some(old) = old {
+    // A verdict that was read again after every batch would cry wolf.
+    if let Some(old) = old.filter(|_| !run.is_wanted.load(Ordering::Relaxed)) {
         ui.colored_label(
             theme::SKY,
             format!("{} {}.", run.scenario.sides[0].name, report.win_rate(0).change_from(old.win_rate(0))),

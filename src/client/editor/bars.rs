@@ -39,6 +39,15 @@ impl Editor {
             if press(ui, frame, Button::new("Save as"), "Ctrl+Shift+S") {
                 self.browse(Purpose::Save(None));
             }
+            if press(
+                ui,
+                frame,
+                Button::new("Share"),
+                "Save one file with the map, its picture and the fight, to hand on",
+            ) {
+                (self.export.ending, self.export.how.is_for_players) = ("zip", false);
+                self.browse(Purpose::Export);
+            }
             if press(ui, frame, Button::new("Undo").icon("undo").dim(!self.history.can_undo()), "Ctrl+Z") {
                 self.travel(History::undo);
             }
@@ -88,8 +97,14 @@ impl Editor {
                 let place = self.hovered.and_then(|cell| {
                     Some(format!("   {:?} {}", map.grid.column_and_row(cell), map.tile(cell)?.name()))
                 });
+                let key = OVERLAYS.iter().find(|(overlay, ..)| *overlay == self.survey.overlay).map(|(.., key)| *key);
                 ui.add(
-                    egui::Label::new(format!("{}{}", self.tool.instruction(), place.unwrap_or_default())).truncate(),
+                    egui::Label::new(format!(
+                        "{}{}",
+                        key.unwrap_or(self.tool.instruction()),
+                        place.unwrap_or_default()
+                    ))
+                    .truncate(),
                 );
                 let fault = findings.fault.iter().map(|fault| format!("Not playable yet: {fault}"));
                 let remarks = self.notice.clone().unwrap_or_else(|| {

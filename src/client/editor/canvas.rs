@@ -78,6 +78,9 @@ impl Editor {
         self.paint_uprights(&mut board);
         board.labels(true);
         self.paint_tool(&mut board, pointer, modifiers);
+        if frame.picture.is_empty() && board.map.picture.as_ref().is_some_and(|picture| picture.bytes.is_ok()) {
+            theme::chip(&board.painter, area.center(), "Loading the picture…", 16.0, theme::GOLD, theme::INK);
+        }
         if self.tab == Tab::Export {
             self.paint_pages(&board);
         }

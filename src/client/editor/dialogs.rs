@@ -19,7 +19,7 @@ use super::{
 use crate::{
     art,
     draft::Draft,
-    exchange::{self, Exporting, Imported},
+    exchange::{self, Exporting, Imported, Paper},
     files::Problem,
     grid::Grid,
     map::{
@@ -43,7 +43,7 @@ pub enum Dialog {
     /// Nothing to ask: it goes ahead on the next frame.
     Left(Leaving),
     Files(Box<FileDialog>, Purpose),
-    Opening(Option<Job<(Result<Imported, Problem>, PathBuf)>>),
+    Opening(String, Option<Job<(Result<Imported, Problem>, PathBuf)>>),
     Remarks(&'static str, Vec<String>),
 }
 
@@ -84,8 +84,11 @@ impl NewMap {
             }
             Extent::Sheets(most) => {
                 let fits = |&(columns, rows): &(i32, i32)| {
-                    exchange::pages(&Map::filled(self.grid, columns, rows, ground), &Exporting::default())
-                        .is_ok_and(|pages| pages.len() <= most)
+                    let map = Map::filled(self.grid, columns, rows, ground);
+                    let pages = |paper| exchange::pages(&map, &Exporting { paper, ..Exporting::default() });
+                    [Paper::A4, Paper::Letter]
+                        .into_iter()
+                        .all(|paper| pages(paper).is_ok_and(|pages| pages.len() <= most))
                 };
                 let sizes = (6..=26)
                     .filter_map(|columns| (columns * 6 / 10..=columns).rev().map(|rows| (columns, rows)).find(fits));
@@ -172,13 +175,17 @@ impl Editor {
                     None => self.dialog = Some(Dialog::Unsaved(leaving)),
                 }
             }
-            Dialog::Opening(mut job) => match Job::finish(&mut job) {
+            Dialog::Opening(name, mut job) => match Job::finish(&mut job) {
                 Some((Ok(imported), path)) => self.adopt_file(imported, &path),
                 Some((Err(problem), _)) => *frame.trouble = Some(problem.to_string()),
                 None if job.is_some()
-                    && theme::dialog(frame.ctx, "Opening…", |ui| buttons(ui, frame, ["Cancel"])).is_none() =>
+                    && theme::dialog(frame.ctx, "Opening…", |ui| {
+                        ui.label(&name);
+                        buttons(ui, frame, ["Cancel"])
+                    })
+                    .is_none() =>
                 {
-                    self.dialog = Some(Dialog::Opening(job))
+                    self.dialog = Some(Dialog::Opening(name, job))
                 }
                 None => {}
             },

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     draft::Draft,
     exchange::{self, Format, Imported, Importing},
-    files::{Problem, Source},
+    files::{Name, Problem, Source},
 };
 
 pub enum Purpose {
@@ -38,7 +38,19 @@ pub fn is_only_a_map(path: &Path) -> bool {
 pub fn load(path: &Path) -> Result<Imported, Problem> {
     match Format::of(path) {
         Some(_) => exchange::import(path, &Importing::default()),
-        None => Draft::open(path).map(|draft| Imported { draft, left_out: Vec::new(), attachments: Vec::new() }),
+        None => match Draft::open(path) {
+            Ok(draft) => Ok(Imported { draft, left_out: Vec::new(), attachments: Vec::new() }),
+            Err(_)
+                if Source::read(path).is_ok_and(|source| !source.text.contains("version"))
+                    && path.extension().is_none_or(|it| !it.eq_ignore_ascii_case("ron")) =>
+            {
+                Err(Problem::new(
+                    path.display(),
+                    "this is not a map, an encounter, a picture, a Universal VTT or Tiled map, or an archive",
+                ))
+            }
+            Err(problem) => Err(problem),
+        },
     }
 }
 
@@ -64,7 +76,10 @@ impl Editor {
             }
             Leaving::New => self.dialog = Some(Dialog::New(Default::default())),
             Leaving::Browse => self.browse(Purpose::Open),
-            Leaving::Open(path) => self.dialog = Some(Dialog::Opening(Some(Job::start(move || (load(&path), path))))),
+            Leaving::Open(path) => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                self.dialog = Some(Dialog::Opening(name, Some(Job::start(move || (load(&path), path)))));
+            }
         }
         None
     }
@@ -79,6 +94,7 @@ impl Editor {
         (self.balance, self.clipboard, self.notice, self.size) = (Default::default(), None, None, None);
         self.survey = Default::default();
         self.attachments.clear();
+        (self.marks, self.export.how.is_for_players) = (Vec::new(), false);
     }
 
     pub(super) fn adopt_file(&mut self, imported: Imported, path: &Path) {
@@ -149,6 +165,9 @@ impl Editor {
     }
 
     fn save_as(&mut self, path: &Path, then: Option<Leaving>, frame: &mut Frame) {
+        if let Some(stem) = path.file_stem().filter(|_| self.draft.setup.name == Name::new("Untitled")) {
+            self.draft.setup.name = Name::new(&stem.to_string_lossy().chars().take(50).collect::<String>());
+        }
         self.history.settle(&self.draft);
         if let Err(problem) = exchange::attach(&self.attachments, path).and_then(|()| self.draft.save(path)) {
             return *frame.trouble = Some(problem.to_string());

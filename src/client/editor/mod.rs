@@ -270,6 +270,7 @@ impl Editor {
         let setup = &self.draft.setup;
         let wanted = Some((setup.ruleset, self.draft.map.grid, setup.kept.get("content").map(Into::into)));
         if self.roster_for != wanted {
+            self.search.clear();
             // Bad content is reported as the reason that it cannot be played.
             self.roster =
                 self.draft.roster().or_else(|_| setup.rules().roster(None, self.draft.map.grid)).unwrap_or_default();

@@ -28,6 +28,7 @@ pub enum Shelf {
     Height,
 }
 
+const FILTER: &str = "figure filter";
 const FLOORS: [&str; 4] = ["flagstones", "planks", "cave", "sand"];
 
 fn is_hazard(footing: Footing) -> bool {
@@ -43,6 +44,9 @@ impl Editor {
                     let button = Button::new(name).icon(icon).selected(self.tool == tool).at_least(104.0, 27.0);
                     if button.show(ui, frame.textures).on_hover_text(format!("{name} ({})", key.name())).clicked() {
                         self.tool = tool;
+                        if tool == Tool::Figure {
+                            ui.memory_mut(|memory| memory.request_focus(FILTER.into()));
+                        }
                     }
                 }
             });
@@ -132,6 +136,8 @@ impl Editor {
                             Stroke::new(1.0, theme::TEXT),
                             StrokeKind::Inside,
                         );
+                        let word = format!("{:?}", terrain.footing).replace("Cluttered", "Rough");
+                        theme::outlined(painter, rect.center(), &word, theme::bold(11.0), theme::TEXT);
                         (terrain.name.to_string(), terrain.footing)
                     }
                     Paint::Terrain(terrain) => {
@@ -178,7 +184,8 @@ impl Editor {
     fn recruits(&mut self, ui: &mut Ui, frame: &mut Frame) {
         let sides: Vec<_> = (0..).map(Side).zip(self.draft.setup.sides.iter().map(|side| side.name.as_str())).collect();
         choose(ui, frame, "", &mut self.side, &sides);
-        ui.add(egui::TextEdit::singleline(&mut self.search).hint_text("Type to filter").desired_width(f32::INFINITY));
+        let filter = egui::TextEdit::singleline(&mut self.search).id(FILTER.into()).hint_text("Type to filter");
+        let is_retyped = ui.add(filter.desired_width(f32::INFINITY)).changed();
         let (wanted, mut picked) = (self.search.trim().to_lowercase(), None);
         egui::ScrollArea::vertical().id_salt("recruits").auto_shrink(false).show(ui, |ui| {
             let mut shown: Vec<_> = self
@@ -186,7 +193,11 @@ impl Editor {
                 .iter()
                 .filter(|recruit| format!("{} {}", recruit.name, recruit.about).to_lowercase().contains(&wanted))
                 .collect();
-            shown.sort_by_key(|recruit| !recruit.is_hero);
+            shown.sort_by_key(|recruit| (!recruit.name.as_str().to_lowercase().contains(&wanted), !recruit.is_hero));
+            picked = shown.first().filter(|_| is_retyped).map(|recruit| (recruit.name, recruit.is_hero));
+            if shown.is_empty() {
+                ui.label(theme::faint("Nobody matches that."));
+            }
             for recruit in shown {
                 let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 30.0), Sense::click());
                 let is_lit = self.recruit == Some(recruit.name) || response.hovered();

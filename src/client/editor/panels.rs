@@ -209,23 +209,34 @@ impl Editor {
         if small(ui, frame, Button::new("Mark two cells").icon("grid").selected(self.tool == Tool::FitGrid)).clicked() {
             (self.tool, self.marks) = (Tool::FitGrid, Vec::new());
         }
+        let id = egui::Id::new("has asked how far");
+        let is_fresh = !ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), self.marks.len() == 2));
         let [first, second] = self.marks[..] else {
             return drop(ui.label(theme::faint(format!("{} of 2 marked.", self.marks.len()))));
         };
         ui.label(theme::faint("How far apart are they? Leave one at 0 if the cells are not stretched."));
         ui.horizontal(|ui| {
-            for (count, unit) in [(&mut self.apart.0, " columns"), (&mut self.apart.1, " rows")] {
-                ui.add(egui::DragValue::new(count).range(0..=LONGEST_SIDE).speed(0.1).max_decimals(1).suffix(unit));
+            let fields = [(&mut self.apart.0, " columns"), (&mut self.apart.1, " rows")].map(|(count, unit)| {
+                ui.add(egui::DragValue::new(count).range(0..=LONGEST_SIDE).speed(0.1).max_decimals(1).suffix(unit))
+            });
+            if is_fresh {
+                ui.memory_mut(|memory| memory.request_focus(fields[0].id));
             }
-            if small(ui, frame, Button::new("Fit").primary()).clicked() {
+            let is_entered =
+                fields.iter().any(egui::Response::lost_focus) && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            if small(ui, frame, Button::new("Apply").primary()).on_hover_text("Enter").clicked() || is_entered {
                 self.reshape(exchange::refit(&self.draft, Marks { at: [first, second], apart: self.apart }));
+                self.notice.get_or_insert_with(|| {
+                    "The grid is fitted. If it lies on the picture's own, pick a tool and go on.".into()
+                });
             }
         });
     }
 
     pub(super) fn export_panel(&mut self, ui: &mut Ui, frame: &mut Frame) {
         let Export { ending, how, is_in_inches } = &mut self.export;
-        choose(
+        // A copy without its secrets must be asked for each time.
+        how.is_for_players &= !choose(
             ui,
             frame,
             "",
@@ -241,7 +252,8 @@ impl Editor {
         }));
         if *ending == "pdf" {
             choose(ui, frame, "Paper", &mut how.paper, &[(Paper::A4, "A4"), (Paper::Letter, "Letter")]);
-            ui.horizontal(|ui| {
+            ui.horizontal_top(|ui| {
+                ui.spacing_mut().interact_size.y = 25.0;
                 let (unit, decimals) = if *is_in_inches { (25.4, 2) } else { (1.0, 1) };
                 let mut cell = how.cell_mm / unit;
                 if ui
@@ -271,7 +283,12 @@ impl Editor {
         ui.checkbox(&mut how.is_for_players, "A player copy, with no secrets");
         if self.exporting.is_some() {
             ui.label(theme::strong("Writing…"));
-        } else if Button::new("Export…").icon("print").primary().show(ui, frame.textures).clicked() {
+        } else if Button::new("Export…")
+            .icon(if *ending == "pdf" { "print" } else { "save" })
+            .primary()
+            .show(ui, frame.textures)
+            .clicked()
+        {
             self.browse(Purpose::Export);
         }
     }

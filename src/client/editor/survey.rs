@@ -68,10 +68,9 @@ impl Findings {
             let field = fields
                 .entry((foe.pose.at, figure.size as u8))
                 .or_insert_with(|| map.distances_once(foe.pose.at, walker));
-            warnings.extend(
-                (!field.reaches(figure.pose.at))
-                    .then(|| format!("{} is too large for every way to {}", figure.name, foe.name.unwrap_or(foe.is))),
-            );
+            warnings.extend((!field.reaches(figure.pose.at)).then(|| {
+                format!("{} cannot get to {}: every way is too narrow", figure.name, foe.name.unwrap_or(foe.is))
+            }));
         }
         Self { fault, warnings, sealed }
     }

@@ -97,7 +97,8 @@ impl Session {
     }
 
     pub(super) fn refresh_table(&mut self) {
-        self.reserves = if self.has_master() { self.game.battle().reserves() } else { Vec::new() };
+        let is_designer = self.is_trial() && self.player(Side::PARTY) == Player::Computer;
+        self.reserves = if self.has_master() || is_designer { self.game.battle().reserves() } else { Vec::new() };
         let Some(table) = &mut self.table else { return };
         table.refresh(&self.game);
         self.seating.glass.iter().for_each(|&glass| table.survey(&self.game, glass));

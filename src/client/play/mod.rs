@@ -150,8 +150,8 @@ impl Session {
         matches!(self.saving, Saving::Never)
     }
 
-    /// Hands every side to the computer and pauses, so that it plays as the simulator played that seed.
-    pub fn watched(mut self) -> Self {
+    /// Hands every side to the computer, so that it plays as the simulator played that seed.
+    pub fn watched(mut self, is_paused: bool) -> Self {
         for side in (0..self.scenario.sides.len() as u8)
             .map(Side)
             .filter(|&side| self.scenario.sides[side.index()].player == Player::Person)
@@ -159,7 +159,7 @@ impl Session {
         {
             self.send(Command::Seat { side, player: Player::Computer });
         }
-        self.toggles.paused = true;
+        self.toggles.paused = is_paused;
         self
     }
 
