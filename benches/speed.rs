@@ -12,6 +12,7 @@ use std::{
 use bevy::{asset::RenderAssetUsages, prelude::*, render::render_resource, winit::WinitSettings};
 use bevy_ecs_tilemap::prelude::*;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
+use embattle::timing;
 use screen::{PROGRAM, Running, Screen};
 
 const ENCOUNTER: &str = "pericle-crossroads";
@@ -27,7 +28,7 @@ fn main() {
     println!("Fights a second, one core:   {one:7.0}    target 300");
     println!("Two cores against one:       {:7.2}x", two / one);
     println!("1,000 fights on two cores:   {:7.2} s  target 3", 1000.0 / two);
-    let slowest = |id: &str| embattle::slowest_step(id.as_ref(), 200).unwrap().as_secs_f64() * 1000.0;
+    let slowest = |id: &str| timing::slowest_step(id.as_ref(), 200).unwrap().as_secs_f64() * 1000.0;
     println!(
         "Slowest decision:            {:7.2} ms target 20 ({:.2} ms with a 4-hex drake)",
         slowest(ENCOUNTER),
@@ -46,19 +47,62 @@ fn main() {
     );
     // The opening dice must have come to rest.
     sleep(Duration::from_secs(12));
-    let before = cpu_ticks(&window);
-    sleep(Duration::from_secs(IDLE_SECONDS));
-    println!(
-        "Still board, share of a core:{:7.1}%   target 2",
-        (cpu_ticks(&window) - before) as f64 / IDLE_SECONDS as f64
-    );
+    println!("Still board, share of a core:{:7.1}%   target 2", idle_share(&window));
     println!("Peak memory:                 {:7} MB target 400 (bare window {bare_memory} MB)", peak_megabytes(&window));
     drop(window);
 
+    table(&screen);
     for (zoom, keys) in [("as it opens:", "b"), ("zoomed out: ", "b ctrl+0")] {
         let [small, large] = ["20x20", "200x200"].map(|size| painting_frame(&screen, size, keys));
         println!("Painting 200x200, {zoom}{:6.2}x   target 2 ({large:.0} ms against {small:.0} ms)", large / small);
     }
+}
+
+fn idle_share(window: &Running) -> f64 {
+    let before = cpu_ticks(window);
+    sleep(Duration::from_secs(IDLE_SECONDS));
+    (cpu_ticks(window) - before) as f64 / IDLE_SECONDS as f64
+}
+
+fn table(screen: &Screen) {
+    screen.calibrate(952.0);
+    let mut command = screen.command(PROGRAM);
+    command.args(["play", "pericle-crypt", "--table"]).env("EMBATTLE_PROBE", "probe").stderr(Stdio::null());
+    let windows = Running(command.spawn().unwrap());
+    sleep(Duration::from_secs(5));
+    let lift_the_cover = ["search", "--name", "^Embattle$", "windowfocus", "sleep", "1", "key", "F2", "sleep", "4"];
+    assert!(screen.command("xdotool").args(lift_the_cover).status().unwrap().success());
+    assert!(std::fs::read_to_string(screen.folder.join("probe.tv")).unwrap().contains("Aldric"));
+    println!("Both windows of a table:     {:7.1}%   target 2", idle_share(&windows));
+    drop(windows);
+
+    let (maze, milliseconds) = (screen.folder.join("maze.ron"), |time: Duration| time.as_secs_f64() * 1000.0);
+    std::fs::write(&maze, maze_of_walls()).unwrap();
+    println!("Fog, 100x100, 1,500 walls:   {:7.2} ms target 5", milliseconds(timing::fog_update(&maze).unwrap()));
+    let [early, late] = timing::saving("pericle-crypt".as_ref(), &screen.folder, [50, 5000]).unwrap().map(milliseconds);
+    println!(
+        "Saving step 5,000:           {:7.2}x   target 2 ({late:.2} ms against {early:.2} ms at step 50)",
+        late / early
+    );
+}
+
+/// Five heroes and twenty foes among scattered walls, which leave far more in sight than rooms would.
+fn maze_of_walls() -> String {
+    let wall = |nth: usize| {
+        let (place, kind) = (nth * 6131 % 10_000, if nth == 0 { "Door" } else { "Wall" });
+        format!("(kind: {kind}, along: Edge(({}, {}), {})),", place % 100, place / 100, ["N", "NE", "SE"][nth % 3])
+    };
+    let figure = |nth: usize| match nth {
+        0..5 => format!(r#"(is: "Aldric", side: "Heroes", at: ({}, 50)),"#, 44 + 3 * nth),
+        _ => format!(r#"(is: "Goblin", side: "Foes", at: ({}, {})),"#, nth * 4, nth * 37 % 100),
+    };
+    format!(
+        r#"Encounter(version: 1, name: "Maze", rules: "pericle", sides: [(name: "Heroes"), (name: "Foes")], figures: [{}],
+            map: Map(version: 1, grid: Hex, legend: {{'.': (terrain: "Flagstones")}}, rows: [{}], walls: [{}]))"#,
+        (0..25).map(figure).collect::<String>(),
+        format!("\"{}\",", ".".repeat(100)).repeat(100),
+        (0..1500).map(wall).collect::<String>(),
+    )
 }
 
 /// The mean frame, in milliseconds, while the brush is dragged across a generated forest.

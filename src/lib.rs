@@ -19,9 +19,5 @@ mod sim;
 
 pub use cli::main;
 
-/// The longest that any one step takes, over some fights of an encounter played by the computer.
 #[doc(hidden)]
-pub fn slowest_step(encounter: &std::path::Path, fights: u64) -> Result<std::time::Duration, String> {
-    let mut arena = sim::Arena::new(&rules::open(encounter)?.into());
-    Ok((0..fights).map(|seed| arena.slowest_step(seed)).max().unwrap_or_default())
-}
+pub mod timing;

@@ -27,9 +27,16 @@ impl Tweak {
 pub(crate) trait Checking {
     /// Every roll that passes or fails begins here, and obeys what it is given.
     fn begin_check(&mut self) -> Tweak;
+
+    /// Whether this is a ruling that has gone in ahead of a half-done action, which must still be possible.
+    fn is_interrupted(&self) -> bool;
 }
 
 impl Checking for World {
+    fn is_interrupted(&self) -> bool {
+        self.resource::<Dealer>().is_interrupted
+    }
+
     fn begin_check(&mut self) -> Tweak {
         let dealer = self.resource_mut::<Dealer>().into_inner();
         if dealer.oracle.is_some() {
@@ -59,6 +66,8 @@ pub(crate) struct Checked {
     /// None until its dice are in.
     pub passed: Option<bool>,
     pub tweak: Tweak,
+    /// Things have happened since, which changing it would take back.
+    pub has_sequel: bool,
 }
 
 impl Command {
@@ -80,7 +89,7 @@ impl Command {
 impl Game {
     /// The latest first, and none from before a ruling, which playing it again would lose.
     pub fn recent_checks(&self, most: usize, audience: Audience) -> Vec<Checked> {
-        let mut found = Vec::new();
+        let (mut found, mut has_sequel) = (Vec::new(), false);
         for step in (0..=self.history().done).rev().take(200) {
             let Some((command, _, events)) = self.step(step) else { continue };
             let (.., tweaks) = command.unamended(step);
@@ -99,11 +108,14 @@ impl Game {
                         let Some(caption) = caption.or(asked.map(|question| question.prompt.text)) else { continue };
                         let tweak = tweaks.iter().copied().find(|tweak| tweak.check == check);
                         let tweak = tweak.unwrap_or(Tweak { check, ..Tweak::default() });
-                        found.push(Checked { step, caption, passed, tweak });
+                        found.push(Checked { step, caption, passed, tweak, has_sequel });
                     }
                     _ => {}
                 }
             }
+            has_sequel |= events
+                .iter()
+                .any(|event| event.is_roll() || matches!(event.told_to(Audience::Master), Some(Event::Moved { .. })));
             if found.len() >= most || matches!(command, Command::Rule(_) | Command::Amend { .. }) {
                 break;
             }

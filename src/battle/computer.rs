@@ -3,8 +3,8 @@
 use bevy_ecs::world::World;
 
 use super::{
-    Aim, Aims, Battle, Deed, Event, Figure, Flow, Halt, Id, Narrator, Out, Player, Prompt, Question, Role, Subject,
-    Table, Tone, Turn, event::Recorder, fog, question::Dealer,
+    Aim, Aims, Battle, Deed, Event, Figure, Flow, Halt, Id, Narrator, Out, Player, Prompt, Question, Role, Side,
+    Subject, Table, Tone, Turn, event::Recorder, fog, question::Dealer,
 };
 use crate::{grid::Size, map::Walker};
 
@@ -19,9 +19,16 @@ pub(crate) struct Decision {
 pub(crate) trait Proposing {
     /// Tactics call this before they act. One that `is_idle` is not worth asking the game master about.
     fn propose(&mut self, figure: Id, deed: impl FnOnce() -> Deed, aim: &Aim, is_idle: bool) -> Flow;
+
+    /// Whether a side that can see no foe has seen one before.
+    fn has_lead(&self, side: Side) -> bool;
 }
 
 impl Proposing for World {
+    fn has_lead(&self, side: Side) -> bool {
+        fog::lead(self, side).is_some()
+    }
+
     fn propose(&mut self, figure: Id, deed: impl FnOnce() -> Deed, aim: &Aim, is_idle: bool) -> Flow {
         let dealer = self.resource::<Dealer>();
         if dealer.is_veiled {

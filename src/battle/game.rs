@@ -173,7 +173,9 @@ impl Game {
         };
         // A ruling goes in ahead of the open command, which then runs again on the answers that still fit.
         self.battle.restore(&checkpoint);
+        self.battle.world.resource_mut::<Dealer>().is_interrupted = pending.decided;
         let ruled = self.attempt(Pending::new(command, Vec::new()), checkpoint, 0);
+        self.battle.world.resource_mut::<Dealer>().is_interrupted = false;
         if self.open.is_some() {
             return ruled;
         }

@@ -125,6 +125,7 @@ pub(super) struct Dealer {
     pub checks: u8,
     /// A ruling has changed the command's course, so an answer that no longer fits is dropped with all after it.
     pub is_lenient: bool,
+    pub is_interrupted: bool,
     /// Tactics are running on only what their side knows, so they may choose but not act.
     pub is_veiled: bool,
     answers: Vec<Answer>,

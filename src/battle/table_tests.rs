@@ -16,19 +16,19 @@ const FOE: Id = Id(2);
 const FOES: Side = Side(1);
 /// A ruleset, a grid, a hero and a foe.
 const CASTS: [[&str; 4]; 4] = [
-    ["pericle", "Hex", "Aldric", "Goblin"],
-    ["pericle", "PointedHex", "Aldric", "Goblin"],
+    ["pericle", "Hex", "Aldric", "Skeleton"],
+    ["pericle", "PointedHex", "Aldric", "Skeleton"],
     ["epic", "Square", "Isolde", "Kobold"],
     ["epic", "Hex", "Isolde", "Kobold"],
 ];
 
-/// A hall of 20 by 5, with a shut door right across it between columns 9 and 10. The hero is in row 2, facing the foe.
+/// A hall of 20 by 5, with a locked door right across it between columns 9 and 10. The hero is in row 2, facing the foe.
 fn hall([rules, grid, hero, foe]: [&str; 4], (hero_at, foe_at): (i32, i32), extra: &str) -> Game {
     let (rows, way) = (format!("\"{}\",", ".".repeat(20)).repeat(5), if grid == "Hex" { "SE" } else { "E" });
     let text = format!(
         r#"Encounter(version: 1, name: "Hall", rules: "{rules}",
             map: Map(version: 1, grid: {grid}, legend: {{'.': (terrain: "Grass")}}, rows: [{rows}],
-                walls: [(kind: Door, along: Line((9.6, -2.0), (9.6, 7.0)))], {extra}),
+                walls: [(kind: LockedDoor, along: Line((9.6, -1.0), (9.6, 5.0)))], {extra}),
             sides: [(name: "Heroes", player: Person), (name: "Foes")],
             figures: [(is: "{hero}", side: "Heroes", at: ({hero_at}, 2), facing: {way}), (is: "{foe}", side: "Foes", at: ({foe_at}, 2))])"#
     );
@@ -297,6 +297,12 @@ fn a_ruling_at_a_question_keeps_the_question_and_undo_takes_back_only_the_ruling
     let (before, asked, full) = (game.present_state(), game.question().cloned(), health(&game, HERO));
     rule(&mut game, Ruling::Health { figure: HERO, change: -3 });
     assert_eq!((health(&game, HERO), game.question()), (full - 3, asked.as_ref()));
+    let bleed = Ruling::Condition { figure: FOE, name: Name::new("Bleeding"), is_on: true };
+    for ruling in [bleed, Ruling::Order { figure: HERO, precedence: Precedence::Last }] {
+        rule(&mut game, ruling);
+        assert_eq!(game.question(), asked.as_ref());
+        game.undo().unwrap();
+    }
     assert!(game.send(Command::Rule(Ruling::Remove(Id(99)))).is_err() && game.question() == asked.as_ref());
     game.undo().unwrap();
     assert_eq!((game.present_state(), game.question()), (before, asked.as_ref()));

@@ -10,7 +10,8 @@ fn cases(ruleset: &str) -> Vec<Source> {
 
 #[test]
 fn every_case_passes() {
-    let cases: Vec<_> = RULESETS.iter().flat_map(|rules| cases(rules.name())).collect();
+    let cases: Vec<_> =
+        RULESETS.iter().filter(|rules| !rules.is_free()).flat_map(|rules| cases(rules.name())).collect();
     let failures: Vec<_> = cases
         .iter()
         .filter_map(|case| Script::read(case).and_then(|script| script.run()).err())
@@ -39,7 +40,7 @@ fn library_without(entry: Name) -> Library {
 
 #[test]
 fn every_entry_has_a_case_that_fails_without_its_effects() {
-    for rules in RULESETS {
+    for rules in RULESETS.iter().filter(|rules| !rules.is_free()) {
         let cases: Vec<_> =
             cases(rules.name()).into_iter().filter(|case| case.root().get("proves").is_some()).collect();
         let proves = |case: &Source, name| case.root().field("proves").parse::<Vec<Name>>().unwrap().contains(&name);

@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 9] = [
     &["sim", "saves", "script", "draft"],
     &["exchange"],
     &["client"],
-    &["cli"],
+    &["cli", "timing"],
     &["lib", "main"],
 ];
 

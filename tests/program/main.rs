@@ -1,6 +1,8 @@
 //! Tests of the built program. They share one binary, because each would link Bevy again.
 
 mod command_line;
+#[cfg(target_os = "linux")]
+mod driver;
 mod duels;
 mod epic;
 mod exchange_tiled;
@@ -9,5 +11,7 @@ mod generate;
 mod layout;
 mod print;
 mod screen;
+#[cfg(target_os = "linux")]
+mod table;
 #[cfg(target_os = "linux")]
 mod window;

@@ -27,15 +27,22 @@ pub fn scratch(name: &str) -> PathBuf {
 pub struct Screen {
     /// Holds the user's files, and the screen's pixels as `Xvfb_screen0`.
     pub folder: PathBuf,
-    display: String,
+    pub display: String,
+    size: (usize, usize),
     _server: Running,
 }
 
 impl Screen {
     pub fn new(name: &str) -> Self {
+        Self::of_size(name, (1280, 720))
+    }
+
+    pub fn of_size(name: &str, size: (usize, usize)) -> Self {
         let folder = scratch(name);
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24", "-fbdir"]).arg(&folder);
+        server
+            .args(["-displayfd", "1", "-noreset", "-screen", "0", &format!("{}x{}x24", size.0, size.1), "-fbdir"])
+            .arg(&folder);
         let mut server = Running(
             server
                 .stdout(Stdio::piped())
@@ -45,7 +52,7 @@ impl Screen {
         );
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        Self { folder, display: format!(":{}", number.trim()), _server: server }
+        Self { folder, display: format!(":{}", number.trim()), size, _server: server }
     }
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
@@ -57,11 +64,30 @@ impl Screen {
         command
     }
 
+    /// Writes settings with no animation, and a table in a second window on a screen of this width.
+    pub fn calibrate(&self, width_mm: f64) {
+        let settings = format!(
+            r#"Settings(version: 1, speed: Instant, table: Window,
+                screens: [(monitor: "screen", width_mm: {width_mm:?}, cell_mm: 25.4, chairs: [FarRight, Left])])"#
+        );
+        std::fs::create_dir_all(self.folder.join("embattle")).unwrap();
+        std::fs::write(self.folder.join("embattle/settings.ron"), settings).unwrap();
+    }
+
+    /// Row by row: blue, green, red and a spare byte.
+    pub fn pixels(&self) -> Vec<[u8; 4]> {
+        let bytes = std::fs::read(self.folder.join("Xvfb_screen0")).unwrap();
+        bytes[bytes.len() - self.size.0 * self.size.1 * 4..].as_chunks().0.to_vec()
+    }
+
     /// How much of the screen is the colour of grass, from 0 to 1.
     pub fn greenness(&self) -> f64 {
-        let bytes = std::fs::read(self.folder.join("Xvfb_screen0")).unwrap();
-        let pixels = bytes[bytes.len() - 1280 * 720 * 4..].chunks(4).step_by(97);
-        let is_green = |pixel: &&[u8]| pixel[1] > pixel[2].saturating_add(15) && pixel[1] > pixel[0].saturating_add(40);
-        pixels.clone().filter(is_green).count() as f64 / pixels.count() as f64
+        let pixels = self.pixels();
+        let sample = pixels.iter().step_by(97);
+        sample.clone().filter(|pixel| is_grass(pixel)).count() as f64 / sample.count() as f64
     }
+}
+
+fn is_grass(pixel: &[u8; 4]) -> bool {
+    pixel[1] > pixel[2].saturating_add(15) && pixel[1] > pixel[0].saturating_add(40)
 }

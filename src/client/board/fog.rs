@@ -18,7 +18,7 @@ impl Board<'_> {
             (Some(index), Audience::Players) if chart.explored.has(index) => Some(Color32::from_black_alpha(125)),
             (Some(index), Audience::Master) if chart.explored.has(index) => Some(Color32::from_black_alpha(60)),
             (_, Audience::Players) => Some(theme::TABLE),
-            (index, Audience::Master) => index.map(|_| Color32::from_rgba_unmultiplied(10, 14, 40, 150)),
+            (index, Audience::Master) => index.map(|_| Color32::from_rgba_unmultiplied(10, 14, 40, 185)),
         };
         let [least, most] = [clip.min, clip.max].map(|corner| grid.column_and_row(self.cell_at(corner)));
         // One mesh with no feathering, so that no seam shows between cells.

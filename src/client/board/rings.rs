@@ -7,14 +7,17 @@ use super::{
     Board, Posture,
     standees::health_colour,
 };
-use crate::battle::{FigureView, Stance};
+use crate::{
+    battle::{FigureView, Stance},
+    grid::Grid,
+};
 
 /// How far outside a standee's base the ring's middle runs, and its width. A base a cell wide just fits inside.
 const OUT: f32 = 16.0;
 const WIDTH: f32 = 13.0;
 
 impl Board<'_> {
-    /// Its wounds eat the ring away. The first side's is smooth, and the others' toothed.
+    /// Its wounds eat the ring away. The first side's is smooth, and each other's has its own number of teeth.
     pub fn ring(&mut self, figure: &FigureView, posture: Posture, glow: Option<Color32>) {
         let upright = Posture { ahead: if figure.size.is_large() { posture.ahead } else { -Vec2::Y }, ..posture };
         let rim = |turns: f32, out: f32| self.rim(figure.size, upright, turns, out);
@@ -25,7 +28,8 @@ impl Board<'_> {
         if let Some(glow) = glow {
             self.painter.add(Shape::closed_line(round(OUT + WIDTH), Stroke::new(self.scaled(16.0), glow)));
         }
-        for tooth in (0..12).filter(|_| figure.side.0 > 0).map(|tooth| tooth as f32 / 12.0) {
+        let teeth = [0, 12, 4, 20, 7, 3, 16, 9][figure.side.index() % 8];
+        for tooth in (0..teeth).map(|tooth| tooth as f32 / teeth as f32) {
             let points = vec![rim(tooth - 0.03, OUT), rim(tooth, OUT + 21.0), rim(tooth + 0.03, OUT)];
             self.painter.add(Shape::convex_polygon(points, colour, Stroke::new(1.0, theme::INK)));
         }
@@ -42,16 +46,22 @@ impl Board<'_> {
     /// What goes over all the rings, so that a neighbour's cannot hide it.
     pub fn ring_marks(&mut self, figure: &FigureView, posture: Posture) {
         if self.has_facing && figure.portrait.stance >= Stance::Standing {
-            let tip = self.rim(figure.size, posture, 0.0, OUT + 34.0);
-            self.arrowhead(tip, posture.ahead, self.scaled(40.0), theme::PARCHMENT);
+            let tip = self.rim(figure.size, posture, 0.0, OUT + 38.0);
+            self.arrowhead(tip, posture.ahead, self.scaled(48.0), theme::PARCHMENT);
         }
         let upright = Posture { ahead: -Vec2::Y, ..posture };
         let size = self.scaled(38.0).clamp(11.0, 22.0).round();
         let colour = health_colour(figure).1.lerp_to_gamma(theme::INK, 0.25);
-        let at = self.rim(figure.size, upright, 0.41, OUT + 14.0);
+        // In the cell's corners, where no neighbour's base can cover them.
+        let (corner, to_next) = match self.map.grid {
+            Grid::Hex => (5.0 / 12.0, 1.0 / 6.0),
+            Grid::PointedHex => (1.0 / 3.0, 1.0 / 6.0),
+            Grid::Square => (3.0 / 8.0, 1.0 / 4.0),
+        };
+        let at = self.rim(figure.size, upright, corner, OUT + 10.0);
         theme::chip(&self.painter, at, &figure.portrait.health.to_string(), size, colour, Color32::WHITE);
         for (index, badge) in figure.portrait.badges.iter().filter(|badge| !badge.is_minor).take(3).enumerate() {
-            let at = self.rim(figure.size, upright, 0.59 + 0.11 * index as f32, OUT + 14.0);
+            let at = self.rim(figure.size, upright, corner + to_next * (index + 1) as f32, OUT + 10.0);
             self.painter.circle_filled(at, size * 0.68, theme::INK);
             self.textures.icon(&self.painter, badge.icon, Rect::from_center_size(at, Vec2::splat(size * 1.2)));
         }

@@ -98,7 +98,7 @@ fn a_large_figure_behind_a_narrow_gap_is_warned_of() {
     let findings = Findings::of(&editor.draft);
     assert_eq!(
         (findings.fault, findings.warnings),
-        (None, vec!["Ogre is too large for every way to Isolde".to_owned()])
+        (None, vec!["Ogre cannot get to Isolde: every way is too narrow".to_owned()])
     );
 }
 

@@ -148,7 +148,7 @@ impl Session {
         let has_errands = self.table.as_ref().is_some_and(|table| !table.errands.is_empty());
         if self.table.is_some() && !self.seating.is_uncovered {
             frame.tv.is_uncovered |= big(ui, Button::new("Lift the cover").icon("curtain").primary(), "F2");
-        } else if has_errands && !self.is_busy() && self.game.question().is_none() {
+        } else if has_errands && !self.is_busy() {
             if big(ui, Button::new("Minis are placed").icon("mini").primary(), "Enter") {
                 self.minis_are_placed();
             }

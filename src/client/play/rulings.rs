@@ -87,6 +87,9 @@ impl Session {
         ui.label(
             egui::RichText::new(format!("{}{result}", checked.caption.lines().next().unwrap_or_default())).size(13.0),
         );
+        if checked.has_sequel {
+            ui.label(theme::faint("Changing it takes back what has followed."));
+        }
         let now = checked.tweak;
         let by = |step: i8| now.with((now.modifier + step).clamp(-MOST_MODIFIER, MOST_MODIFIER), None);
         let tweaks: [(&str, Tweak); 6] = [

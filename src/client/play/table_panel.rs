@@ -110,6 +110,7 @@ impl Session {
             }
         });
         ui.horizontal(|ui| {
+            ui.set_min_height(25.0);
             ui.label("Shift");
             for (label, by) in [("←", (-SHIFT, 0)), ("↑", (0, -SHIFT)), ("↓", (0, SHIFT)), ("→", (SHIFT, 0))] {
                 let tip = format!("Shows {SHIFT} more cells that way, and where each miniature goes");

@@ -143,11 +143,9 @@ impl Table {
                 board.painter.clip_rect().contains_rect(**place) && taken.iter().all(|other| !other.intersects(**place))
             };
             let place = *places.iter().find(is_free).unwrap_or(&places[0]);
-            board.painter.circle_stroke(
-                at,
-                clear * if errand.figure.size.is_large() { 1.8 } else { 1.05 },
-                Stroke::new(2.0, Color32::WHITE),
-            );
+            if errand.from == errand.to {
+                board.painter.circle_stroke(at, out.y - size.y / 2.0, Stroke::new(2.5, Color32::WHITE));
+            }
             theme::chip(&board.painter, place.center(), name, 16.0, Color32::WHITE, theme::INK);
             probe::note("errand", at, || errand.words());
             taken.push(place);

@@ -139,9 +139,14 @@ fn draw(
         return ctx.request_repaint();
     };
     textures.begin_frame();
-    let painter = ctx.layer_painter(egui::LayerId::background()).with_clip_rect(ctx.viewport_rect());
+    let painter = egui::Painter::new(ctx.clone(), egui::LayerId::background(), egui::Rect::EVERYTHING);
     // Until the interface has its true size, nothing is shown at a false one.
     let glass = client.tv.glass().filter(|glass| theme::zoom_to(ctx, glass.pixels_per_point));
+    // egui learns of a new size a frame after the window does.
+    if glass.is_some_and(|glass| (glass.size - ctx.viewport_rect().size()).length() > 2.0) && client.tv.shown.is_some()
+    {
+        ctx.request_repaint();
+    }
     match (glass, &mut client.screen) {
         (Some(glass), _) if matches!(client.tv.setup, Some(Setup::Scale(_))) => {
             tv::paint_rule(&painter, glass, glass.rect().center())
@@ -149,7 +154,7 @@ fn draw(
         (Some(glass), Screen::Play(session)) if client.tv.is_uncovered && session.is_at_table() => {
             session.show_on_tv(&painter.with_clip_rect(glass.rect()), textures, glass, &client.picture);
         }
-        _ => tv::paint_cover(&painter, textures, ctx.viewport_rect()),
+        _ => tv::paint_cover(&painter.with_clip_rect(ctx.viewport_rect()), textures, ctx.viewport_rect()),
     }
     probe::publish(ctx, "tv");
 }

@@ -8,13 +8,13 @@ use super::{
     checks,
     content::Content,
     grapple, health, order, roster,
-    scores::{combatant, note},
+    scores::{Combatant, combatant, note},
     setup, spells,
     state::*,
     travel,
 };
 use crate::{
-    battle::{Condition, Die, Flow, Id, Narrator, Out, Precedence, Recruit, Referee, Refusal, Table, refuse},
+    battle::{Checking, Condition, Die, Flow, Id, Narrator, Out, Precedence, Recruit, Referee, Refusal, Table, refuse},
     files::Name,
 };
 
@@ -33,6 +33,15 @@ const CONDITIONS: [Condition; 8] = [
 fn recall(world: &mut World) {
     if action::task(world) == Some(Task::Act) {
         order::close_slot(world);
+    }
+}
+
+/// A slot that is open stays so, unless it was this figure's and can no longer be.
+fn recall_if_unable(world: &mut World, id: Id) {
+    let is_awaited = world.of::<Awaited>(Id::TABLE).is_some_and(|awaited| awaited.side == world.side(id));
+    let is_able = |figure: &Combatant| is_awaited && order::can_act(figure) && !figure.is::<Defending>();
+    if combatant(world, id).ok().is_none_or(|figure| figure.doings().is_up && !is_able(&figure)) {
+        recall(world);
     }
 }
 
@@ -79,7 +88,7 @@ impl Referee for Pericle {
         if is_on && matches!(name, "Stunned" | "Pinned") {
             ground(world, id);
         }
-        recall(world);
+        recall_if_unable(world, id);
         Ok(())
     }
 
@@ -102,7 +111,7 @@ impl Referee for Pericle {
         if world.has::<Out>(id) {
             ground(world, id);
         }
-        recall(world);
+        recall_if_unable(world, id);
         Ok(())
     }
 
@@ -113,7 +122,9 @@ impl Referee for Pericle {
         let rank = precedence.among(world.all::<Doings>().map(|(_, doings)| doings.precedence));
         note(world, id, |doings| doings.precedence = rank);
         world.strip::<Delayed>(id);
-        recall(world);
+        if !world.is_interrupted() {
+            recall(world);
+        }
         Ok(())
     }
 
@@ -138,7 +149,7 @@ impl Referee for Pericle {
                 order::spend_action(world, id);
             }
             _ if world.has::<Out>(id) => ground(world, id),
-            _ => recall(world),
+            _ => recall_if_unable(world, id),
         }
     }
 

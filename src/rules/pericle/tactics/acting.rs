@@ -19,7 +19,7 @@ use super::{
     targets::Targets,
 };
 use crate::{
-    battle::{Aim, Die, Event, Flow, Halt, Id, Narrator, Roller, Rolls, Side, Table},
+    battle::{Aim, Die, Event, Flow, Halt, Id, Narrator, Proposing, Roller, Rolls, Side, Table},
     files::{Name, Named},
 };
 
@@ -169,6 +169,8 @@ impl<'s> Outlook<'s> {
     fn common_sense(&self) -> Proposal {
         let alone = |decision| (decision, SmallVec::new());
         let door = || {
+            let is_hunting = self.scene.foes(self.me).next().is_some() || self.world.has_lead(self.me.side);
+            (is_hunting || !self.goal().cells().is_empty()).then_some(())?;
             let is_shut = |door| {
                 self.scene.map.wall(door).is_some_and(|wall| wall.kind == crate::map::WallKind::Door)
                     && !self.scene.open_doors.contains(&door)
