@@ -6,7 +6,13 @@ use std::{
     time::Duration,
 };
 
-use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
+use x11rb::{
+    connection::Connection,
+    protocol::{
+        randr,
+        xproto::{ClientMessageEvent, ConnectionExt, EventMask},
+    },
+};
 
 use crate::{
     driver::{Seen, Window, alone, find},
@@ -51,16 +57,8 @@ impl<'a> Table<'a> {
         self.window.wait_for(key, |seen| seen != before)
     }
 
-    /// Once they have held still.
     fn tv_pixels(&self) -> Vec<[u8; 4]> {
-        let mut last = Vec::new();
-        loop {
-            sleep(Duration::from_millis(1200));
-            let now = left_half(self.screen);
-            if now == std::mem::replace(&mut last, now.clone()) {
-                return now;
-            }
-        }
+        settled(|| half(self.screen, 0))
     }
 
     /// As a window manager does when its cross is clicked.
@@ -81,8 +79,25 @@ fn shows_the_secret(pixels: &[[u8; 4]]) -> bool {
     pixels.iter().step_by(7).filter(|[blue, green, red, _]| *red.min(blue) > green.saturating_add(12)).count() > 100
 }
 
-fn left_half(screen: &Screen) -> Vec<[u8; 4]> {
-    screen.pixels().chunks(WIDE.0).flat_map(|row| &row[..1280]).copied().collect()
+/// Once they have held still.
+fn settled(look: impl Fn() -> Vec<[u8; 4]>) -> Vec<[u8; 4]> {
+    let mut last = Vec::new();
+    loop {
+        sleep(Duration::from_millis(1200));
+        let now = look();
+        if now == std::mem::replace(&mut last, now.clone()) {
+            return now;
+        }
+    }
+}
+
+fn half(screen: &Screen, left: usize) -> Vec<[u8; 4]> {
+    screen.pixels().chunks(WIDE.0).flat_map(|row| &row[left..][..1280]).copied().collect()
+}
+
+/// A new window packs its letters into another atlas, which can move a shade by one.
+fn are_alike(ours: &[[u8; 4]], theirs: &[[u8; 4]]) -> bool {
+    ours.as_flattened().iter().zip(theirs.as_flattened()).all(|(a, b)| a.abs_diff(*b) <= 2)
 }
 
 fn labels(seen: &[Seen], kind: &str) -> Vec<String> {
@@ -138,13 +153,13 @@ fn the_tv_keeps_secrets_and_outlasts_being_closed_and_a_crash_between_attack_and
         scope.spawn(|| {
             // If the test fails meanwhile, this still ends.
             for _ in (0..600).take_while(|_| !is_open_again.load(Ordering::Relaxed)) {
-                assert!(!shows_the_secret(&left_half(&screen)), "the game master's view was on the TV");
+                assert!(!shows_the_secret(&half(&screen, 0)), "the game master's view was on the TV");
                 sleep(Duration::from_millis(40));
             }
         });
         table.window.press("Open the TV again");
         sleep(Duration::from_secs(3));
-        assert!(table.tv_pixels() == board, "the TV has not come back as it was");
+        assert!(are_alike(&table.tv_pixels(), &board), "the TV has not come back as it was");
         is_open_again.store(true, Ordering::Relaxed);
     });
 
@@ -162,7 +177,7 @@ fn the_tv_keeps_secrets_and_outlasts_being_closed_and_a_crash_between_attack_and
             "{kind}: {resumed:?}"
         );
     }
-    assert!(table.tv_pixels() == board, "fog, scale, view or prompt has changed");
+    assert!(are_alike(&table.tv_pixels(), &board), "fog, scale, view or prompt has changed");
 }
 
 #[test]
@@ -250,4 +265,32 @@ fn one_screen_is_played_from_its_prompt_and_shows_no_secret() {
         let next = find(&seen, "target", "").or(buttons.iter().find_map(|label| find(&seen, "button", label)));
         seen = window.click(&next.unwrap_or_else(|| panic!("{seen:?}")).clone());
     }
+}
+
+#[test]
+fn the_tv_fills_a_monitor_that_is_plugged_in_late_and_comes_back_after_its_cable_is_out() {
+    let _turn = alone();
+    let screen = yard("cable", "");
+    let (x, _) = x11rb::connect(Some(&screen.display)).unwrap();
+    let (root, name) =
+        (x.setup().roots[0].root, |name: &str| x.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom);
+    let plug = |called: &str, left, outputs| {
+        let monitor =
+            randr::MonitorInfo { name: name(called), x: left, width: 1280, height: 720, outputs, ..Default::default() };
+        randr::set_monitor(&x, root, monitor).unwrap().check().unwrap();
+    };
+    plug("laptop", 0, randr::get_screen_resources(&x, root).unwrap().reply().unwrap().outputs);
+    let mut window = Window::open(&screen, &[]);
+    assert!(find(&window.press("Table"), "button", "Full screen").is_none());
+    plug("telly", 1280, Vec::new());
+    window.press("Full screen on telly");
+    for button in ["Done", "The Waking Crypt", "Lift the cover"] {
+        window.press(button);
+    }
+    let board = settled(|| half(&screen, 1280));
+    assert!(labels(&window.look_at_tv(), "hero").contains(&"Aldric".into()));
+    randr::delete_monitor(&x, root, name("telly")).unwrap().check().unwrap();
+    window.wait_for("its window to go", |_| !are_alike(&half(&screen, 1280), &board));
+    plug("telly", 1280, Vec::new());
+    window.wait_for("the same board", |_| are_alike(&half(&screen, 1280), &board));
 }

@@ -1,6 +1,5 @@
 //! The table: a TV lying flat under miniatures, which is told only what the players know.
 
-mod awake;
 mod card;
 mod screens;
 mod setup;
@@ -9,6 +8,18 @@ mod templates;
 mod turned;
 mod tv;
 mod window;
+#[cfg(target_os = "linux")]
+mod x11;
+#[cfg(not(target_os = "linux"))]
+mod x11 {
+    pub fn monitors() -> Option<Vec<super::Monitor>> {
+        None
+    }
+
+    pub fn keep_awake() -> std::sync::Arc<()> {
+        Default::default()
+    }
+}
 
 use bevy_egui::egui::{Pos2, Vec2};
 
@@ -34,6 +45,7 @@ const PING_SECONDS: f32 = 2.4;
 pub struct Television {
     /// Where it is wanted. While this is set, fights are played at the table.
     pub output: Option<Output>,
+    /// The one that the main window is on comes last.
     pub monitors: Vec<Monitor>,
     /// The monitor that it is on and its size in pixels, while it is open.
     pub shown: Option<(Monitor, Vec2)>,

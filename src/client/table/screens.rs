@@ -25,7 +25,14 @@ pub enum Output {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Monitor {
     pub name: String,
+    pub corner: [i32; 2],
     pub pixels: [u32; 2],
+}
+
+impl Monitor {
+    pub fn holds(&self, pixel: [i32; 2]) -> bool {
+        (0..2).all(|axis| (0..self.pixels[axis] as i32).contains(&(pixel[axis] - self.corner[axis])))
+    }
 }
 
 /// A place at the table.
@@ -140,7 +147,7 @@ mod tests {
             ([1080, 1920], vec2(1080.0, 1920.0), 60.0),
             ([1920, 1080], vec2(800.0, 600.0), 60.0),
         ] {
-            let glass = Glass::new(window, &Monitor { name: String::new(), pixels }, &calibration);
+            let glass = Glass::new(window, &Monitor { name: String::new(), corner: [0; 2], pixels }, &calibration);
             assert!((glass.zoom * art::ROW_HEIGHT * glass.pixels_per_point - cell).abs() < 0.001, "{glass:?}");
         }
     }

@@ -47,8 +47,10 @@ fn choose(ui: &mut Ui, frame: &mut Frame) -> bool {
     };
     ui.label("The players' board goes on the TV, and this window keeps the game master's view.");
     if frame.tv.monitors.len() > 1 {
-        for monitor in &frame.tv.monitors {
-            let label = format!("Full screen on {} ({} × {})", monitor.name, monitor.pixels[0], monitor.pixels[1]);
+        for (nth, monitor) in (1..).zip(&frame.tv.monitors) {
+            let note = if nth == frame.tv.monitors.len() { ", over this window" } else { "" };
+            let label =
+                format!("Full screen on {} ({} × {}){note}", monitor.name, monitor.pixels[0], monitor.pixels[1]);
             offer(ui, &label, "tv", Output::Monitor(monitor.name.clone()));
         }
     } else {
