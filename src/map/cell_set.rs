@@ -56,6 +56,6 @@ impl From<CellSet> for Vec<u32> {
 impl From<Vec<u32>> for CellSet {
     fn from(runs: Vec<u32>) -> Self {
         let flags = runs.iter().enumerate().flat_map(|(nth, &run)| std::iter::repeat_n(nth % 2 == 1, run as usize));
-        flags.take((LONGEST_SIDE as usize).pow(2)).enumerate().filter(|(_, is_in)| *is_in).map(|(at, _)| at).collect()
+        flags.take(LONGEST_SIDE.pow(2)).enumerate().filter(|(_, is_in)| *is_in).map(|(at, _)| at).collect()
     }
 }

@@ -109,7 +109,8 @@ fn lay_terrain(
     client: NonSend<Client>,
     laid: ResMut<Laid>,
     mut images: ResMut<Assets<Image>>,
-    (window, mut camera): (Single<&Window, With<PrimaryWindow>>, Single<&mut Transform, With<PrimaryEguiContext>>),
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut camera: Single<&mut Transform, With<PrimaryEguiContext>>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let (laid, outlook) = (laid.into_inner(), client.outlook());

@@ -57,12 +57,14 @@ fn new_window(monitor: Option<&Monitor>, known: Option<Entity>) -> Window {
     }
 }
 
+type OtherWindows<'w, 's> = Query<'w, 's, &'static Window, Without<PrimaryWindow>>;
+
 fn tend(
     mut commands: Commands,
     mut client: NonSendMut<Client>,
     mut opened: ResMut<Opened>,
     known: Query<(Entity, &window::Monitor)>,
-    (mut main, others): (Single<&mut Window, With<PrimaryWindow>>, Query<&Window, Without<PrimaryWindow>>),
+    (mut main, others): (Single<&mut Window, With<PrimaryWindow>>, OtherWindows),
     mut closings: MessageReader<WindowCloseRequested>,
     (mut redraw, mut quit): (MessageWriter<RequestRedraw>, MessageWriter<AppExit>),
 ) {

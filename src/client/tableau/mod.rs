@@ -176,7 +176,7 @@ impl Tableau<'_> {
     }
 
     pub fn paint_effects(&self, board: &mut Board) {
-        if let Some((missile, from, to, done)) = self.show.missile(&self.view, board.map.grid) {
+        if let Some((missile, from, to, done)) = self.show.missile(self.view, board.map.grid) {
             let at = |done: f32| {
                 let lift = 45.0
                     + (done.max(0.0) * std::f32::consts::PI).sin()
