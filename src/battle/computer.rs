@@ -22,11 +22,18 @@ pub(crate) trait Proposing {
 
     /// Whether a side that can see no foe has seen one before.
     fn has_lead(&self, side: Side) -> bool;
+
+    /// Whether the fog hides a figure from the party, who must then be asked nothing that hangs on it.
+    fn is_secret(&self, figure: Id) -> bool;
 }
 
 impl Proposing for World {
     fn has_lead(&self, side: Side) -> bool {
         fog::lead(self, side).is_some()
+    }
+
+    fn is_secret(&self, figure: Id) -> bool {
+        fog::unseen_by_party(self).contains(&figure)
     }
 
     fn propose(&mut self, figure: Id, deed: impl FnOnce() -> Deed, aim: &Aim, is_idle: bool) -> Flow {

@@ -82,7 +82,7 @@ pub(crate) enum Roller {
     Side(Side),
     /// The dice that a figure's tactics call for, apart from those it fights with.
     Tactics(Id),
-    /// The dice tray, for checks outside the rules.
+    /// The dice tray, for checks outside the rules, and for those that nobody is to know of.
     Tray,
 }
 

@@ -20,6 +20,7 @@ mod ruleset;
 mod rulings;
 mod secrets;
 mod state;
+mod templates;
 mod view;
 
 use std::sync::Arc;
@@ -50,6 +51,7 @@ pub(crate) use ruleset::{
 };
 pub(crate) use rulings::{Condition, Precedence, Referee, Ruling};
 pub(crate) use state::{Checkpoint, Id, Stored, Table, state};
+pub(crate) use templates::{Area, Template};
 pub(crate) use view::{Badge, Emphasis, FigureView, Look, Plan, Portrait, Slot, Stance, Thing, View, Zone};
 
 #[cfg(test)]

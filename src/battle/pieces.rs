@@ -29,6 +29,7 @@ pub(super) fn plugin(rules: &mut RulesBuilder) {
         .state::<super::fog::Fog>("fog")
         .state::<super::fog::Chart>("chart")
         .state::<super::fog::Torch>("torch")
+        .state::<super::templates::Templates>("templates")
         .state::<Figure>("figure")
         .state::<Position>("position")
         .state::<Facing>("facing")

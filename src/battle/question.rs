@@ -31,6 +31,11 @@ impl Prompt {
     pub fn new(text: impl Into<String>, replies: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { text: text.into(), replies: replies.into_iter().map(Reply::new).collect() }
     }
+
+    /// The replies that get a button. One with no label is a secret, or is given only by a click on its cell.
+    pub fn buttons(&self) -> impl Iterator<Item = (usize, &Reply)> {
+        self.replies.iter().enumerate().filter(|(_, reply)| !reply.label.is_empty())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -5,8 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Aim, Battle, Decree, Dice, Die, Entrance, Event, Figure, Flow, Halt, Id, MOST_FIGURES, Narrator, OpenDoors,
-    Position, Recruit, Roller, Rolls, Side, Stance, Table, Tone, Weather, command::NOT_THERE, fog, refuse,
+    Position, Recruit, Roller, Rolls, Side, Stance, Table, Tone, Weather,
+    command::NOT_THERE,
+    fog, refuse,
     reserves::Reserve,
+    templates::{Template, Templates},
 };
 use crate::{
     files::Name,
@@ -59,6 +62,8 @@ pub(crate) enum Ruling {
         cells: Vec<Cell>,
         decree: Decree,
     },
+    /// It replaces any that starts where it does. One of no length only takes that away.
+    Template(Template),
     /// Dice outside the rules: an expression, or the name of one of the ruleset's own dice.
     Roll(String),
 }
@@ -113,6 +118,7 @@ impl Ruling {
                 | Self::Weather(_)
                 | Self::Ground { .. }
                 | Self::Roll(_)
+                | Self::Template(_)
                 | Self::Torch { .. }
                 | Self::Place { .. }
         )
@@ -126,7 +132,7 @@ fn announce(world: &mut World, text: String) {
 
 /// For the game master's log alone.
 fn confide(world: &mut World, text: String) {
-    let whole = Box::new(Event::Said { tone: Tone::Ruling, text: format!("In secret: {text}.") });
+    let whole = Box::new(Event::Said { tone: Tone::Ruling, text: format!("Unannounced: {text}.") });
     world.emit(|_| Event::Veiled { whole, players: None });
 }
 
@@ -228,6 +234,18 @@ impl Battle {
                 }
                 let done = ["revealed", "covered", "left to the party's sight"][decree as usize];
                 confide(&mut self.world, format!("some ground is {done}"));
+            }
+            Ruling::Template(template) => {
+                let world = &mut self.world;
+                [template.from, template.to].into_iter().try_for_each(|cell| Aim::Cell(cell).check_cells(world))?;
+                let (mut laid, is_new) =
+                    (world.of(Id::TABLE).cloned().unwrap_or(Templates(Vec::new())), template.from != template.to);
+                if laid.0.extract_if(.., |other| other.from == template.from).count() == 0 && !is_new {
+                    return refuse("Drag to lay a template, or click the start of one to take it away.");
+                }
+                laid.0.extend(is_new.then_some(template));
+                world.put(Id::TABLE, laid);
+                confide(world, format!("a template is {}", if is_new { "laid" } else { "taken away" }));
             }
             Ruling::Roll(ref dice) => self.roll_in_tray(dice)?,
         }

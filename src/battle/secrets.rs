@@ -2,7 +2,7 @@
 
 use bevy_ecs::world::World;
 
-use super::{Battle, Event, Figure, Id, OpenDoors, Question, Side, Subject, Table, fog};
+use super::{Battle, Event, Figure, Id, OpenDoors, Question, Reply, Side, Subject, Table, fog};
 use crate::grid::Cell;
 
 const STRANGER: &str = "Something";
@@ -94,7 +94,7 @@ impl Battle {
         question.prompt.text = strangers.mask(&question.prompt.text).0;
         for reply in &mut question.prompt.replies {
             let (label, is_secret) = strangers.mask(&reply.label);
-            (reply.label, reply.cell) = (label, reply.cell.filter(|_| !is_secret));
+            *reply = if is_secret { Reply::new("") } else { Reply { label, cell: reply.cell } };
         }
         (!matches!(question.subject, Subject::Proposal(..))).then_some(question)
     }

@@ -346,13 +346,44 @@ fn free_play_refuses_no_move_and_its_list_goes_round() {
     assert_eq!(turns, [(1, FOE), (2, HERO), (2, FOE)]);
 }
 
+#[test]
+fn epic_asks_the_party_nothing_that_hangs_on_foes_behind_a_door() {
+    for seed in 0..6 {
+        let mut game = Game::new(Arc::new(rules::open_shipped("epic-hall").unwrap()), seed);
+        rule(&mut game, Ruling::Weather(Weather::Fog));
+        game.set_customs(Customs { real_dice: vec![Side::PARTY], ..Customs::default() }).unwrap();
+        // Faces that tie no two heroes, whose bonuses are +1, -1, +1 and +1.
+        let mut faces = [0, 0, 2, 1].into_iter().cycle();
+        while game.battle().round() < 4 {
+            let text = game.question().map_or("", |question| &question.prompt.text);
+            assert!(!text.contains("curse") && !text.contains("tie"), "{text}");
+            if text.contains("Initiative") { drop(game.answer(faces.next().unwrap())) } else { drop(drift(&mut game)) }
+        }
+        let door = game.battle().scenario().map.walls().find(|(_, wall)| wall.kind.is_door()).unwrap().0;
+        rule(&mut game, Ruling::Door(door));
+        drift_until(&mut game, |game| game.question().is_some_and(|question| question.prompt.text.contains("curse")));
+    }
+}
+
+#[test]
+fn a_brazier_lights_four_cells() {
+    let mut game = Game::new(Arc::new(rules::open_shipped("pericle-crypt").unwrap()), 1);
+    rule(&mut game, Ruling::Weather(Weather::Dark));
+    let map = &game.battle().scenario().map;
+    let fires: Vec<_> =
+        map.tiles().filter(|(_, tile)| tile.prop.is_some_and(|prop| prop.name.key() == "brazier")).collect();
+    let nearest =
+        |index| fires.iter().map(|(fire, _)| map.grid.distance(*fire, map.tiles().nth(index).unwrap().0)).min();
+    assert_eq!(map.vision(&[]).lit().iter().filter_map(nearest).max(), Some(4));
+}
+
 fn random_ruling(game: &Game, rng: &mut Pcg32) -> Ruling {
     let (battle, map) = (game.battle(), &game.battle().scenario().map);
     let everyone: Vec<Id> = battle.world().pieces().map(|(id, _)| id).collect();
     let (figure, side) = (*everyone.choose(rng).unwrap(), Side(rng.random_range(0..2)));
     let at = map.grid.cell(rng.random_range(-1..map.columns), rng.random_range(0..map.rows));
     let pose = Pose::new(at, Facing(rng.random_range(0..6)));
-    match rng.random_range(0..14) {
+    match rng.random_range(0..15) {
         0 | 1 => Ruling::Place { figure, to: pose, is_its_move: rng.random() },
         2 | 3 => Ruling::Health { figure, change: rng.random_range(-20..20) },
         4 | 5 => Ruling::Condition {
@@ -372,6 +403,7 @@ fn random_ruling(game: &Game, rng: &mut Pcg32) -> Ruling {
         10 => Ruling::Hide(figure),
         11 => Ruling::Reveal(figure),
         12 => Ruling::Door(WallId(rng.random_range(0..60))),
+        13 => Ruling::Template(Template { area: Area::Cone, from: map.grid.cell(1, 1), to: at }),
         _ => Ruling::Weather(*[Weather::Clear, Weather::Fog, Weather::Dark].choose(rng).unwrap()),
     }
 }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, Battle, Chart, Figure, Id, Outcome, Side, Table, Turn, Weather, fog, goal};
+use super::{
+    Aim, Battle, Chart, Figure, Id, Outcome, Side, Table, Template, Turn, Weather, fog, goal, templates::Templates,
+};
 use crate::{
     files::Name,
     grid::{Cell, Cells, Pose, Size},
@@ -110,6 +112,11 @@ impl FigureView {
     pub fn cells(&self) -> Cells {
         self.size.cells(self.pose)
     }
+
+    /// What tells it from its namesakes.
+    pub fn number(&self) -> Option<&'static str> {
+        self.name.as_str().rsplit_once(' ').map(|(_, number)| number).filter(|number| number.parse::<u16>().is_ok())
+    }
 }
 
 /// A zone or a dropped item.
@@ -137,6 +144,7 @@ pub(crate) struct View {
     pub phases: Vec<&'static str>,
     pub figures: Vec<FigureView>,
     pub things: Vec<Thing>,
+    pub templates: Vec<Template>,
     pub order: Vec<Slot>,
     pub open_doors: Vec<WallId>,
     /// How far each side has got with its goal, where that can be counted.
@@ -182,6 +190,7 @@ impl Battle {
             phases: self.phases.iter().map(|phase| phase.name).collect(),
             figures: world.all::<Figure>().filter_map(figure).collect(),
             things: rules.things(world),
+            templates: world.of::<Templates>(Id::TABLE).cloned().unwrap_or_default().0,
             order: rules.order(world),
             open_doors: world.open_doors().to_vec(),
             progress: (0..self.scenario.sides.len()).map(|side| goal::progress(world, Side(side as u8))).collect(),

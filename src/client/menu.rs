@@ -10,13 +10,13 @@ use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
     Exit, Frame, file_dialog, probe, settings,
-    table::Setup,
+    table::{Output, Setup},
     textures::WHOLE,
     theme::{self, Button},
 };
 use crate::{
     art,
-    battle::{Player, Scenario},
+    battle::{Entrance, Player, Scenario},
     rules,
     saves::{self, Summary},
 };
@@ -268,13 +268,15 @@ fn card(ui: &mut Ui, frame: &mut Frame, fight: &Scenario, size: Vec2, is_suggest
     let [least, most] = art::bounds(&fight.map).map(Vec2::from);
     let scale = (window.size() / (most - least)).min_elem();
     let picture = Rect::from_center_size(window.center(), (most - least) * scale);
-    painter.image(
-        frame.textures.map(frame.ctx, fight.name, &fight.map, picture.width()),
-        picture,
-        WHOLE,
-        Color32::WHITE,
-    );
-    for figure in &fight.figures {
+    // With one screen, it is the players who are looking.
+    let is_public = frame.tv.output == Some(Output::OneScreen);
+    if is_public && fight.map.walls().next().is_some() {
+        frame.textures.icon(&painter, "door", Rect::from_center_size(window.center(), Vec2::splat(64.0)));
+    } else {
+        let texture = frame.textures.map(frame.ctx, fight.name, &fight.map, picture.width());
+        painter.image(texture, picture, WHOLE, Color32::WHITE);
+    }
+    for figure in fight.figures.iter().filter(|figure| !is_public && figure.entrance == Entrance::AtOnce) {
         let at = picture.min + (Vec2::from(art::centre(fight.map.grid, figure.pose.at)) - least) * scale;
         painter.circle(at, 42.0 * scale, theme::side_colour(figure.side), Stroke::new(1.5, theme::TEXT));
     }
@@ -282,6 +284,7 @@ fn card(ui: &mut Ui, frame: &mut Frame, fight: &Scenario, size: Vec2, is_suggest
         theme::chip(&painter, window.left_top() + vec2(50.0, 15.0), "Start here", 14.0, theme::GOLD, theme::INK);
     }
     let counts: Vec<_> = (0..fight.sides.len())
+        .filter(|_| !is_public)
         .map(|side| fight.figures.iter().filter(|figure| figure.side.index() == side).count().to_string())
         .collect();
     let words = Rect::from_min_max(window.left_bottom() + vec2(6.0, 6.0), rect.max - vec2(12.0, 6.0));

@@ -50,6 +50,9 @@ pub(crate) struct Prop {
     pub name: Name,
     #[serde(default)]
     pub footing: Footing,
+    /// How many cells it lights in the dark.
+    #[serde(default)]
+    pub light: u8,
 }
 
 named!(Terrain: "terrain", Prop: "prop");

@@ -1,5 +1,7 @@
 //! All that can be seen from a cell, and all that the map's lights reach, in whole numbers.
 
+use std::cell::OnceCell;
+
 use super::{CellSet, Footing, Map, WallId};
 use crate::grid::{Cell, Grid, Point, Segment};
 
@@ -11,6 +13,8 @@ struct Horizon {
     eye: Point,
     /// For east, west, south and north: the distance along that axis, by slope from -1 to 1.
     depths: [[i32; 2 * RAYS as usize + 1]; 4],
+    /// The greatest of each quarter's, which rules most of a map out without a division.
+    farthest: [i32; 4],
 }
 
 /// A point as one quarter sees it: how far ahead, and how far across.
@@ -21,8 +25,9 @@ fn in_quarter(quarter: usize, eye: Point, point: Point) -> (i64, i64) {
 
 impl Horizon {
     fn new(eye: Point, screens: impl Iterator<Item = Segment>) -> Self {
-        let mut horizon = Self { eye, depths: [[i32::MAX; _]; _] };
+        let mut horizon = Self { eye, depths: [[i32::MAX; _]; _], farthest: [0; _] };
         screens.for_each(|screen| (0..4).for_each(|quarter| horizon.block(quarter, screen)));
+        horizon.farthest = horizon.depths.each_ref().map(|depths| depths.iter().copied().max().unwrap_or(0));
         horizon
     }
 
@@ -51,8 +56,8 @@ impl Horizon {
         let (x, y) = (point.x - self.eye.x, point.y - self.eye.y);
         let quarter = if x.abs() >= y.abs() { usize::from(x < 0) } else { 2 + usize::from(y < 0) };
         let (ahead, across) = in_quarter(quarter, self.eye, point);
-        if ahead == 0 {
-            return true;
+        if ahead == 0 || ahead >= self.farthest[quarter].into() {
+            return ahead == 0;
         }
         let (ray, rest) = ((across * RAYS).div_euclid(ahead), (across * RAYS).rem_euclid(ahead));
         [ray, ray + i64::from(rest > 0)].iter().all(|ray| ahead < self.depths[quarter][(ray + RAYS) as usize].into())
@@ -64,6 +69,7 @@ pub(crate) struct Vision<'a> {
     map: &'a Map,
     open: &'a [WallId],
     screens: Vec<Segment>,
+    centres: OnceCell<Vec<(Cell, Point)>>,
 }
 
 impl Map {
@@ -74,7 +80,7 @@ impl Map {
             let is_bare = move |&way: &_| self.footing(self.grid.step(cell, way)) != Some(Footing::Solid);
             self.grid.facings().filter(is_bare).filter_map(move |way| self.grid.edge(cell, way))
         });
-        Vision { map: self, open, screens: walls.chain(faces).collect() }
+        Vision { map: self, open, screens: walls.chain(faces).collect(), centres: OnceCell::new() }
     }
 
     /// The cell whose centre is nearest, near enough.
@@ -89,8 +95,14 @@ impl Vision<'_> {
     pub fn from(&self, eye: Cell, range: Option<i32>) -> Vec<usize> {
         let grid = self.map.grid;
         match range {
-            None => self.among(grid.centre(eye), self.screens.iter().copied(), self.map.tiles().map(|(cell, _)| cell)),
-            Some(range) => self.near(grid.centre(eye), range, grid.within(eye, range)),
+            None => {
+                let horizon = Horizon::new(grid.centre(eye), self.screens.iter().copied());
+                let centres =
+                    self.centres.get_or_init(|| self.map.tiles().map(|(cell, _)| (cell, grid.centre(cell))).collect());
+                let plain = centres.iter().filter(|(_, centre)| horizon.shows(*centre)).map(|(cell, _)| *cell);
+                self.with_glimpses(&horizon, plain.collect(), |_| true)
+            }
+            Some(range) => self.near(grid.centre(eye), eye, range, |_| true),
         }
     }
 
@@ -120,30 +132,33 @@ impl Vision<'_> {
                     .collect(),
                 false => vec![light.at],
             };
-            let cells = |at| self.near(at, range, grid.within(home, range).filter(is_within));
+            let cells = |at| self.near(at, home, range, is_within);
             sources.into_iter().flat_map(cells).collect::<Vec<_>>()
         };
-        self.map.lights.iter().flat_map(reached).collect()
+        let fires =
+            self.map.tiles().filter_map(|(cell, tile)| Some((cell, tile.prop.filter(|it| it.light > 0)?.light)));
+        let firelit = fires.flat_map(|(cell, range)| self.from(cell, Some(i32::from(range).min(60))));
+        self.map.lights.iter().flat_map(reached).chain(firelit).collect()
     }
 
-    fn near(&self, eye: Point, range: i32, cells: impl Iterator<Item = Cell>) -> Vec<usize> {
-        let reach = (range + 1) * Point::PER_CELL;
+    /// What shows of the wanted cells within `range` of `home`.
+    fn near(&self, eye: Point, home: Cell, range: i32, is_wanted: impl Fn(&Cell) -> bool) -> Vec<usize> {
+        let (grid, reach) = (self.map.grid, (range + 1) * Point::PER_CELL);
         let bounds = Segment(eye.plus((-reach, -reach)), eye.plus((reach, reach)));
-        self.among(eye, self.screens.iter().copied().filter(|screen| screen.is_near(bounds)), cells)
+        let horizon = Horizon::new(eye, self.screens.iter().copied().filter(|screen| screen.is_near(bounds)));
+        let plain = grid.within(home, range).filter(|cell| is_wanted(cell) && horizon.shows(grid.centre(*cell)));
+        self.with_glimpses(&horizon, plain.collect(), |cell| grid.distance(home, *cell) <= range && is_wanted(cell))
     }
 
-    fn among(
-        &self,
-        eye: Point,
-        screens: impl Iterator<Item = Segment>,
-        cells: impl Iterator<Item = Cell>,
-    ) -> Vec<usize> {
-        let (map, grid, horizon) = (self.map, self.map.grid, Horizon::new(eye, screens));
-        let (plain, mut doubtful): (Vec<Cell>, Vec<Cell>) = cells.partition(|&cell| horizon.shows(grid.centre(cell)));
+    /// The cells whose centres show, and those beside them of which a corner or a face does.
+    fn with_glimpses(&self, horizon: &Horizon, plain: Vec<Cell>, is_wanted: impl Fn(&Cell) -> bool) -> Vec<usize> {
+        let (map, grid) = (self.map, self.map.grid);
         let seen: CellSet = plain.iter().filter_map(|&cell| map.index(cell)).collect();
-        let mut fringe = CellSet::default();
-        fringe.extend(plain.iter().flat_map(|&cell| grid.neighbours(cell)).filter_map(|cell| map.index(cell)));
-        doubtful.retain(|&cell| map.index(cell).is_some_and(|index| fringe.has(index)));
+        let mut tried = seen.clone();
+        let is_new = |cell: &Cell| {
+            map.index(*cell).filter(|index| !tried.has(*index)).inspect(|index| tried.set(*index, true)).is_some()
+        };
+        let doubtful = plain.iter().flat_map(|&cell| grid.neighbours(cell)).filter(is_new).filter(is_wanted);
         let is_glimpsed = |&cell: &Cell| {
             let centre = grid.centre(cell);
             let inner = |corner: Point| centre.plus(((corner.x - centre.x) * 3 / 4, (corner.y - centre.y) * 3 / 4));
@@ -155,6 +170,6 @@ impl Vision<'_> {
                 _ => grid.corners(cell).any(|corner| horizon.shows(inner(corner))),
             }
         };
-        seen.iter().chain(doubtful.into_iter().filter(is_glimpsed).filter_map(|cell| map.index(cell))).collect()
+        seen.iter().chain(doubtful.filter(is_glimpsed).filter_map(|cell| map.index(cell))).collect()
     }
 }

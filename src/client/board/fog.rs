@@ -16,7 +16,7 @@ impl Board<'_> {
         let shade = |cell: Cell| match (self.map.index(cell), audience) {
             (Some(index), _) if chart.in_sight.has(index) => None,
             (Some(index), Audience::Players) if chart.explored.has(index) => Some(Color32::from_black_alpha(125)),
-            (Some(index), Audience::Master) if chart.explored.has(index) => Some(Color32::from_black_alpha(60)),
+            (Some(index), Audience::Master) if chart.explored.has(index) => Some(Color32::from_black_alpha(105)),
             (_, Audience::Players) => Some(theme::TABLE),
             (index, Audience::Master) => index.map(|_| Color32::from_rgba_unmultiplied(10, 14, 40, 185)),
         };

@@ -5,9 +5,9 @@ use bevy_egui::egui::{Color32, Rect, Shape, Stroke, Vec2, vec2};
 use super::{super::theme, Board};
 use crate::{
     art,
-    battle::Thing,
+    battle::{Template, Thing},
     grid::Cell,
-    map::{Footing, Prop, WallId, WallKind},
+    map::{Footing, Prop, Wall, WallId, WallKind},
 };
 
 const STONE: Color32 = Color32::from_rgb(196, 188, 170);
@@ -59,6 +59,10 @@ impl Board<'_> {
     }
 
     pub fn walls(&self, open: &[WallId]) {
+        self.some_walls(open, |_, _| true);
+    }
+
+    pub fn some_walls(&self, open: &[WallId], is_wanted: impl Fn(WallId, &Wall) -> bool) {
         // A picture has walls of its own, which these must not hide.
         let weight = if self.map.picture.is_some() { 0.45 } else { 1.0 };
         let beam = |from, to, width: f32, colour| {
@@ -66,7 +70,7 @@ impl Board<'_> {
             self.painter.line_segment([from, to], Stroke::new(self.scaled(width + 6.0), theme::INK));
             self.painter.line_segment([from, to], Stroke::new(self.scaled(width), colour));
         };
-        for (id, wall) in self.map.walls() {
+        for (id, wall) in self.map.walls().filter(|(id, wall)| is_wanted(*id, wall)) {
             let (from, to) = (self.point(wall.line.0), self.point(wall.line.1));
             if !self.painter.clip_rect().intersects(Rect::from_two_pos(from, to).expand(self.scaled(120.0))) {
                 continue;
@@ -126,5 +130,14 @@ impl Board<'_> {
         for &cell in cells.first().into_iter().chain(cells.last()) {
             self.stand("banner", cell, 1.0);
         }
+    }
+
+    pub fn template(&self, template: Template) {
+        const COLOUR: Color32 = Color32::from_rgb(255, 150, 50);
+        let cells = template.cells(self.map.grid);
+        cells.iter().for_each(|&cell| self.fill(cell, 1.0, COLOUR.gamma_multiply(0.3), Stroke::NONE));
+        self.outline(&cells, Stroke::new(3.0, COLOUR));
+        let text = format!("{:?} {}", template.area, template.length(self.map.grid));
+        theme::chip(&self.painter, self.centre(template.to), &text, 16.0, COLOUR, theme::INK);
     }
 }

@@ -1,6 +1,6 @@
 //! A figure that has a miniature: all that matters about it is drawn outside the miniature's base.
 
-use bevy_egui::egui::{Color32, Rect, Shape, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Color32, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::{
     super::{textures::WHOLE, theme},
@@ -43,27 +43,43 @@ impl Board<'_> {
         self.painter.image(texture, rect, WHOLE, Color32::WHITE);
     }
 
-    /// What goes over all the rings, so that a neighbour's cannot hide it.
-    pub fn ring_marks(&mut self, figure: &FigureView, posture: Posture) {
-        if self.has_facing && figure.portrait.stance >= Stance::Standing {
-            let tip = self.rim(figure.size, posture, 0.0, OUT + 38.0);
-            self.arrowhead(tip, posture.ahead, self.scaled(48.0), theme::PARCHMENT);
-        }
-        let upright = Posture { ahead: -Vec2::Y, ..posture };
+    /// What goes over all the rings, so that a neighbour's cannot hide it. Hit points go over everything.
+    pub fn ring_marks(&mut self, figures: &[(&FigureView, Posture)]) {
         let size = self.scaled(38.0).clamp(11.0, 22.0).round();
-        let colour = health_colour(figure).1.lerp_to_gamma(theme::INK, 0.25);
-        // In the cell's corners, where no neighbour's base can cover them.
-        let (corner, to_next) = match self.map.grid {
-            Grid::Hex => (5.0 / 12.0, 1.0 / 6.0),
-            Grid::PointedHex => (1.0 / 3.0, 1.0 / 6.0),
-            Grid::Square => (3.0 / 8.0, 1.0 / 4.0),
+        // In the cells' corners, where no base can cover them.
+        let (first, count) = match self.map.grid {
+            Grid::Hex => (5.0 / 12.0, 6),
+            Grid::PointedHex => (1.0 / 3.0, 6),
+            Grid::Square => (3.0 / 8.0, 4),
         };
-        let at = self.rim(figure.size, upright, corner, OUT + 10.0);
-        theme::chip(&self.painter, at, &figure.portrait.health.to_string(), size, colour, Color32::WHITE);
-        for (index, badge) in figure.portrait.badges.iter().filter(|badge| !badge.is_minor).take(3).enumerate() {
-            let at = self.rim(figure.size, upright, corner + to_next * (index + 1) as f32, OUT + 10.0);
-            self.painter.circle_filled(at, size * 0.68, theme::INK);
-            self.textures.icon(&self.painter, badge.icon, Rect::from_center_size(at, Vec2::splat(size * 1.2)));
+        let corners = |&(figure, posture): &(&FigureView, Posture)| {
+            let upright = Posture { ahead: -Vec2::Y, ..posture };
+            let corner =
+                |nth: u8| self.rim(figure.size, upright, first + f32::from(nth) / f32::from(count), OUT + 10.0);
+            (0..count).map(corner).collect::<Vec<_>>()
+        };
+        let corners: Vec<_> = figures.iter().map(corners).collect();
+        let mut taken: Vec<_> = corners.iter().map(|corners| corners[0]).collect();
+        for &(figure, posture) in figures.iter().filter(|(figure, _)| figure.portrait.stance >= Stance::Standing) {
+            if self.has_facing {
+                let colour = theme::side_colour(figure.side).lerp_to_gamma(Color32::WHITE, 0.6);
+                let tip = self.rim(figure.size, posture, 0.0, OUT + 24.0);
+                self.arrowhead(tip, posture.ahead, self.scaled(38.0), colour);
+            }
+        }
+        for ((figure, _), corners) in figures.iter().zip(&corners) {
+            // Who is in melee is plain from the miniatures themselves.
+            for badge in figure.portrait.badges.iter().filter(|badge| !badge.is_minor && badge.icon != "embattled") {
+                let is_free = |at: &&Pos2| taken.iter().all(|other| other.distance(**at) > size * 1.3);
+                let Some(&at) = corners.iter().find(is_free) else { break };
+                self.painter.circle_filled(at, size * 0.68, theme::INK);
+                self.textures.icon(&self.painter, badge.icon, Rect::from_center_size(at, Vec2::splat(size * 1.2)));
+                taken.push(at);
+            }
+        }
+        for ((figure, _), corners) in figures.iter().zip(&corners) {
+            let colour = theme::side_colour(figure.side).lerp_to_gamma(theme::INK, 0.35);
+            theme::chip(&self.painter, corners[0], &figure.portrait.health.to_string(), size, colour, Color32::WHITE);
         }
     }
 }

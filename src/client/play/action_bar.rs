@@ -106,6 +106,11 @@ impl Session {
             (Some(_), _) if let Some(why) = self.why_stuck() => {
                 (self.options.figure.and_then(name), format!("has nowhere to go. {why}"), theme::TEXT)
             }
+            (Some(_), _) if let Some(figure) = self.steering => (
+                name(figure),
+                "is yours for this decision. Click where it goes or whom it attacks, or choose below.".into(),
+                theme::TEXT,
+            ),
             (Some(turn), _) => (
                 self.options.figure.and_then(name).filter(|_| !turn.figures.is_empty()),
                 turn.instruction.into(),
@@ -124,7 +129,7 @@ impl Session {
     /// Why the selected figure's move reaches no other cell, if it does not.
     fn why_stuck(&self) -> Option<String> {
         let (figure, choice) = (self.view.figure(self.options.figure?)?, self.options.ground_choice()?);
-        if choice.role != Role::Move
+        if (choice.role, &choice.aims) != (Role::Move, &Aims::Route)
             || self.options.routes.iter().any(|route| route.cost > 0)
             || figure.portrait.stance < Stance::Standing
         {

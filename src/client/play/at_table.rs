@@ -14,7 +14,7 @@ use super::{
         textures::Textures,
         theme,
     },
-    Saving, Session, Tab,
+    Saving, Session, Tab, Tool,
 };
 use crate::{
     battle::{Aim, Audience, Command, Entrance, Id, Player, Ruling, Side, Subject, Table as _, Weather},
@@ -58,8 +58,7 @@ impl Session {
         let is_new = self.table.is_none() && self.game.history().steps.is_empty();
         tv.is_uncovered = is_one_screen;
         self.table.get_or_insert_with(|| Table::new(Tabletop::new(is_one_screen), &self.game));
-        let has_party = self.view.figures.iter().any(|figure| figure.side == Side::PARTY);
-        if is_new && has_party && self.scenario.map.walls().next().is_some() {
+        if is_new && self.scenario.map.walls().next().is_some() {
             self.rule(Ruling::Weather(Weather::Fog));
             self.game.forget_decisions();
         }
@@ -76,6 +75,7 @@ impl Session {
             table.is_overview ^= is_cover_key(egui::Key::F3);
             let (seating, glass) = (&mut self.seating, frame.tv.glass());
             table.top.is_locked |= frame.tv.is_uncovered && !seating.is_uncovered;
+            self.tool = self.tool.filter(|&tool| tool != Tool::View || !table.top.is_locked);
             if glass.zip(seating.glass).is_some_and(|(new, old)| (new.zoom, new.size) != (old.zoom, old.size)) {
                 table.lift_minis();
             }

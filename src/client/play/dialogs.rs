@@ -120,7 +120,13 @@ impl Session {
             ));
         }
         ui.separator();
-        let way_out = if self.is_trial() { "Editor" } else { "Title screen" };
+        let way_out = if self.is_trial() {
+            "Editor"
+        } else if self.table.is_some() {
+            "Other fights"
+        } else {
+            "Title screen"
+        };
         if self.is_trial() {
             ui.label(theme::faint("A trial from the editor is not saved."));
         } else if !matches!(self.saving, Saving::Failed) {

@@ -213,9 +213,9 @@ impl Session {
         self.toggles.ending_hidden &= self.game.battle().outcome().is_some();
     }
 
-    /// Free until dice have been rolled; after that it is a rewind, and asks first.
+    /// Free until dice have been rolled; after that it is a rewind, which asks first of anyone but a game master.
     pub(super) fn undo(&mut self, is_confirmed: bool) {
-        if self.game.undo_is_rewind() && !is_confirmed {
+        if self.game.undo_is_rewind() && !is_confirmed && !self.has_master() {
             return self.dialog = Some(Dialog::Rewind);
         }
         let result = self.game.undo();

@@ -33,7 +33,7 @@ impl Session {
                 };
                 Some(format!("{} {what}.", self.view.figure(figure)?.name))
             }
-            Command::Pass => Some("The turn is ended.".into()),
+            Command::Pass => Some("Those who were up do nothing more.".into()),
             _ => None,
         }
     }

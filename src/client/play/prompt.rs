@@ -22,6 +22,7 @@ impl Session {
         });
         let acting = match question.as_ref().and_then(Question::throw).map(|throw| throw.roller) {
             Some(Roller::Figure(id)) => Some(id),
+            _ if !table.show().is_playing() && self.game.question().is_some() => self.spotlight(),
             _ => up.or(table.show().actor),
         };
         let acting = acting.and_then(|id| view.figure(id));
@@ -43,10 +44,13 @@ impl Session {
             (card.title, card.dice) =
                 (winners.map_or("A draw".into(), |side| format!("The {} win", side.name)), Vec::new());
             card.text.clone_from(&outcome.why);
-        } else if turn.is_some() && card.dice.is_empty() {
+        } else if (turn.is_some() || self.game.question().is_some()) && card.dice.is_empty() {
             card.title = acting.map_or(String::new(), |figure| format!("{}'s turn", figure.name));
         }
-        if is_one_screen && question.is_none() && table.errands.is_empty() && !self.is_busy() {
+        if table.is_overview && question.is_none() {
+            (card.title, card.text) = ("Overview".into(), "This is not to scale. Leave the miniatures be.".into());
+            (card.dice, card.keys) = (Vec::new(), Vec::new());
+        } else if is_one_screen && question.is_none() && table.errands.is_empty() && !self.is_busy() {
             self.offer_choices(&mut card);
         }
         let chairs = &self.seating.chairs;
@@ -62,7 +66,7 @@ impl Session {
             return;
         }
         let key = |(index, reply): (usize, &crate::battle::Reply)| Key::new(&reply.label, Press::Reply(index));
-        card.keys = question.prompt.replies.iter().enumerate().map(key).collect();
+        card.keys = question.prompt.buttons().map(key).collect();
     }
 
     /// With one screen there is no action bar, so its buttons are here.
@@ -107,7 +111,10 @@ impl Session {
 
 fn errands(card: &mut Card, table: &Table) {
     (card.title, card.text) = match &table.errands[..] {
-        [only] => (only.words(), std::mem::take(&mut card.text)),
+        [only] => (only.words(), String::new()),
+        all if all.iter().all(|errand| errand.to.is_none()) => {
+            (format!("{} miniatures to take off", all.len()), "Each is crossed out.".into())
+        }
         all if all.iter().all(|errand| errand.from.is_none()) => {
             ("Place the miniatures".into(), "Each goes on its ring, facing its arrow if it has one.".into())
         }

@@ -6,14 +6,13 @@ use super::{
     super::{
         Frame,
         board::Board,
-        table::{Area, Template},
         theme::{self, Button},
     },
     Session,
 };
 use crate::{
     art,
-    battle::{Decree, Id, Ruling, Side},
+    battle::{Area, Decree, Id, Ruling, Side, Template},
     files::Name,
     grid::{Cell, Facing, Pose},
 };
@@ -62,6 +61,9 @@ impl Session {
     pub(super) fn take_up(&mut self, tool: Tool) {
         (self.tool, self.refusal, self.toggles.ruler) =
             (Some(tool).filter(|&tool| self.tool != Some(tool)), None, false);
+        if self.tool == Some(Tool::View) && self.table.as_ref().is_some_and(|table| table.top.is_locked) {
+            self.refusal = Some("The view is locked. Unlock or shift it on the TV tab.".into());
+        }
         (self.stroke, self.measuring_from) = (Vec::new(), None);
     }
 
@@ -108,11 +110,8 @@ impl Session {
         match tool {
             Tool::View => self.drag_view(board, to - from, is_done),
             Tool::Ping if is_done => self.table.iter_mut().for_each(|table| table.ping(board.lens.to_plane(at))),
-            Tool::Template(area) if let Some(table) = self.table.as_mut().filter(|_| is_done) => {
-                table.top.templates.retain(|template| template.from != from);
-                table.top.templates.extend((from != to).then_some(Template { area, from, to }));
-            }
-            Tool::Template(area) if from != to => Template { area, from, to }.paint(board),
+            Tool::Template(area) if is_done => self.rule(Ruling::Template(Template { area, from, to })),
+            Tool::Template(area) if from != to => board.template(Template { area, from, to }),
             Tool::Ground(decree) if is_done => {
                 self.rule(Ruling::Ground { cells: board.map.rectangle(from, to), decree })
             }
@@ -147,9 +146,6 @@ impl Session {
     /// By whole cells, so that miniatures that are on the glass can follow.
     fn drag_view(&mut self, board: &Board, by: Cell, is_done: bool) {
         let Some((table, glass)) = self.table.as_mut().zip(self.seating.glass) else { return };
-        if table.top.is_locked {
-            return self.refusal = Some("The view is locked. Unlock or shift it on the TV tab.".into());
-        }
         // With one screen it is the map that is dragged.
         let offset =
             egui::Vec2::from(art::centre(board.map.grid, by)) * if table.top.is_one_screen { -1.0 } else { 1.0 };

@@ -135,9 +135,7 @@ impl Session {
                 theme::INK,
                 if slot.is_done { theme::FAINT } else { theme::TEXT },
             );
-            if let Some((_, number)) =
-                figure.name.as_str().rsplit_once(' ').filter(|(_, number)| number.parse::<u16>().is_ok())
-            {
+            if let Some(number) = figure.number() {
                 theme::outlined(ui.painter(), rect.left_top() + vec2(7.0, 8.0), number, theme::bold(12.0), theme::TEXT);
             }
             let ring = if spotlight == Some(figure.id) {

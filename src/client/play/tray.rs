@@ -58,10 +58,10 @@ impl Session {
             egui::RichText::new(&question.prompt.text)
         });
         let replies = |ui: &mut Ui| {
-            for (index, reply) in question.prompt.replies.iter().enumerate().skip((!question.stops).into()) {
+            for (index, reply) in question.prompt.buttons().skip((!question.stops).into()) {
                 let button = Button::new(&reply.label)
                     .primary_if(question.stops && index == question.advice)
-                    .at_least(if question.prompt.replies.len() > 5 { 36.0 } else { 110.0 }, 30.0)
+                    .at_least(if question.prompt.buttons().count() > 5 { 36.0 } else { 110.0 }, 30.0)
                     .show(ui, frame.textures);
                 if !question.stops {
                     let left = (1.0 - self.offer_age / self.offer_lingers()).clamp(0.0, 1.0);

@@ -12,7 +12,7 @@ use crate::battle::{Id, ShownDie, View};
 const WIDTH: f32 = 560.0;
 const MARGIN: f32 = 10.0;
 const KEY_HEIGHT: f32 = 38.0;
-const PORTRAIT: f32 = 26.0;
+const PORTRAIT: f32 = 32.0;
 
 /// What a tap on the card asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -154,6 +154,9 @@ fn heading(painter: &Painter, textures: &mut Textures, rect: Rect, view: &View, 
         let at = pos2(rect.right() - PORTRAIT - back as f32 * (PORTRAIT + 2.0), rect.top());
         let frame = Rect::from_min_size(at, Vec2::splat(PORTRAIT));
         board::likeness(painter, textures, figure, frame, slot.is_done);
+        if let Some(number) = figure.number() {
+            theme::outlined(painter, frame.left_top() + vec2(6.0, 7.0), number, theme::bold(13.0), theme::TEXT);
+        }
         let edge = if acting == Some(figure.id) { theme::GOLD } else { Color32::TRANSPARENT };
         painter.rect_stroke(frame, 4, Stroke::new(2.5, edge), StrokeKind::Inside);
     }

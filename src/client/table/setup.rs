@@ -71,10 +71,7 @@ fn choose(ui: &mut Ui, frame: &mut Frame) -> bool {
 
 fn calibrate(ui: &mut Ui, frame: &mut Frame, draft: &mut Calibration) -> bool {
     ui.spacing_mut().item_spacing.y = 7.0;
-    ui.label(format!(
-        "Give the size of this screen ({}), then check the ten cells that it shows with a ruler.",
-        draft.monitor
-    ));
+    ui.label("Give the size of the table's screen, then check the ten cells that it shows with a ruler.");
     let [long, short] = frame.tv.shown.as_ref().map_or([16, 9], |(monitor, _)| monitor.pixels).map(|side| side as f32);
     let slant = long.hypot(short) / long.max(short) / INCH;
     egui::Grid::new("scale").num_columns(2).spacing([12.0, 7.0]).show(ui, |ui| {

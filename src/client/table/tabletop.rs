@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     super::board::{Lens, Posture},
-    Chair, Glass, Template,
+    Chair, Glass,
     turned::Turn,
 };
 use crate::{
@@ -63,7 +63,6 @@ pub struct Tabletop {
     pub own_minis: Vec<(Id, bool)>,
     pub own_chairs: Vec<(Id, Chair)>,
     pub real_dice: Vec<Person>,
-    pub templates: Vec<Template>,
 }
 
 impl Tabletop {

@@ -91,7 +91,7 @@ impl Table {
 
     /// Templates and pings, which every screen shows.
     pub fn paint_marks(&self, board: &Board) {
-        self.top.templates.iter().for_each(|template| template.paint(board));
+        self.view.templates.iter().for_each(|&template| board.template(template));
         for &(at, age) in &self.pings {
             for wave in [0.0, 0.33, 0.66].map(|lead| (age / PING_SECONDS * 2.0 + lead).fract()) {
                 let stroke = Stroke::new(5.0, theme::SKY.gamma_multiply(1.0 - wave));
@@ -185,6 +185,8 @@ pub fn paint_cover(painter: &Painter, textures: &mut Textures, screen: Rect) {
 pub fn paint_rule(painter: &Painter, glass: Glass, middle: Pos2) {
     let (cell, line) = (glass.zoom * art::ROW_HEIGHT, Stroke::new(1.5, theme::TEXT));
     let left = middle - vec2(5.0 * cell, 0.0);
+    let backing = Rect::from_min_max(left - vec2(24.0, cell + 42.0), left + vec2(10.0 * cell + 24.0, 46.0));
+    painter.rect_filled(backing, 8, theme::TABLE);
     for nth in 0..10 {
         let square = Rect::from_min_size(left + vec2(nth as f32 * cell, -cell), Vec2::splat(cell));
         painter.rect_filled(square, 0, if nth % 2 == 0 { theme::GOLD } else { theme::EDGE });

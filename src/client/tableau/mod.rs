@@ -97,7 +97,15 @@ impl Tableau<'_> {
         board.labels(self.audience == Audience::Master);
         if let Some(chart) = &self.view.chart {
             board.fog(chart, self.audience);
+            self.paint_doors(board);
         }
+    }
+
+    /// Those that are known, whole, since the fog or a ring would hide half of each.
+    fn paint_doors(&self, board: &Board) {
+        let known = board.visible_tiles().filter(|(cell, _)| self.knows(*cell));
+        let beside: Vec<_> = known.flat_map(|(cell, _)| board.map.crossings(cell)).map(|(_, wall)| *wall).collect();
+        board.some_walls(&self.view.open_doors, |id, wall| wall.kind.is_door() && beside.contains(&id));
     }
 
     /// `planned` is where a figure is about to be sent.
@@ -148,7 +156,10 @@ impl Tableau<'_> {
         minis.iter().for_each(|figure| {
             board.ring(figure, self.posture(figure), glow(figure).filter(|&glow| glow == theme::GOLD))
         });
-        minis.iter().for_each(|figure| board.ring_marks(figure, self.posture(figure)));
+        if !minis.is_empty() {
+            self.paint_doors(board);
+        }
+        board.ring_marks(&minis.iter().map(|&figure| (figure, self.posture(figure))).collect::<Vec<_>>());
         if let Some((figure, end)) = planned.and_then(|(id, end)| Some((self.view.figure(id)?, end))) {
             let looks_left = self.posture(figure).looks_left;
             let ghost = Posture { looks_left, ..Posture::of(board.map.grid, figure.size, end) };

@@ -11,13 +11,14 @@ use super::{
     state::{Cursed, Dead, PreparedCurse, Today},
 };
 use crate::battle::{
-    Asking, Event, Flow, Foresight, Id, Missile, Narrator, Prompt, Refusal, Reply, Table, Tone, refuse,
+    Asking, Event, Flow, Foresight, Id, Missile, Narrator, Prompt, Proposing, Refusal, Reply, Side, Table, Tone, refuse,
 };
 
 /// The level of the curse that falls on a caster who fails.
 const BACKLASH: u8 = 4;
 
-/// Each caster that the encounter has not given its victims picks them. The computer picks the sturdiest.
+/// Each caster that the encounter has not given its victims picks them, once it has seen any.
+/// The computer picks the sturdiest.
 pub fn prepare(world: &mut World) -> Flow {
     let persons = |caster: &Fighter| caster.content.tables.curse(caster.level(Effect::Curse)).map(|row| row.persons);
     let unprepared = fighters(world).filter(|caster| caster.is_up() && !caster.is::<PreparedCurse>());
@@ -25,6 +26,10 @@ pub fn prepare(world: &mut World) -> Flow {
     for (id, side, persons) in casters {
         let mut foes: Vec<_> =
             fighters(world).filter(|foe| foe.is_up() && foe.side() != side).map(|foe| (-foe.hp(), foe.id)).collect();
+        foes.retain(|&(_, foe)| side != Side::PARTY || !world.is_secret(foe));
+        if foes.is_empty() {
+            continue;
+        }
         foes.sort_unstable();
         let mut victims = Vec::new();
         while victims.len() < persons.into() && !foes.is_empty() {

@@ -15,7 +15,7 @@ use super::{
     stun,
 };
 use crate::battle::{
-    Aim, Asking, Die, Event, Flow, Halt, Id, Narrator, Out, Player, Progress, Prompt, Reply, Roller, Rolls,
+    Aim, Asking, Die, Event, Flow, Halt, Id, Narrator, Out, Player, Progress, Prompt, Proposing, Reply, Roller, Rolls,
     RulesBuilder, Slot, Table, Tone, Turn,
 };
 
@@ -39,10 +39,13 @@ pub fn plugin(rules: &mut RulesBuilder) {
 }
 
 fn open_the_fight(world: &mut World) -> Flow<Progress> {
-    if !world.has::<Opening>(Id::TABLE) {
+    let is_opening = world.has::<Opening>(Id::TABLE);
+    if is_opening || world.has_lead(crate::battle::Side::PARTY) {
+        curses::prepare(world)?;
+    }
+    if !is_opening {
         return Ok(Progress::Idle);
     }
-    curses::prepare(world)?;
     world.strip::<Opening>(Id::TABLE);
     world.moment("declare");
     Ok(Progress::Stepped)
@@ -102,9 +105,11 @@ fn roll_initiative(world: &mut World) -> Flow<Progress> {
     }
     order.sort_by_key(|entrant| (-entrant.total, entrant.is_slow));
     for tied in order.chunk_by_mut(|a, b| (a.total, a.is_slow) == (b.total, b.is_slow)) {
+        // Being asked to settle a tie would give away whoever is in it.
+        let is_secret = tied.len() > 1 && tied.iter().any(|entrant| world.is_secret(entrant.id));
         for first in 0..tied.len() - 1 {
             let (id, die) = (tied[first].id, Die::Number((tied.len() - first).min(100) as u8));
-            let pick = world.roll(Roller::Figure(id), die, &|world| {
+            let pick = world.roll(if is_secret { Roller::Tray } else { Roller::Figure(id) }, die, &|world| {
                 format!("{}: a tie in Initiative\nA 1 goes first", world.name(id))
             })?;
             tied.swap(first, first + pick);

@@ -1,19 +1,18 @@
 //! Area templates, which the game master lays on the board to show who is caught.
 
-use bevy_egui::egui::{Color32, Stroke, Vec2};
+use bevy_ecs::component::Component;
 use serde::{Deserialize, Serialize};
 
-use super::super::{board::Board, theme};
-use crate::{
-    art,
-    grid::{Cell, Grid},
-};
+use crate::grid::{Cell, Grid};
 
 const LONGEST: i32 = 30;
-const COLOUR: Color32 = Color32::from_rgb(255, 150, 50);
+
+/// On the table.
+#[derive(Component, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Templates(pub Vec<Template>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Area {
+pub(crate) enum Area {
     Burst,
     /// A sixth of a circle on hexes, and a quarter on squares.
     Cone,
@@ -21,35 +20,29 @@ pub enum Area {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Template {
+pub(crate) struct Template {
     pub area: Area,
     pub from: Cell,
     pub to: Cell,
 }
 
 impl Template {
-    fn length(self, grid: Grid) -> i32 {
+    pub fn length(self, grid: Grid) -> i32 {
         grid.distance(self.from, self.to).min(LONGEST)
     }
 
     pub fn cells(self, grid: Grid) -> Vec<Cell> {
-        let toward =
-            |cell| (Vec2::from(art::centre(grid, cell)) - Vec2::from(art::centre(grid, self.from))).normalized();
-        let spread = if grid.is_hex() { 30.5_f32 } else { 45.5 }.to_radians().cos();
+        // Axial axes are 60 degrees apart.
+        let skew = if grid.is_hex() { 0.5 } else { 0.0 };
+        let dot = |a: Cell, b: Cell| f64::from(a.x * b.x + a.y * b.y) + skew * f64::from(a.x * b.y + a.y * b.x);
+        let cosine = |a: Cell, b: Cell| dot(a, b) / (dot(a, a) * dot(b, b)).sqrt();
+        let spread = if grid.is_hex() { 30.5_f64 } else { 45.5 }.to_radians().cos();
         let within = grid.within(self.from, self.length(grid));
         match self.area {
             Area::Burst => within.collect(),
-            Area::Cone => within.filter(|&cell| toward(cell).dot(toward(self.to)) >= spread).collect(),
+            Area::Cone => within.filter(|&cell| cosine(cell - self.from, self.to - self.from) >= spread).collect(),
             Area::Line => grid.line(self.from, self.to).take(LONGEST as usize).collect(),
         }
-    }
-
-    pub fn paint(self, board: &Board) {
-        let cells = self.cells(board.map.grid);
-        cells.iter().for_each(|&cell| board.fill(cell, 1.0, COLOUR.gamma_multiply(0.3), Stroke::NONE));
-        board.outline(&cells, Stroke::new(3.0, COLOUR));
-        let text = format!("{:?} {}", self.area, self.length(board.map.grid));
-        theme::chip(&board.painter, board.centre(self.to), &text, 16.0, COLOUR, theme::INK);
     }
 }
 
