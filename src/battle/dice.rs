@@ -247,6 +247,18 @@ impl Dice {
         dice
     }
 
+    /// Both together. Dice for which there is no room count as their average.
+    pub fn and(mut self, other: Self) -> Self {
+        self.bonus = (self.bonus + other.bonus).clamp(-999, 999);
+        for sides in other.each() {
+            match self.terms.iter_mut().find(|term| term.0 == 0 || (term.1 == sides && term.0 < MOST_DICE)) {
+                Some(term) => *term = (term.0 + 1, sides),
+                None => self.bonus = (self.bonus + i32::from(sides) / 2).min(999),
+            }
+        }
+        self
+    }
+
     fn each(self) -> impl Iterator<Item = u8> {
         self.terms.into_iter().flat_map(|(count, sides)| std::iter::repeat_n(sides, count.into()))
     }

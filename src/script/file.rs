@@ -80,7 +80,7 @@ struct Ground {
 pub(super) enum Step {
     /// The faces of the next dice, with commas between.
     Dice(String),
-    /// Part of the label to pick when a question next has it. Any other gets its first reply.
+    /// Part of the label to pick, or a cell as `(1, -2)`, when a question next has it. Any other gets its first reply.
     Reply(String),
     Do(Name, Deed, Target),
     Refused(Name, Deed, Target, String),

@@ -165,7 +165,10 @@ impl Player {
         let refused = |refusal| format!("refused: {refusal}");
         self.events.extend(self.game.send(command).map_err(refused)?);
         while let Some(question) = self.game.question() {
-            let mut labels = question.prompt.replies.iter().map(|reply| reply.label.to_lowercase());
+            let mut labels = question.prompt.replies.iter().map(|reply| match reply.cell {
+                Some(cell) => format!("{} {:?}", reply.label.to_lowercase(), <(i32, i32)>::from(cell)),
+                None => reply.label.to_lowercase(),
+            });
             let reply = if question.throw().is_some() {
                 let face =
                     self.dice.pop_front().ok_or_else(|| format!("no die is left for \"{}\"", question.prompt.text))?;

@@ -23,13 +23,15 @@ fn every_case_passes() {
 /// The shipped files, with one entry's effects taken away.
 fn library_without(entry: Name) -> Library {
     let blank = |source: Source| {
-        let lists =
-            ["abilities", "spells", "potions", "entries"].into_iter().filter_map(|list| source.root().get(list));
+        let lists = ["abilities", "spells", "potions", "runestones", "entries"]
+            .into_iter()
+            .filter_map(|list| source.root().get(list));
         let entries = lists.flat_map(|list| (0..500).map(move |index| list.item(index)));
         let mut text = source.text.to_string();
         for found in entries.filter(|found| found.get("name").is_some_and(|name| name.parse() == Ok(entry))) {
+            let blanks = [("effects", "[]"), ("heals", "\"0\""), ("boosts", "0")];
             let (effects, nothing) =
-                found.get("effects").map_or((found.field("heals"), "\"0\""), |effects| (effects, "[]"));
+                blanks.into_iter().find_map(|(field, blank)| Some((found.get(field)?, blank))).unwrap();
             text = text.replace(found.text(), &found.text().replace(effects.text(), nothing));
         }
         Source::new(&source.name, &text)

@@ -227,7 +227,7 @@ impl Session {
         offer(ui, frame, false);
         if choices.iter().any(|choice| choice.role == Role::Extra) {
             egui::Popup::menu(&Button::new("More…").at_least(0.0, 29.0).show(ui, frame.textures))
-                .show(|ui| offer(ui, frame, true));
+                .show(|ui| egui::ScrollArea::vertical().max_height(460.0).show(ui, |ui| offer(ui, frame, true)));
         }
         if let Some(index) = clicked {
             self.choose(index);

@@ -6,11 +6,17 @@ use serde::{Deserialize, Serialize};
 use super::{
     attack::{self, Manner},
     checks::{Check, Contender, Opposed},
-    content::Score,
-    grapple, items, movement, order, overrun, reposition,
-    scene::refresh_embattlement,
+    content::{Effect, Score},
+    disciplines::{
+        declared::{self, Declaration},
+        footwork, minions, shove,
+        timing::{self, Timing},
+    },
+    force, grapple, items,
+    magic::{casting, fields, guise, lasting, sites},
+    movement, order, overrun, precedence, reposition,
+    scene::{Scene, refresh_embattlement},
     scores::{Combatant, agenda, combatant, note},
-    spells,
     state::*,
     stride::Gait,
     travel::{self, Journey},
@@ -39,6 +45,22 @@ pub enum Action {
     Shoot(Name),
     Grapple,
     Cast(Name),
+    Hook,
+    Shove,
+    Befriend,
+    Wake,
+    /// Out of a guise.
+    Revert,
+    Direct(Bond),
+    Berserk,
+    Taunt,
+    Tumble,
+    Blink,
+    Rework(Name),
+    Declare(Declaration),
+    Delve(Name),
+    /// Draws on an item's next runestone.
+    Attune(Name),
     Defend,
     Delay,
     /// Ends up holding exactly these.
@@ -63,6 +85,7 @@ impl Action {
             Self::Fly => Gait::Fly,
             Self::Land => Gait::Land,
             Self::Withdraw => Gait::Withdraw,
+            Self::Tumble => Gait::Tumble,
             Self::Stand => Gait::Stand,
             Self::Escape | Self::Climb => Gait::Escape,
             _ => return None,
@@ -84,7 +107,14 @@ impl Action {
 
     /// It takes no time.
     fn is_free(&self) -> bool {
-        matches!(self, Self::Drop(_) | Self::Cancel(_) | Self::Saga(_))
+        matches!(
+            self,
+            Self::Drop(_) | Self::Cancel(_) | Self::Saga(_) | Self::Declare(_) | Self::Delve(_) | Self::Attune(_)
+        )
+    }
+
+    fn is_only_for_movement(&self) -> bool {
+        matches!(self, Self::Berserk | Self::Taunt | Self::Tumble | Self::Blink | Self::Rework(_))
     }
 }
 
@@ -100,25 +130,55 @@ pub fn permit(world: &World, id: Id, action: &Action) -> Result<(), Refusal> {
         Action::Saga(_) => return refuse("Only a living hero has a mode."),
         _ if !figure.is_conscious() => return refuse("It is out of the fight."),
         Action::Cancel(_) => return Ok(()),
+        Action::Declare(declaration) => return declaration.permit(&figure),
+        Action::Wait if figure.doings().is_up => return Ok(()),
         _ if figure.is::<Surprised>() => return refuse("It is Surprised, and can do nothing this turn."),
         _ => {}
     }
+    permit_state(&figure, action)?;
     permit_now(world, &figure, action)?;
     permit_means(world, &figure, action)
+}
+
+/// What spells and servitude forbid.
+fn permit_state(figure: &Combatant, action: &Action) -> Result<(), Refusal> {
+    let is_footwork = || action.gait().is_some() || *action == Action::Face;
+    match action {
+        Action::FaceFoes | Action::Wait | Action::Delay => Ok(()),
+        _ if figure.has_charm(Effect::Asleep) => refuse("It is asleep."),
+        _ if minions::is_inert(figure) => refuse("It does nothing until its master tells it to."),
+        Action::Cast(_) | Action::Delve(_) if !figure.stats.is_image && !figure.doings().is_new => Ok(()),
+        _ if figure.has_charm(Effect::Paralysed) => refuse("It is paralysed."),
+        _ if figure.stats.is_image && !is_footwork() => refuse("An image can only move."),
+        _ if figure.doings().is_new && action.attack().is_none() => refuse("Just summoned, it can only attack."),
+        Action::Ready(_) | Action::Use(_) | Action::PickUp(_) | Action::Drop(_) | Action::Reload
+            if figure.stats.is_morphed && !figure.has_effect(Effect::KeepsItems) =>
+        {
+            refuse("It cannot use gear while in a guise.")
+        }
+        _ => Ok(()),
+    }
 }
 
 fn permit_now(world: &World, figure: &Combatant, action: &Action) -> Result<(), Refusal> {
     let doings = figure.doings();
     let awaited =
         world.of::<Awaited>(Id::TABLE).filter(|awaited| awaited.side == figure.side()).map(|awaited| awaited.to);
-    let has_head_start = || {
-        action
-            .attack()
-            .and_then(|(name, _)| attack::weapon_named(figure, name).ok())
-            .is_some_and(|weapon| order::head_start(figure, &weapon) > 0)
-    };
     match (awaited, action) {
-        (Some(_), Action::Drop(_)) => Ok(()),
+        (Some(_), Action::Drop(_) | Action::Delve(_)) => Ok(()),
+        (Some(Task::Move), Action::Attune(_)) if doings.moved.is_none() => Ok(()),
+        (_, Action::Attune(_)) => refuse("Runestones are chosen in Movement, before moving."),
+        (Some(Task::Move), _) if let Some(timing) = timing::in_movement(figure, action) => match timing {
+            _ if !order::can_act(figure) => refuse("It is stunned."),
+            Timing::InsteadOfMoving if doings.moved.is_some() || doings.sprang => {
+                refuse("That is done in place of moving, and its Movement is over.")
+            }
+            _ => Ok(()),
+        },
+        _ if action.is_only_for_movement() => refuse("That is done in the Movement phase."),
+        (Some(_), Action::Defend) if order::can_act(figure) && !order::can_defend(figure) => {
+            refuse("It has been taunted, and cannot Defend.")
+        }
         (Some(Task::Move | Task::Reposition), Action::Defend) if order::can_act(figure) => Ok(()),
         (Some(Task::Move | Task::Reposition), Action::Defend) => {
             refuse("It is stunned, and has no Action to Defend with.")
@@ -143,8 +203,8 @@ fn permit_now(world: &World, figure: &Combatant, action: &Action) -> Result<(), 
         _ if !order::can_act(figure) => refuse("It is stunned."),
         _ if !doings.is_up && !figure.is::<Delayed>() => refuse("It is not its turn."),
         (_, Action::Defend | Action::Delay | Action::Wait) => Ok(()),
-        _ if doings.is_early && !has_head_start() => {
-            refuse("Only its quick shot comes this early. Delay, and it gets its usual slot.")
+        _ if doings.is_early && precedence::head_start(figure, action) <= 0 => {
+            refuse("Only its quick shot, blow or spell comes this early. Delay, and it gets its usual slot.")
         }
         _ => Ok(()),
     }
@@ -152,15 +212,17 @@ fn permit_now(world: &World, figure: &Combatant, action: &Action) -> Result<(), 
 
 fn permit_means(world: &World, figure: &Combatant, action: &Action) -> Result<(), Refusal> {
     let unless = |is_barred: bool, why: &'static str| if is_barred { refuse(why) } else { Ok(()) };
+    const NOT_LEARNT: &str = "It has not learnt that.";
+    let learnt = |effect| unless(!figure.has_effect(effect), NOT_LEARNT);
     let unhurried = || unless(figure.ran(), "It ran this turn. That needs a move of one hex or none.");
-    let unheld = || unless(figure.is::<Grappled>(), "It cannot do that while Grappled.");
+    let unheld = || unless(figure.is::<Grappled>() || figure.is::<Entangled>(), "It cannot do that while Grappled.");
     let (is_prone, is_flying) = (figure.is::<Prone>(), figure.is::<Flying>());
     if let Some((name, manner)) = action.attack() {
         return attack::permit(figure, &attack::weapon_named(figure, name)?, manner);
     }
     match action {
         Action::Move => movement::rooted(world, figure).and(unless(is_flying, "It is in the air: it can fly or land.")),
-        Action::Fly | Action::Land => unless(figure.stats.flight.is_none(), "It cannot fly.")
+        Action::Fly | Action::Land => unless(figure.flight().is_none(), "It cannot fly.")
             .and(movement::rooted(world, figure))
             .and(unless(is_prone, "It must stand before it can fly."))
             .and(unless(figure.is::<Embattled>(), "It cannot take off while Embattled: it must Withdraw first.")),
@@ -174,13 +236,26 @@ fn permit_means(world: &World, figure: &Combatant, action: &Action) -> Result<()
             .and(unless(travel::is_clinging(world, figure.id), "It must climb up first.")),
         Action::Climb => unless(!travel::is_clinging(world, figure.id), "It is not hanging from anything.")
             .and(unless(figure.doings().caught_edge, "It has only just caught the edge, and can climb next turn.")),
-        Action::Escape => unless(!figure.is::<Grappled>(), "It is not Grappled."),
+        Action::Escape => unless(!figure.is::<Grappled>() && !figure.is::<Entangled>(), "It is not Grappled."),
         Action::Grapple => unheld()
             .and(unless(is_prone || is_flying, "It must be on its feet to Grapple."))
             .and(unless(figure.is::<Pinned>(), "It is Pinned, and cannot Grapple.")),
-        Action::Cast(name) => {
-            spells::source(figure, *name).map(drop).and(unless(figure.ran(), "It ran this turn, so it cannot cast."))
-        }
+        Action::Cast(name) => casting::permit(figure, *name),
+        Action::Hook => match shove::hooker(figure) {
+            Some((weapon, _)) => attack::permit(figure, &weapon, Manner::Strike),
+            None => refuse("It has nothing to hook with."),
+        },
+        Action::Shove => learnt(Effect::Shove).and(unless(is_prone || is_flying, "It must be on its feet to shove.")),
+        Action::Befriend => unless(!figure.effects().any(|(_, it)| matches!(it, Effect::Befriend(_))), NOT_LEARNT)
+            .and(unless(minions::of(world, figure.id, Bond::Friendship).is_some(), "It has an animal already.")),
+        Action::Wake => unheld(),
+        Action::Revert => unless(!figure.stats.is_morphed, "It is in its own shape."),
+        Action::Direct(bond) => minions::may_direct(figure, *bond),
+        Action::Berserk => unless(footwork::rage_cost(figure).is_none(), NOT_LEARNT),
+        Action::Taunt => learnt(Effect::Taunt),
+        Action::Tumble => footwork::may_tumble(figure).and(movement::rooted(world, figure)),
+        Action::Blink => learnt(Effect::Blinks),
+        Action::Rework(name) => lasting::may_rework(figure, *name),
         Action::Defend => unless(
             agenda(world).blow_struck && !figure.is::<Grappled>(),
             "Defend must be declared before the turn's first attack.",
@@ -204,12 +279,24 @@ fn permit_means(world: &World, figure: &Combatant, action: &Action) -> Result<()
 /// Nothing changes before the last point at which a deed can be refused.
 pub fn perform(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
     permit(world, id, action)?;
-    let is_action =
-        !action.is_free() && *action != Action::Delay && !matches!(task(world), Some(Task::Move | Task::Reposition));
+    let (figure, task) = (combatant(world, id)?, task(world));
+    let is_recast = matches!(action, Action::Cast(name) if casting::is_recast(&figure, *name));
+    let is_action = !action.is_free()
+        && *action != Action::Delay
+        && !is_recast
+        && !matches!(task, Some(Task::Move | Task::Reposition));
+    let ends_movement =
+        task == Some(Task::Move) && timing::in_movement(&figure, action) == Some(Timing::InsteadOfMoving);
+    if is_action {
+        minions::obeys(&figure, action, aim)?;
+    }
     resolve(world, id, action, aim)?;
     if is_action {
         order::spend_action(world, id);
+    } else if ends_movement {
+        note(world, id, |doings| (doings.moved, doings.may_overrun) = (Some(0), false));
     }
+    lasting::settle(world)?;
     refresh_embattlement(world);
     Ok(())
 }
@@ -245,7 +332,25 @@ fn resolve(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
         (&Action::Throw(name), &Aim::Figure(target)) => attack::attack(world, id, target, name, Manner::Throw)?,
         (&Action::Shoot(name), &Aim::Figure(target)) => attack::attack(world, id, target, name, Manner::Shoot)?,
         (Action::Grapple, &Aim::Figure(target)) => grapple::tackle(world, id, target)?,
-        (&Action::Cast(name), _) => spells::cast(world, id, name, aim)?,
+        (&Action::Cast(name), _) => casting::cast(world, id, name, aim)?,
+        (Action::Hook, &Aim::Figure(target)) => shove::hook(world, id, target)?,
+        (Action::Shove, &Aim::Figure(target)) => shove::shove(world, id, target)?,
+        (Action::Befriend, &Aim::Figure(animal)) => minions::befriend(world, id, animal)?,
+        (Action::Wake, &Aim::Figure(sleeper)) => lasting::wake(world, id, sleeper)?,
+        (Action::Revert, _) => guise::revert(world, id),
+        (&Action::Direct(bond), _) => minions::direct(world, id, bond, aim)?,
+        (Action::Berserk, _) => footwork::berserk(world, id)?,
+        (Action::Taunt, &Aim::Figure(target)) => footwork::taunt(world, id, target)?,
+        (Action::Tumble, Aim::Route(route)) => footwork::tumble(world, id, route)?,
+        (Action::Blink, &Aim::Cell(cell)) => {
+            sites::teleport(&Scene::of(world), id, cell)?;
+            force::teleport(world, id, cell)?;
+        }
+        (&Action::Rework(name), &Aim::Figure(target)) => lasting::rework(world, id, name, target)?,
+        (&Action::Declare(declaration), _) => declared::declare(world, id, declaration)?,
+        (&Action::Delve(name), _) => casting::delve(world, id, name)?,
+        (&Action::Attune(item), _) => declared::attune(world, id, item)?,
+        (Action::Ready(wanted), _) if task(world) == Some(Task::Move) => footwork::quick_draw(world, id, wanted)?,
         (Action::Defend, _) if world.has::<Defending>(id) => world.strip::<Defending>(id),
         (Action::Defend, _) => order::defend(world, id),
         (Action::Delay, &Aim::Figure(until)) => order::delay(world, id, Some(until))?,
@@ -265,7 +370,7 @@ fn resolve(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
             items::let_go(world, id, name, world.pose(id).at);
             world.say(Tone::Quiet, |world| format!("{} drops the {name}.", world.name(id)));
         }
-        (&Action::Cancel(name), _) => spells::cancel(world, id, name, aim)?,
+        (&Action::Cancel(name), _) => lasting::cancel(world, id, name, aim)?,
         (&Action::Saga(is_on), _) => {
             if is_on {
                 world.put(id, Saga)
@@ -286,6 +391,13 @@ fn stand(world: &mut World, id: Id, route: &[Pose]) -> Flow {
     if journey.hexes > 0 && world.has::<Pinned>(id) {
         return refuse("It is Pinned, and must stand where it is.");
     }
+    if task(world) == Some(Task::Move) && combatant(world, id)?.has_effect(Effect::SpringUp) {
+        note(world, id, |doings| (doings.sprang, doings.moved) = (true, (journey.hexes > 0).then_some(1)));
+    }
+    if !fields::slips_not(world, id, &fields::underfoot(world, id))? {
+        note(world, id, |doings| doings.moved = doings.moved.or(Some(0)));
+        return Ok(());
+    }
     world.strip::<Prone>(id);
     world.say(Tone::Plain, |world| format!("{} stands up.", world.name(id)));
     journey.travel(world)
@@ -303,8 +415,7 @@ fn test(world: &mut World, check: Check, id: Id) -> Flow<bool> {
 }
 
 fn oppose(world: &mut World, id: Id, rival: Id, score: Score) -> Flow {
-    let contender =
-        |id| combatant(world, id).map(|figure| Contender { id, score: figure.score(score).total(), fortune: false });
+    let contender = |id| combatant(world, id).map(|figure| Contender::new(world, id, figure.score(score).total()));
     let (aggressor, defender) = (contender(id)?, contender(rival)?);
     let passed =
         Opposed { what: "Opposed check", aggressor, defender, heroes_roll_ties: false, defenses: Default::default() }

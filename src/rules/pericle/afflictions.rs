@@ -3,12 +3,14 @@
 use bevy_ecs::prelude::*;
 
 use super::{
+    charms,
     checks::Check,
     content::{Effect, PoisonEffect, Score},
     damage::{Toll, roll_damage},
     health,
+    protection::Cause,
     scores::combatant,
-    state::{Bleeding, Dead, Pinned, Poisoned},
+    state::{Bleeding, Chilled, Dead, Element, Hooked, Pinned, Poisoned},
 };
 use crate::battle::{Dice, Flow, Id, Narrator, Table, Tone};
 
@@ -34,20 +36,44 @@ pub fn tick(world: &mut World, id: Id) -> Flow {
     let bleeds = world.all::<Bleeding>().filter(|(victim, bleed)| is_due(world, *victim, bleed.by));
     for (victim, bleed) in bleeds.map(|(victim, bleed)| (victim, *bleed)).collect::<Vec<_>>() {
         match bleed.ticks {
+            _ if world.piece(victim).is_none() => continue,
             0 | 1 => world.strip::<Bleeding>(victim),
             ticks => world.put(victim, Bleeding { ticks: ticks - 1, ..bleed }),
         }
-        let amount = roll_damage(world, id, victim, "Bleeding", Dice::one(4, 0), &Toll::default())?;
+        let amount =
+            roll_damage(world, id, victim, "Bleeding", Dice::one(4, 0), &Toll::on(world, victim, Cause::Blow)?)?;
         world.say(Tone::Blow, |world| format!("{} bleeds for {amount}.", world.name(victim)));
         health::wound(world, victim, amount, Some(bleed.by));
     }
-    let pins =
-        world.all::<Pinned>().filter(|(victim, pin)| is_due(world, *victim, pin.by) && pin.since < world.round());
-    for victim in pins.map(|(victim, _)| victim).collect::<Vec<_>>() {
-        world.strip::<Pinned>(victim);
-        world.say(Tone::Quiet, |world| format!("{} is no longer pinned.", world.name(victim)));
-    }
+    let is_over = |world: &World, victim, (by, since)| is_due(world, victim, by) && since < world.round();
+    wear_off(world, "pinned", is_over, |pin: &Pinned| (pin.by, pin.since));
+    wear_off(world, "chilled", is_over, |chill: &Chilled| (chill.by, chill.since));
+    wear_off(world, "hooked", is_over, |hook: &Hooked| (hook.by, hook.since));
     Ok(())
+}
+
+/// `clock` gives who caused a condition, and in which round.
+fn wear_off<C: Component>(
+    world: &mut World,
+    word: &str,
+    is_over: impl Fn(&World, Id, (Id, u32)) -> bool,
+    clock: fn(&C) -> (Id, u32),
+) {
+    for victim in
+        world.all::<C>().filter(|(id, it)| is_over(world, *id, clock(it))).map(|(id, _)| id).collect::<Vec<_>>()
+    {
+        world.strip::<C>(victim);
+        charms::refresh(world, victim);
+        world.say(Tone::Quiet, |world| format!("{} is no longer {word}.", world.name(victim)));
+    }
+}
+
+/// Follows Arcane damage.
+pub fn chill(world: &mut World, by: Id, victim: Id, element: Option<Element>) {
+    if element == Some(Element::Ice) && combatant(world, victim).is_ok_and(|figure| figure.is_conscious()) {
+        world.put(victim, Chilled { by, since: world.round() });
+        world.call(victim, "Chilled");
+    }
 }
 
 fn save_against_poison(world: &mut World, id: Id) -> Flow {
@@ -59,7 +85,7 @@ fn save_against_poison(world: &mut World, id: Id) -> Flow {
     }
     match poisoned.poison.effect {
         PoisonEffect::Damage(dice) => {
-            let amount = roll_damage(world, id, id, "Poison", dice, &Toll::default())?;
+            let amount = roll_damage(world, id, id, "Poison", dice, &Toll::on(world, id, Cause::Blow)?)?;
             world.say(Tone::Blow, |world| format!("Poison burns {} for {amount}.", world.name(id)));
             health::wound(world, id, amount, Some(poisoned.by));
         }

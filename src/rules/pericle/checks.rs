@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use super::{
     content::Score,
     karma::{Stakes, with_karma},
+    magic::lasting,
     scores::combatant,
-    spells,
     state::{HEROES, Lucky, other},
 };
 use crate::battle::{
@@ -84,6 +84,8 @@ pub struct Check {
     /// Ranks of Misfortune that leave the AD as it is, and their cause.
     pub misfortune: (i32, &'static str),
     pub fortune: bool,
+    /// Taken off last, and never to below -1.
+    pub clumsiness: i32,
     pub blurred: bool,
     pub defenses: Defenses,
     /// Failing is bad enough to stop the game for Karma.
@@ -98,6 +100,8 @@ pub struct Check {
 pub struct Rolled {
     pub passed: bool,
     pub is_crit: bool,
+    /// It passed on a success icon, not a number.
+    pub is_symbol: bool,
     guards: SmallVec<[usize; 3]>,
 }
 
@@ -147,6 +151,7 @@ impl Check {
             ad,
             misfortune: (0, ""),
             fortune: false,
+            clumsiness: 0,
             blurred: false,
             defenses,
             is_dire: false,
@@ -157,7 +162,12 @@ impl Check {
 
     /// A check of an attribute or a skill.
     pub fn of(world: &World, id: Id, what: &'static str, score: Score, difficulty: i32) -> Flow<Self> {
-        let mut ad = combatant(world, id)?.score(score);
+        let figure = combatant(world, id)?;
+        let mut ad = figure.score(score).plus(
+            if score == Score::Perception { figure.gloom() } else { 0 },
+            "No light",
+            "Darkness",
+        );
         ad.add(difficulty, if difficulty > 0 { "An easy task" } else { "A hard task" }, "Skills");
         Ok(Self::new(Roller::Figure(id), what, ad))
     }
@@ -173,6 +183,7 @@ impl Check {
     /// Every modifier is summed before the one clamp, so their order cannot matter.
     fn terms(&self, empty_torches: i32) -> Terms {
         let ad = self.ad.total() - empty_torches;
+        let ad = (ad - self.clumsiness).max(ad.min(-1));
         let ad = if self.blurred { ad.min(-1) } else { ad };
         Terms { target: ad.clamp(0, 4), extra: ((-ad).max(0) + self.misfortune.0 - i32::from(self.fortune)).min(3) }
     }
@@ -180,6 +191,7 @@ impl Check {
     fn remarks(&self, world: &World) -> Vec<String> {
         let mut remarks: Vec<_> =
             self.defenses.iter().map(|(id, why)| format!("Defense Die for {}: {why}", world.name(*id))).collect();
+        remarks.extend((self.clumsiness > 0).then(|| format!("Clumsiness: -{}, down to AD-1", self.clumsiness)));
         remarks.extend(self.blurred.then(|| "Blur: AD0 at best, with Misfortune".into()));
         remarks.extend(
             (self.misfortune.0 > 0).then(|| format!("Misfortune ×{}: {}", self.misfortune.0, self.misfortune.1)),
@@ -189,7 +201,12 @@ impl Check {
     }
 
     fn with_luck(mut self, world: &World) -> Self {
-        self.fortune |= self.figure().is_some_and(|id| world.has::<Lucky>(id));
+        let Some(figure) = self.figure().and_then(|id| combatant(world, id).ok()) else { return self };
+        self.fortune |= figure.is::<Lucky>();
+        if figure.darkness().is_some_and(|darkness| darkness.is_deep) {
+            self.misfortune =
+                (self.misfortune.0 + 1, if self.misfortune.0 > 0 { self.misfortune.1 } else { "it is dark" });
+        }
         self
     }
 
@@ -227,7 +244,7 @@ impl Check {
 
     fn spend_luck(&self, world: &mut World) {
         if let Some(id) = self.figure().filter(|&id| world.has::<Lucky>(id)) {
-            spells::spend_luck(world, id);
+            lasting::spend_luck(world, id);
         }
     }
 
@@ -254,6 +271,7 @@ impl Check {
         let is_blocked = rolled.count(Guard::Shield) > 0 && self.ruled.is_none();
         let is_good = self.ruled.unwrap_or(passes(kept));
         rolled.passed = succeeds(is_good) && !is_blocked;
+        rolled.is_symbol = rolled.passed && kept >= FIRST_HIT;
         rolled.is_crit = rolled.passed && kept == CRIT;
         let result = match (is_blocked, is_good) {
             (true, _) => "Blocked",
@@ -302,8 +320,15 @@ fn roll_defenses(world: &mut World, defenses: &Defenses) -> Flow<SmallVec<[usize
 #[derive(Clone, Copy)]
 pub struct Contender {
     pub id: Id,
+    pub name: &'static str,
     pub score: i32,
     pub fortune: bool,
+}
+
+impl Contender {
+    pub fn new(world: &World, id: Id, score: i32) -> Self {
+        Self { id, name: world.name(id), score, fortune: false }
+    }
 }
 
 /// The higher score rolls, at the difference.
@@ -323,15 +348,15 @@ impl Opposed {
         let wins_ties = !self.heroes_roll_ties || world.side(aggressor.id) == HEROES;
         let aggressor_rolls = aggressor.score + i32::from(wins_ties) > self.defender.score;
         let (roller, rival) = if aggressor_rolls { (aggressor, self.defender) } else { (self.defender, aggressor) };
-        let mut ad = Sum::of(roller.score, world.name(roller.id), "Opposed Checks");
-        ad.0.extend(Sum::of(-rival.score, world.name(rival.id), "Opposed Checks").0);
+        let mut ad = Sum::of(roller.score, roller.name, "Opposed Checks");
+        ad.0.extend(Sum::of(-rival.score, rival.name, "Opposed Checks").0);
         let check = Check {
             fortune: roller.fortune && !rival.fortune,
             misfortune: ((rival.fortune && !roller.fortune).into(), "the other side has Fortune"),
             defenses: self.defenses.clone(),
             ..Check::new(Roller::Figure(roller.id), self.what, ad)
         };
-        (check.with_luck(world), aggressor_rolls)
+        (check, aggressor_rolls)
     }
 
     /// `passed` is the aggressor's result.
@@ -349,7 +374,7 @@ impl Opposed {
         let roll = |world: &mut World| {
             let rolled = Rolled { guards: roll_defenses(world, &self.defenses)?, ..Rolled::default() };
             let (check, aggressor_rolls) = self.check(world, rolled.count(Guard::Empty));
-            let check = check.with_ruling(tweak);
+            let check = check.with_luck(world).with_ruling(tweak);
             Ok((check.roll_against(world, 0, rolled, |passed| passed == aggressor_rolls)?, check))
         };
         let sides = [world.side(self.aggressor.id), world.side(self.defender.id)];

@@ -90,7 +90,7 @@ pub fn inflict(world: &mut World, by: Id, victim: Id, weapon: &Weapon) -> Flow {
     else {
         return Ok(());
     };
-    let held: Vec<_> = figure.kit.held.iter().map(|item| item.name).collect();
+    let held: Vec<_> = figure.in_hand().iter().map(|item| item.name).collect();
     let weapon_held = held.iter().position(|&name| figure.content.weapon(name).is_some()).unwrap_or(0);
     let is_conscious = figure.is_conscious();
     let side = world.side(by);

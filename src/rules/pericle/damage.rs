@@ -2,50 +2,89 @@
 
 use bevy_ecs::prelude::*;
 
+use smallvec::SmallVec;
+
 use super::{
     afflictions,
     aim::Line,
     checks::CRIT_DIE,
-    content::{Class, Weapon},
+    content::{Class, Effect, Weapon},
     crits,
-    facing::Sector,
-    facing::sector,
+    disciplines::{flurry, riders},
     health,
     karma::{Stakes, with_karma},
+    magic::lasting,
+    protection::Cause,
     scores::combatant,
-    state::{Grudges, Hero, Prone, other},
+    state::{Grudges, Hero, other},
 };
 use crate::battle::{Dice, Event, Flow, Foresight, Id, Narrator, Roller, Rolls, Sum, Table, Tone};
 
 /// What happens to damage dice on their way to a wound: add, double, then subtract.
 #[derive(Clone, Default)]
 pub struct Toll {
+    /// More dice, each with its cause.
+    pub dice: SmallVec<[(&'static str, Dice); 1]>,
     pub bonus: Sum,
-    pub is_doubled: bool,
+    /// Why, for each time that it is doubled.
+    pub doublings: SmallVec<[&'static str; 2]>,
+    /// Half goes back to the attacker.
+    pub is_shared: bool,
+    /// The dice are rolled twice, and the lower total kept.
+    pub is_dulled: bool,
     pub protection: Sum,
+    pub soak: Sum,
+    /// What stops all of it.
+    pub ward: Option<&'static str>,
 }
 
 impl Toll {
-    pub fn of_blow(world: &World, line: &Line, victim: Id, weapon: &Weapon, torches: i32) -> Flow<Self> {
-        let mut bonus = Sum::default();
-        bonus.add(weapon.is(Class::Axe), "Axe", "Weapon Class Abilities");
-        bonus.add(weapon.in_pile.filter(|_| line.is_inside_pile).unwrap_or(0), "In a pile", "Grappling");
+    pub const TWO_STARS: &'static str = "Two stars (Critical Success)";
+
+    /// For harm that armor does nothing against.
+    pub fn on(world: &World, victim: Id, cause: Cause) -> Flow<Self> {
         let figure = combatant(world, victim)?;
-        let mut protection = figure.protection();
-        let is_faced =
-            !figure.is::<Prone>() && sector(world.size(victim), world.pose(victim), line.from) == Sector::Front;
-        if let Some(shield) = figure.shield().filter(|_| is_faced) {
-            protection.add(shield.armor, shield.name.as_str(), "Shields");
-        }
-        protection.add(torches, "Torch", "Defense Die");
-        if weapon.is(Class::Hammer) {
-            protection.add(-protection.total().clamp(0, 2), "Hammer", "Weapon Class Abilities");
-        }
-        Ok(Self { bonus, is_doubled: false, protection })
+        Ok(Self { soak: figure.soak(cause), ward: figure.ward(cause), ..Self::default() })
     }
 
-    fn after(&self, rolled: i32) -> i32 {
-        ((rolled + self.bonus.total()) * if self.is_doubled { 2 } else { 1 } - self.protection.total()).max(0)
+    pub fn of_blow(world: &World, line: &Line, victim: Id, weapon: &Weapon, hit: &Hit) -> Flow<Self> {
+        let (mut toll, attacker, figure) =
+            (Self::on(world, victim, hit.cause)?, combatant(world, line.by)?, combatant(world, victim)?);
+        toll.bonus.add(weapon.is(Class::Axe), "Axe", "Weapon Class Abilities");
+        toll.bonus.add(weapon.in_pile.filter(|_| line.is_inside_pile).unwrap_or(0), "In a pile", "Grappling");
+        match hit.cause {
+            Cause::Blow => riders::add_damage(&attacker, line, weapon, hit, &mut toll),
+            Cause::Arcane => toll.bonus.add(attacker.bending(), "Element", "Elemental Bending"),
+            Cause::Spell => {}
+        }
+        toll.doublings.extend(hit.is_charge.then_some("A charge (Polearm Charge)"));
+        toll.is_shared = line.mode.is_melee() && figure.has_charm(Effect::Ricochet);
+        toll.is_dulled = hit.is_crit && figure.has_effect(Effect::DullsCrits);
+        toll.protection =
+            figure.protection_from(line, weapon, hit.torches, hit.is_symbol && flurry::is_aimed(&attacker, weapon));
+        Ok(toll)
+    }
+
+    fn with_more(&self, dice: Dice) -> Dice {
+        self.dice.iter().fold(dice, |sum, (_, more)| sum.and(*more))
+    }
+
+    pub fn after(&self, rolled: i32) -> i32 {
+        let whole = (rolled + self.bonus.total()) * (1 << self.doublings.len());
+        let through = (if self.is_shared { (whole + 1) / 2 } else { whole } - self.protection.total()).max(0);
+        if self.ward.is_some() { 0 } else { (through - self.soak.total()).max(0) }
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let mut lines: Vec<_> = self.dice.iter().map(|(name, dice)| format!("with {dice} for {name}")).collect();
+        lines.extend(self.is_dulled.then(|| "the lower of two rolls (Runestones)".into()));
+        lines.extend(self.bonus.lines());
+        lines.extend(self.doublings.iter().map(|why| format!("×2 {why}")));
+        lines.extend(self.is_shared.then(|| "halved, rounding up (Ricochet Attack)".into()));
+        let taken = self.protection.0.iter().chain(&self.soak.0);
+        lines.extend(taken.map(|part| crate::battle::Modifier { amount: -part.amount, ..*part }.to_string()));
+        lines.extend(self.ward.map(|ward| format!("all stopped by {ward}")));
+        lines
     }
 
     pub fn foresee(&self, world: &mut World, dice: Dice) {
@@ -53,9 +92,14 @@ impl Toll {
             let parts = |sum: &Sum, sign: i32| {
                 sum.0.iter().map(|part| format!(", {:+} {}", sign * part.amount, part.reason)).collect::<String>()
             };
-            let (least, most) = (self.after(dice.least()), self.after(dice.most()));
-            forecast.effect =
-                format!("{least} to {most} damage ({dice}{}{})", parts(&self.bonus, 1), parts(&self.protection, -1));
+            let all = self.with_more(dice);
+            let (least, most) = (self.after(all.least()), self.after(all.most()));
+            let more: String = self.dice.iter().map(|(name, dice)| format!(", +{dice} {name}")).collect();
+            let (bonus, less) = (parts(&self.bonus, 1), parts(&self.protection, -1) + &parts(&self.soak, -1));
+            let doubled = if self.doublings.is_empty() { "" } else { ", doubled" };
+            forecast.effect = format!("{least} to {most} damage ({dice}{more}{bonus}{doubled}{less})");
+            forecast.warnings.extend(self.ward.map(|ward| format!("{ward} stops all of it.")));
+            forecast.warnings.extend(self.is_shared.then(|| "Half of it comes back on the attacker.".into()));
         });
     }
 }
@@ -69,9 +113,23 @@ pub fn roll_damage(
     dice: Dice,
     toll: &Toll,
 ) -> Flow<i32> {
+    roll_before_toll(world, roller, victim, what, dice, toll).map(|rolled| toll.after(rolled))
+}
+
+fn roll_before_toll(
+    world: &mut World,
+    roller: Id,
+    victim: Id,
+    what: &'static str,
+    dice: Dice,
+    toll: &Toll,
+) -> Flow<i32> {
+    let dice = toll.with_more(dice);
     let roll = |world: &mut World| {
         let caption = |world: &World| format!("{what} to {}: {dice}", world.name(victim));
-        let (rolled, faces) = world.roll_dice(Roller::Figure(roller), dice, &caption)?;
+        let first = world.roll_dice(Roller::Figure(roller), dice, &caption)?;
+        let second = toll.is_dulled.then(|| world.roll_dice(Roller::Figure(roller), dice, &caption)).transpose()?;
+        let (rolled, faces) = second.filter(|second| second.0 < first.0).unwrap_or(first);
         let amount = toll.after(rolled);
         world.emit(|world| Event::Rolled {
             figure: Some(roller),
@@ -87,14 +145,7 @@ pub fn roll_damage(
         world.detail(|_| {
             let faces: Vec<_> = faces.iter().map(|(die, face)| die.word(*face)).collect();
             let mut lines = vec![format!("{what}: {dice} rolled {}, making {rolled}", faces.join(" and "))];
-            lines.extend(toll.bonus.lines());
-            lines.extend(toll.is_doubled.then(|| "×2 Two stars (Critical Success)".into()));
-            lines.extend(
-                toll.protection
-                    .0
-                    .iter()
-                    .map(|part| crate::battle::Modifier { amount: -part.amount, ..*part }.to_string()),
-            );
+            lines.extend(toll.lines());
             lines.push(format!("= {amount}"));
             lines.join("\n  ")
         });
@@ -117,23 +168,59 @@ pub fn roll_damage(
         };
         Stakes { against, matters }
     };
-    Ok(with_karma(world, "Damage", roll, stakes)?.1)
+    Ok(with_karma(world, "Damage", roll, stakes)?.0)
 }
 
 /// How well a blow landed.
 #[derive(Clone, Copy, Default)]
 pub struct Hit {
     pub is_crit: bool,
+    /// The Action Die showed a success icon.
+    pub is_symbol: bool,
     pub torches: i32,
     /// It was meant for someone else.
     pub is_stray: bool,
+    /// The first attack of an Action.
+    pub is_first: bool,
+    pub is_charge: bool,
+    pub may_trip: bool,
+    pub cause: Cause,
 }
 
-pub fn land_blow(world: &mut World, line: &Line, victim: Id, weapon: &Weapon, hit: Hit) -> Flow {
-    let by = line.by;
-    let crit = if hit.is_crit { roll_crit(world, by, victim, weapon)? } else { crits::Crit::default() };
-    let toll = Toll { is_doubled: crit.doubles, ..Toll::of_blow(world, line, victim, weapon, hit.torches)? };
-    let amount = if crit.spares { 0 } else { roll_damage(world, by, victim, "Damage", weapon.damage, &toll)? };
+#[derive(Default)]
+pub struct Landed {
+    pub amount: i32,
+    pub tried_trip: bool,
+}
+
+pub fn land_blow(world: &mut World, line: &Line, victim: Id, weapon: &Weapon, hit: Hit) -> Flow<Landed> {
+    let (by, figure) = (line.by, combatant(world, victim)?);
+    if figure.stats.is_image {
+        world.say(Tone::Blow, |world| {
+            format!("{} hits {}, and it is only an image.", world.name(by), world.name(victim))
+        });
+        health::vanish(world, victim);
+        return Ok(Landed::default());
+    }
+    let is_shielded = figure.has_magic_shield();
+    let mut crit = if hit.is_crit { roll_crit(world, by, victim, weapon)? } else { crits::Crit::default() };
+    if hit.is_symbol {
+        riders::sunder(world, by, victim, weapon)?;
+    }
+    let trip = if hit.may_trip { riders::offer_trip(world, line, weapon)? } else { None };
+    let mut toll = Toll::of_blow(world, line, victim, weapon, &hit)?;
+    toll.bonus.add(-i32::from(trip.unwrap_or(0)), "To trip", "Polearm Trip");
+    toll.doublings.extend(crit.doubles.then_some(Toll::TWO_STARS));
+    if is_shielded && !toll.doublings.is_empty() {
+        (crit, toll.doublings, toll.is_dulled) = (crits::Crit::default(), SmallVec::new(), false);
+        lasting::end_granting(world, victim, |effect| matches!(effect, Effect::MagicShield(_)));
+        world.say(Tone::Plain, |world| {
+            format!("{}'s Magic Shield breaks, and takes the force out of the hit.", world.name(victim))
+        });
+    }
+    let rolled =
+        if crit.spares { None } else { Some(roll_before_toll(world, by, victim, "Damage", weapon.damage, &toll)?) };
+    let amount = rolled.map_or(0, |rolled| toll.after(rolled));
     world.say(Tone::Blow, |world| {
         let how = match (hit.is_stray, hit.is_crit) {
             (true, _) => "accidentally hits",
@@ -146,14 +233,27 @@ pub fn land_blow(world: &mut World, line: &Line, victim: Id, weapon: &Weapon, hi
     if let Some(grudges) = world.edit::<Grudges>(victim) {
         grudges.latest_hitter = Some(by);
     }
+    lasting::disturb(world, victim);
     health::wound(world, victim, amount, Some(by));
     if amount > 0 && !line.mode.is_spell() {
         afflictions::envenom(world, by, victim);
     }
-    if crit.has_effect { crits::inflict(world, by, victim, weapon) } else { Ok(()) }
+    if let Some((rolled, attacker)) = rolled.filter(|_| toll.is_shared).zip(combatant(world, by).ok()) {
+        let (protection, soak, ward) = (attacker.protection(), attacker.soak(Cause::Blow), attacker.ward(Cause::Blow));
+        let back = Toll { protection, soak, ward, ..toll.clone() }.after(rolled);
+        world.say(Tone::Blow, |world| format!("The blow ricochets onto {} for {back}.", world.name(by)));
+        health::wound(world, by, back, Some(victim));
+    }
+    if crit.has_effect && toll.ward.is_none() {
+        crits::inflict(world, by, victim, weapon)?;
+    }
+    if trip.is_some() {
+        riders::trip(world, by, victim)?;
+    }
+    Ok(Landed { amount, tried_trip: trip.is_some() })
 }
 
-fn roll_crit(world: &mut World, by: Id, victim: Id, weapon: &Weapon) -> Flow<crits::Crit> {
+pub fn roll_crit(world: &mut World, by: Id, victim: Id, weapon: &Weapon) -> Flow<crits::Crit> {
     let roll = |world: &mut World| {
         let face = world.roll(Roller::Figure(by), CRIT_DIE, &|world| format!("{}: a Crit!", world.name(by)))?;
         let result = crits::FACES[face].describe(weapon);

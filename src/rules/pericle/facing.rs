@@ -35,9 +35,12 @@ pub fn sectors(size: Size, pose: Pose) -> impl Iterator<Item = (Cell, Sector)> {
     ring(size).iter().map(move |&(q, r, sector)| (pose.at + Cell::new(q, r).turned(pose.facing), sector))
 }
 
-pub fn zones(size: Size, pose: Pose) -> Vec<Zone> {
+pub fn zones(size: Size, pose: Pose, is_alert: bool) -> Vec<Zone> {
     let zone = |(wanted, word, emphasis)| {
-        let cells = sectors(size, pose).filter(|&(_, sector)| sector == wanted).map(|(cell, _)| cell).collect();
+        let cells = sectors(size, pose)
+            .filter(|&(_, sector)| wanted == if is_alert { Front } else { sector })
+            .map(|(cell, _)| cell)
+            .collect();
         Zone { word, cells, emphasis, is_outline: false }
     };
     [(Front, "front", Emphasis::Strong), (Side, "side", Emphasis::Middling), (Rear, "rear", Emphasis::Weak)]

@@ -5,15 +5,17 @@ use bevy_ecs::prelude::*;
 use super::{
     aim::{self, Mode},
     attack,
-    checks::{Contender, Defenses, Opposed},
-    content::{Effect, Reach},
+    checks::{Check, Contender, Defenses, Opposed},
+    content::{Effect, Reach, Score},
+    health,
+    magic::tentacles,
     scores::{combatant, tick_off},
-    state::{Defending, Flying, Grappled, Prone},
+    state::{Defending, Entangled, Flying, Grappled, Prone},
     stride::Gait,
     travel::{self, Journey},
 };
 use crate::{
-    battle::{Flow, Foresight, Id, Narrator, Out, Table, Tone, refuse},
+    battle::{Flow, Foresight, Id, Narrator, Out, Roller, Table, Tone, refuse},
     grid::Pose,
 };
 
@@ -27,14 +29,48 @@ pub fn holders(world: &World, id: Id) -> Vec<Id> {
         .collect()
 }
 
-fn contender(world: &World, id: Id, is_avoiding: bool) -> Flow<Contender> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Holding,
+    Avoiding,
+    Escaping,
+}
+
+pub fn contender(world: &World, id: Id, part: Part) -> Flow<Contender> {
     let figure = combatant(world, id)?;
     let mut score = figure.grapple();
-    figure.bonuses(&mut score, |effect| match effect {
-        Effect::AvoidGrapple(more) if is_avoiding => Some(more),
+    figure.bonuses(&mut score, |effect| match (effect, part) {
+        (Effect::AvoidGrapple(more), Part::Avoiding) | (Effect::EscapeGrapple(more), Part::Escaping) => Some(more),
+        (Effect::AthleticGrapple, Part::Avoiding | Part::Escaping) => {
+            figure.stats.skills.get(&Score::Athletics).copied()
+        }
         _ => None,
     });
-    Ok(Contender { id, score: score.total(), fortune: figure.has_effect(Effect::GrappleFortune) })
+    Ok(Contender { fortune: figure.has_effect(Effect::GrappleFortune), ..Contender::new(world, id, score.total()) })
+}
+
+/// The aggressor's result, if a spell settles it with no roll.
+fn foregone(world: &World, aggressor: Id, defender: Id) -> Option<bool> {
+    let wins =
+        |id, over| combatant(world, id).is_ok_and(|it| it.has_charm(Effect::Slippery)) && !world.size(over).is_large();
+    Some(wins(aggressor, defender)).filter(|&aggressor_wins| aggressor_wins != wins(defender, aggressor))
+}
+
+/// There is nothing to get hold of, so it pops or the grappler falls.
+fn tackle_image(world: &mut World, by: Id, image: Id) -> Flow {
+    let check = Check::new(Roller::Figure(by), "Grapple", combatant(world, by)?.base_roll());
+    check.foresee(world);
+    let passed = check.roll(world)?.passed;
+    world.verdict(passed)?;
+    world.say(Tone::Plain, |world| {
+        format!("{} dives at {}, which is only an image.", world.name(by), world.name(image))
+    });
+    if passed {
+        health::vanish(world, image)
+    } else {
+        travel::knock_prone(world, by)
+    }
+    Ok(())
 }
 
 /// Tackles a foe in front, or joins its pile with no check; then attacks, if it has the means.
@@ -45,10 +81,17 @@ pub fn tackle(world: &mut World, by: Id, target: Id) -> Flow {
     }
     world.foresee(|_, forecast| forecast.effect = "Both go down in a pile, and the grappler gets a free attack".into());
     attack::launch(world, &line);
-    if !world.has::<Grappled>(target) {
+    let foregone = foregone(world, by, target);
+    if combatant(world, target)?.stats.is_image {
+        return tackle_image(world, by, target);
+    } else if foregone == Some(false) && !world.has::<Grappled>(target) {
+        world.verdict(false)?;
+        world.say(Tone::Plain, |world| format!("{} slides out of {}'s grasp.", world.name(target), world.name(by)));
+        return Ok(());
+    } else if foregone.is_none() && !world.has::<Grappled>(target) {
         let is_defending = world.has::<Defending>(target);
         let defenses = is_defending.then_some((target, "Defending")).into_iter().collect();
-        let (aggressor, defender) = (contender(world, by, false)?, contender(world, target, true)?);
+        let (aggressor, defender) = (contender(world, by, Part::Holding)?, contender(world, target, Part::Avoiding)?);
         let rolled =
             Opposed { what: "Grapple check", aggressor, defender, heroes_roll_ties: true, defenses }.roll(world)?;
         world.verdict(rolled.passed)?;
@@ -109,13 +152,22 @@ pub fn join_pile_here(world: &mut World, id: Id) {
 
 pub fn escape(world: &mut World, id: Id, route: &[Pose]) -> Flow {
     let journey = Journey::plan(world, id, Gait::Escape, route)?;
-    let foes = holders(world, id).into_iter().map(|foe| contender(world, foe, false)).collect::<Flow<Vec<_>>>()?;
-    let Some(&defender) = foes.iter().rev().max_by_key(|foe| foe.score) else { return refuse("Nobody is holding it.") };
-    let defenses: Defenses =
-        foes.iter().filter(|foe| foe.id != defender.id).map(|foe| (foe.id, "also holding on")).collect();
-    let aggressor = contender(world, id, false)?;
+    let holders = holders(world, id);
+    let tentacles = world.of::<Entangled>(id).and_then(|by| tentacles::contender(world, by.0));
+    let is_sure = tentacles.is_none() && holders.iter().all(|&foe| foregone(world, id, foe) == Some(true));
+    let mut foes = holders
+        .into_iter()
+        .map(|foe| contender(world, foe, Part::Holding))
+        .chain(tentacles.map(Ok))
+        .collect::<Flow<Vec<_>>>()?;
+    let Some(strongest) = (0..foes.len()).rev().max_by_key(|&nth| foes[nth].score) else {
+        return refuse("Nobody is holding it.");
+    };
+    let (aggressor, defender) = (contender(world, id, Part::Escaping)?, foes.remove(strongest));
+    let defenses: Defenses = foes.iter().map(|foe| (foe.id, "also holding on")).collect();
     tick_off(world, |agenda| agenda.blow_struck = true);
-    let passed = Opposed { what: "Escape", aggressor, defender, heroes_roll_ties: true, defenses }.roll(world)?.passed;
+    let passed = is_sure
+        || Opposed { what: "Escape", aggressor, defender, heroes_roll_ties: true, defenses }.roll(world)?.passed;
     world.verdict(passed)?;
     world.say(Tone::Plain, |world| {
         format!("{} {}.", world.name(id), if passed { "wriggles out of the pile" } else { "struggles, but is held" })
@@ -129,6 +181,7 @@ pub fn escape(world: &mut World, id: Id, route: &[Pose]) -> Flow {
 
 /// A pile ends when one team has nobody conscious left in it. The rest stay prone.
 pub fn leave_pile(world: &mut World, id: Id) {
+    world.strip::<Entangled>(id);
     if !world.has::<Grappled>(id) {
         return;
     }

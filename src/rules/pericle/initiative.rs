@@ -4,7 +4,8 @@ use bevy_ecs::prelude::*;
 
 use super::{
     checks::Check,
-    content::Effect,
+    content::{Effect, Score},
+    precedence,
     scores::{agenda, combatants, tick_off},
     state::*,
 };
@@ -17,7 +18,7 @@ pub fn plugin(rules: &mut RulesBuilder) {
 fn forget_last_turn(mut commands: Commands, mut figures: Query<(Entity, &mut Doings)>) -> Flow<Progress> {
     for (entity, mut doings) in figures.iter_mut().filter(|(_, doings)| **doings != Doings::default()) {
         *doings = Doings::default();
-        commands.entity(entity).remove::<(Defending, Delayed, Surprised)>();
+        commands.entity(entity).remove::<(Defending, Delayed, Surprised, Taunted)>();
     }
     Ok(Progress::Idle)
 }
@@ -26,7 +27,10 @@ fn roll_initiative(world: &mut World) -> Flow<Progress> {
     if agenda(world).initiative_rolled {
         return Ok(Progress::Idle);
     }
-    let opening = world.of::<Opening>(Id::TABLE).copied().filter(|_| world.round() == 1);
+    precedence::ready_anew(world);
+    let opening = world.of::<Opening>(Id::TABLE).copied();
+    let kept = opening.filter(|opening| opening.was_stalked && world.round() == 2).map(|_| HEROES);
+    let opening = opening.filter(|_| world.round() == 1);
     let initiative = match opening.and_then(|opening| opening.surprise) {
         Some(side) => {
             for id in world.figures().filter(|&id| world.side(id) != side).collect::<Vec<_>>() {
@@ -37,7 +41,7 @@ fn roll_initiative(world: &mut World) -> Flow<Progress> {
             });
             Initiative { winner: side, moves_first: side }
         }
-        None => contest(world, opening.and_then(|opening| opening.initiative))?,
+        None => contest(world, opening.and_then(|opening| opening.initiative).or(kept))?,
     };
     world.put(Id::TABLE, initiative);
     tick_off(world, |agenda| agenda.initiative_rolled = true);
@@ -55,6 +59,9 @@ fn contest(world: &mut World, given: Option<crate::battle::Side>) -> Flow<Initia
         None => ENEMIES,
     };
     world.moment("initiative");
+    if winner == HEROES && world.round() == 1 && stalk(world)? {
+        return Ok(Initiative { winner, moves_first: winner });
+    }
     let prompt = |world: &World| {
         Prompt::new(
             format!("The {} win Initiative. Who moves first?", world.side_name(winner)),
@@ -72,4 +79,24 @@ fn contest(world: &mut World, given: Option<crate::battle::Side>) -> Flow<Initia
         )
     });
     Ok(Initiative { winner, moves_first })
+}
+
+/// True if any Stalker has won a turn before the fight.
+fn stalk(world: &mut World) -> Flow<bool> {
+    let able =
+        combatants(world).filter(|it| it.side() == HEROES && it.is_conscious() && it.has_effect(Effect::Stalker));
+    let mut stalkers = Vec::new();
+    for id in able.map(|figure| figure.id).collect::<Vec<_>>() {
+        if Check::of(world, id, "Stalking", Score::Knowledge, 0)?.roll(world)?.passed {
+            world.say(Tone::Grave, |world| format!("{} strikes before anyone else can stir.", world.name(id)));
+            stalkers.push(id);
+        }
+    }
+    if let Some(opening) = world.edit::<Opening>(Id::TABLE).filter(|_| !stalkers.is_empty()) {
+        opening.was_stalked = true;
+        for id in world.figures().filter(|id| !stalkers.contains(id)).collect::<Vec<_>>() {
+            world.put(id, Surprised);
+        }
+    }
+    Ok(!stalkers.is_empty())
 }

@@ -3,16 +3,20 @@
 use bevy_ecs::prelude::*;
 
 use super::{
+    action,
+    asking::pick,
+    charms,
     checks::Check,
-    content::{Item, Score},
+    content::{Draw, Effect, Item, Score},
+    disciplines::timing,
     health,
-    karma::{Stakes, with_karma},
+    magic::lasting,
     scene::Scene,
     scores::{Combatant, combatant},
-    state::{Carried, Dropped, Embattled, Grappled, Kit, Unconscious},
+    state::{Carried, Dropped, Embattled, Grappled, Kit, Ongoing, Task, Unconscious},
 };
 use crate::{
-    battle::{Event, Flow, Foresight, Id, Narrator, OpenDoors, Position, Refusal, Roller, Rolls, Table, Tone, refuse},
+    battle::{Flow, Foresight, Id, Narrator, OpenDoors, Position, Refusal, Table, Tone, refuse},
     files::Name,
     grid::Cell,
     map::{WallId, WallKind},
@@ -21,8 +25,7 @@ use crate::{
 /// Changes a figure's kit, and with it how far the figure threatens.
 fn rekit<T>(world: &mut World, id: Id, change: impl FnOnce(&mut Kit) -> T) -> Option<T> {
     let result = world.edit(id).map(change);
-    let reach = combatant(world, id).ok()?.reach();
-    world.put(id, reach);
+    charms::refresh(world, id);
     result
 }
 
@@ -63,17 +66,21 @@ impl Change {
             held.push(item.map_or_else(|| refuse("It is not carrying that."), Ok::<_, Refusal>)?);
         }
         let is_fetch = drawn.iter().any(|&name| !figure.content.items.get(name).is_some_and(Item::is_arms));
-        let is_hurried = figure.ran() || figure.is::<Grappled>();
+        let (draw, is_moving) = (timing::quick_draw(figure), action::task(figure.world) == Some(Task::Move));
+        let is_hurried = figure.ran() || figure.is::<Grappled>() || is_moving;
+        let is_sheathing = is_moving && draw >= Some(Draw::WithACheck) && drawn.is_empty() && spare.len() == 1;
+        let can_swap = draw == Some(Draw::AndSheathe) && !figure.is::<Grappled>();
+        let stows = !is_fetch && (!is_hurried || can_swap || is_sheathing);
         if wanted.len() > 2 {
             return refuse("It has only two hands.");
-        } else if drawn.is_empty() && (spare.is_empty() || is_hurried) {
+        } else if drawn.is_empty() && (spare.is_empty() || !stows) {
             return refuse("There is nothing to draw.");
         } else if is_fetch && is_hurried {
             return refuse("It cannot dig in its pack after running or while Grappled.");
         } else if drawn.len() > 1 && (is_hurried || is_fetch) {
             return refuse("There is only time to take out one thing.");
         }
-        if !is_hurried && !is_fetch {
+        if stows {
             pack.append(&mut spare);
         }
         Ok(Self { kit: Kit { held, pack }, drawn, dropped: spare })
@@ -89,13 +96,17 @@ pub fn hands_with(figure: &Combatant, name: Name) -> Vec<Name> {
     let content = figure.content;
     let held = || figure.kit.held.iter().map(|item| item.name);
     let is_shield = |name: &Name| content.shield(*name).is_some();
+    let has_time = !figure.ran() && action::task(figure.world) != Some(Task::Move);
+    let is_dual = figure.effects().any(|(_, effect)| matches!(effect, Effect::DualWeapons { .. }));
+    let is_partner = |name: &Name| content.weapon(*name).is_some_and(|it| !it.two_handed && (is_dual || it.focus));
     let kept = match content.items.get(name) {
         Some(Item::Weapon(weapon)) if weapon.two_handed || figure.is::<Grappled>() && figure.kit.held.len() < 2 => {
             held().next().filter(|_| !weapon.two_handed)
         }
         Some(Item::Weapon(_)) => held()
             .find(is_shield)
-            .or_else(|| figure.kit.pack.iter().map(|item| item.name).find(is_shield).filter(|_| !figure.ran())),
+            .or_else(|| held().find(is_partner))
+            .or_else(|| figure.kit.pack.iter().map(|item| item.name).find(is_shield).filter(|_| has_time)),
         Some(Item::Shield(_)) => held().find(|&name| content.weapon(name).is_some_and(|weapon| !weapon.two_handed)),
         _ => held().next(),
     };
@@ -119,6 +130,20 @@ pub fn ready(world: &mut World, id: Id, wanted: &[Name]) -> Flow {
         world.create((Dropped(item), Position(world.pose(id).at)));
     }
     rekit(world, id, |kit| *kit = change.kit);
+    Ok(())
+}
+
+/// Takes out another weapon to throw: one like the last, if it has one.
+pub fn ready_another_missile(world: &mut World, id: Id, last: Name) -> Flow {
+    let Ok(figure) = combatant(world, id) else { return Ok(()) };
+    let spare =
+        figure.kit.pack.iter().enumerate().filter(|(_, it)| figure.content.weapon(it.name).is_some_and(|it| it.thrown));
+    if let Some((index, &item)) =
+        spare.min_by_key(|(_, it)| it.name != last).filter(|_| figure.is_conscious() && figure.kit.held.len() < 2)
+    {
+        rekit(world, id, |kit| kit.held.push(kit.pack.remove(index)));
+        world.say(Tone::Quiet, |world| format!("{} has the {} ready.", world.name(id), item.name));
+    }
     Ok(())
 }
 
@@ -155,9 +180,7 @@ pub fn use_potion(world: &mut World, id: Id, name: Name, patient: Id) -> Flow {
     let Some(&Item::Potion(potion)) = combatant(world, id)?.content.items.get(name) else {
         return refuse("That is not a potion.");
     };
-    world.foresee(|_, forecast| {
-        forecast.effect = format!("Heals {}{}", potion.heals, if potion.fortune { ", with Fortune" } else { "" })
-    });
+    world.foresee(|_, forecast| forecast.effect = super::sheet::describe_potion(&potion));
     if patient != id {
         let scene = Scene::of(world);
         let (giver, taker) = (scene.piece(id)?, scene.piece(patient)?);
@@ -179,30 +202,26 @@ pub fn use_potion(world: &mut World, id: Id, name: Name, patient: Id) -> Flow {
             return Ok(());
         }
     }
-    let roll = |world: &mut World| {
-        let rolls = (0..=u8::from(potion.fortune))
-            .map(|_| world.roll_dice(Roller::Figure(id), potion.heals, &|_| format!("{name}: {}", potion.heals)))
-            .collect::<Flow<Vec<_>>>()?;
-        let best = rolls.iter().map(|(total, _)| *total).max().unwrap_or(0);
-        let dice: Vec<_> = rolls.iter().flat_map(|(_, faces)| faces).map(|(die, face)| die.show(*face)).collect();
-        if !dice.is_empty() {
-            world.emit(|_| Event::Rolled {
-                figure: Some(id),
-                caption: format!("{name}: {}", potion.heals),
-                dice,
-                result: format!("Heals {best}"),
-                passed: None,
-            });
-        }
-        Ok(best)
-    };
-    let side = world.side(id);
-    let is_poor = |healed: i32| 2 * healed < potion.heals.least() + potion.heals.most();
-    let healed = with_karma(world, "Healing", roll, |&healed| Stakes {
-        against: Some(side).filter(|_| is_poor(healed)),
-        matters: false,
-    })?;
+    let healed = health::roll_cure(world, id, name.as_str(), potion.heals, 1 + u8::from(potion.fortune))?;
     use_up(world, id, name);
+    if potion.boosts != 0 {
+        let scores = [Score::Might, Score::Dexterity, Score::Knowledge];
+        let score = pick(
+            world,
+            patient,
+            "elixir",
+            &scores,
+            |it| format!("{it:?}"),
+            |_| format!("What does the {name} raise?"),
+        )?;
+        let (chosen, since) = (score.map(|score| Effect::Boost(score, potion.boosts)), world.round());
+        lasting::lend(
+            world,
+            Ongoing { spell: name, caster: patient, on: patient, since, lasts: None, power: 0, chosen, lent: 0 },
+        );
+        world.say(Tone::Plain, |world| format!("{} drinks the {name}.", world.name(patient)));
+        return Ok(());
+    }
     world.say(Tone::Plain, |world| format!("{} takes the {name}, which heals up to {healed}.", world.name(patient)));
     health::heal(world, patient, healed);
     Ok(())

@@ -3,24 +3,31 @@
 mod action;
 mod afflictions;
 mod aim;
+mod asking;
 mod attack;
+mod charms;
 mod checks;
 mod choices;
 mod content;
 mod cover;
 mod crits;
 mod damage;
+mod darkness;
+mod disciplines;
 mod facing;
-mod flux;
+mod force;
 mod grapple;
 mod health;
 mod initiative;
 mod items;
 mod karma;
+mod magic;
 mod movement;
 mod order;
 mod overrun;
 mod portrait;
+mod precedence;
+mod protection;
 mod referee;
 mod reposition;
 mod roster;
@@ -28,10 +35,11 @@ mod scene;
 mod scores;
 mod setup;
 mod sheet;
-mod spells;
 mod state;
 mod stride;
 mod tactics;
+#[cfg(test)]
+mod tests;
 mod travel;
 
 use bevy_ecs::prelude::*;
@@ -61,14 +69,18 @@ impl Ruleset for Pericle {
 
     fn entries(&self) -> Result<Vec<Entry>, Problem> {
         let content = Content::read(&mut Library::shipped(), None)?;
-        let abilities = content.abilities.iter().map(|ability| {
-            let kind = match ability.kind {
-                AbilityKind::Ancestry => "ancestry",
-                AbilityKind::Discipline => "discipline",
-                AbilityKind::MonsterAbility => "monster_ability",
+        let abilities = content.abilities.iter().flat_map(|ability| {
+            let kinds: &[_] = match ability.kind {
+                AbilityKind::Ancestry => &["ancestry"],
+                AbilityKind::Discipline => &["discipline"],
+                AbilityKind::MonsterAbility if ability.xp > 0 => &["discipline", "monster_ability"],
+                AbilityKind::MonsterAbility => &["monster_ability"],
+                AbilityKind::Trait => &[],
             };
-            Entry { kind, name: ability.name, support: Support::Automated }
+            kinds.iter().map(|kind| Entry { kind, name: ability.name, support: Support::Automated })
         });
+        let stones =
+            content.runestones.iter().map(|it| Entry { kind: "runestone", name: it.name, support: Support::Automated });
         let spells =
             content.spells.iter().map(|spell| Entry { kind: "spell", name: spell.name, support: Support::Automated });
         let potions = content.items.iter().filter(|item| matches!(item, Item::Potion(_))).map(|item| Entry {
@@ -76,11 +88,11 @@ impl Ruleset for Pericle {
             name: item.name(),
             support: Support::Automated,
         });
-        Ok(abilities.chain(spells).chain(potions).collect())
+        Ok(abilities.chain(spells).chain(stones).chain(potions).collect())
     }
 
     fn offers(&self) -> &'static [&'static str] {
-        &[karma::KARMA, order::DEFEND, spells::UPKEEP]
+        &[karma::KARMA, order::DEFEND, magic::lasting::UPKEEP]
     }
 
     fn moments(&self) -> &'static [&'static str] {
@@ -115,6 +127,8 @@ impl Ruleset for Pericle {
             Switch::Side { field: "surprise", label: "Surprise" },
             Switch::Side { field: "initiative", label: "First Initiative" },
             Switch::Flag { field: "saga", label: "Saga Mode: heroes cannot die", usual: false },
+            Switch::Flag { field: "dark", label: "Dark: heroes need a light", usual: false },
+            Switch::Flag { field: "deep_darkness", label: "The optional rule for darkness", usual: false },
         ]
     }
 
@@ -188,7 +202,7 @@ impl Ruleset for Pericle {
     }
 
     fn zones(&self, world: &World, figure: Id, pose: Pose) -> Vec<Zone> {
-        facing::zones(world.size(figure), pose)
+        facing::zones(world.size(figure), pose, world.has::<state::Alert>(figure))
     }
 
     fn ground(&self, footing: Footing) -> &'static str {

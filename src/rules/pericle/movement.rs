@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::{
     action::{self, Action},
+    disciplines::timing,
     facing::reach_cells,
     overrun, reposition,
     scene::Scene,
@@ -26,7 +27,11 @@ pub fn plugin(rules: &mut RulesBuilder) {
 
 /// Why a figure cannot leave its hex, whatever the phase.
 pub fn rooted(world: &World, figure: &Combatant) -> Result<(), Refusal> {
-    if figure.is::<Grappled>() {
+    if figure.is_conscious() && figure.is_helpless() {
+        refuse("It is asleep, paralysed or waiting for orders.")
+    } else if figure.doings().trapped {
+        refuse("The trap lets it go no further this turn.")
+    } else if figure.is::<Grappled>() || figure.is::<Entangled>() {
         refuse("It is Grappled, and must escape first.")
     } else if figure.is::<Pinned>() {
         refuse("It is Pinned, and cannot move.")
@@ -50,12 +55,17 @@ fn call_next_team(world: &mut World) -> Flow<Progress> {
             let may_overrun =
                 can_move && figure.is::<Embattled>() && !figure.is::<Prone>() && overrun::damage(&figure).is_some();
             // One held fast by two foes can only turn, and Repositioning gives it that.
-            let is_held =
-                figure.is::<Embattled>() && !may_overrun && Stride::new(&Scene::of(world), id, Gait::Walk)?.budget == 0;
+            let is_held = figure.is::<Embattled>()
+                && !may_overrun
+                && Stride::new(&Scene::of(world), id, Gait::Walk)?.budget == 0
+                && !timing::has_options(&figure);
+            let began_embattled = figure.is::<Embattled>();
             if figure.is::<Embattled>() && can_move && side == HEROES {
                 world.moment("pivot");
             }
-            note(world, id, |doings| (doings.moved, doings.may_overrun) = ((!can_move).then_some(0), may_overrun));
+            note(world, id, |doings| {
+                *doings = Doings { moved: (!can_move).then_some(0), may_overrun, began_embattled, ..*doings }
+            });
             anyone_can_move |= can_move && !is_held;
             if let Some(stun) = stun {
                 super::order::wear_off(world, id, Stunned { movement: false, ..stun });
@@ -146,7 +156,9 @@ pub fn make_move(world: &mut World, id: Id, gait: Gait, route: &[Pose]) -> Flow 
         {
             note(world, other, |doings| doings.may_overrun = false);
         }
-        note(world, id, |doings| (doings.moved, doings.may_overrun) = (Some(journey.hexes as u8), may_overrun));
+        note(world, id, |doings| {
+            (doings.moved, doings.may_overrun) = (Some(journey.hexes as u8 + u8::from(doings.sprang)), may_overrun)
+        });
     }
     if is_run && world.side(id) == HEROES {
         world.moment("running");
@@ -221,7 +233,7 @@ pub fn threat(world: &World, id: Id) -> Result<Threat, Refusal> {
     else {
         return Ok(Threat::default());
     };
-    let can_fly = figure.stats.flight.is_some() && !figure.is::<Embattled>();
+    let can_fly = figure.flight().is_some() && !figure.is::<Embattled>();
     let stride = Stride::new(&scene, id, if can_fly { Gait::Land } else { Gait::Walk })?;
     let (search, _) = stride.search(&[]);
     let is_rooted = rooted(world, &figure).is_err();

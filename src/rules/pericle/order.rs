@@ -6,17 +6,19 @@ use bevy_ecs::prelude::*;
 
 use super::{
     afflictions,
-    attack::{self, Manner},
-    content::{Effect, Weapon},
-    flux,
+    checks::Check,
+    content::Effect,
+    disciplines::{footwork, minions},
+    magic::{flux, lasting},
+    precedence::{self, FIRST, LAST},
     scene::{Scene, refresh_embattlement},
     scores::{Combatant, agenda, combatant, combatants, note, tick_off},
-    spells,
     state::*,
     tactics,
 };
 use crate::battle::{
-    Asking, Flow, Id, Narrator, Offer, Player, Progress, Prompt, RulesBuilder, Side, Slot, Table, Tone, Turn, Worth,
+    Asking, Flow, Id, Narrator, Offer, Player, Progress, Prompt, Roller, RulesBuilder, Side, Slot, Sum, Table, Tone,
+    Turn, Worth,
 };
 
 pub const DEFEND: &str = "Defend";
@@ -26,7 +28,47 @@ pub fn plugin(rules: &mut RulesBuilder) {
 }
 
 pub fn can_act(figure: &Combatant) -> bool {
-    figure.is_conscious() && !figure.is::<Surprised>() && !figure.get::<Stunned>().is_some_and(|stun| stun.action)
+    let can_cast = || {
+        figure.is_conscious()
+            && !figure.has_charm(Effect::Asleep)
+            && !figure.stats.spells.is_empty()
+            && !minions::is_inert(figure)
+    };
+    (!figure.is_helpless() || can_cast())
+        && !figure.is::<Surprised>()
+        && !figure.get::<Stunned>().is_some_and(|stun| stun.action)
+}
+
+pub fn can_defend(figure: &Combatant) -> bool {
+    can_act(figure)
+        && !figure.has_charm(Effect::Paralysed)
+        && !figure.stats.is_image
+        && minions::taunter(figure).is_none()
+}
+
+/// It Defends at once, or next turn if it has had its Action.
+pub fn terrify(world: &mut World, id: Id) {
+    if combatant(world, id)
+        .is_ok_and(|figure| !figure.doings().acted && !figure.is::<Defending>() && can_defend(&figure))
+    {
+        defend(world, id);
+    } else {
+        world.put(id, Terrified);
+    }
+}
+
+/// If both teams have someone who acts first, each such hero rolls to come before the foes.
+fn race(world: &mut World) -> Flow {
+    let hasty = combatants(world).filter(|it| precedence::ranks(it).1 == FIRST && can_act(it) && !it.is::<Defending>());
+    let (heroes, foes): (Vec<Id>, Vec<Id>) = hasty.map(|figure| figure.id).partition(|&id| world.side(id) == HEROES);
+    for id in heroes.into_iter().filter(|_| !foes.is_empty()) {
+        let mut ad = Sum::of(0, "To begin with", "Initiative");
+        combatant(world, id)?
+            .bonuses(&mut ad, |effect| if let Effect::Initiative(more) = effect { Some(more) } else { None });
+        let wins = Check::new(Roller::Figure(id), "Initiative to act first", ad).roll(world)?.passed;
+        note(world, id, |doings| doings.race = if wins { 1 } else { -1 });
+    }
+    Ok(())
 }
 
 pub fn defend(world: &mut World, id: Id) {
@@ -39,6 +81,12 @@ fn declare_defenders(world: &mut World) -> Flow<Progress> {
     if agenda(world).defend_declared {
         return Ok(Progress::Idle);
     }
+    for id in world.all::<Terrified>().map(|(id, _)| id).collect::<Vec<_>>() {
+        world.strip::<Terrified>(id);
+        if combatant(world, id).is_ok_and(|figure| can_defend(&figure) && !figure.is::<Defending>()) {
+            defend(world, id);
+        }
+    }
     for side in [HEROES, ENEMIES] {
         match world.player(side) {
             Player::Computer => tactics::declare_defenders(world, side)?,
@@ -46,6 +94,13 @@ fn declare_defenders(world: &mut World) -> Flow<Progress> {
         }
     }
     tick_off(world, |agenda| agenda.defend_declared = true);
+    race(world)?;
+    if world.all::<Field>().any(|(_, field)| field.element == Some(Element::Air)) {
+        flux::tick(world, None);
+        lasting::settle(world)?;
+        refresh_embattlement(world);
+        return Ok(Progress::Stepped);
+    }
     Ok(Progress::Idle)
 }
 
@@ -60,7 +115,8 @@ fn offer_defend(world: &mut World, side: Side) -> Flow<bool> {
             .filter_map(|foe| foe.weapons().map(|weapon| (weapon.damage.least() + weapon.damage.most()) / 2).max());
         Some((figure.id, blows.max()? - figure.protection().total() >= figure.hp()))
     };
-    let able = combatants(world).filter(|figure| figure.side() == side && can_act(figure) && !figure.is::<Defending>());
+    let able =
+        combatants(world).filter(|figure| figure.side() == side && can_defend(figure) && !figure.is::<Defending>());
     let threatened: Vec<(Id, bool)> = able.filter_map(peril).collect();
     if threatened.is_empty() {
         return Ok(false);
@@ -83,28 +139,12 @@ fn offer_defend(world: &mut World, side: Side) -> Flow<bool> {
     Ok(reply > 0)
 }
 
-/// How much sooner an attack with this weapon comes.
-pub fn head_start(figure: &Combatant, weapon: &Weapon) -> i32 {
-    figure
-        .effects()
-        .map(|(_, effect)| {
-            if let Effect::SoonerWith { class, by } = effect
-                && weapon.is(class)
-            {
-                by.into()
-            } else {
-                0
-            }
-        })
-        .sum()
-}
-
 #[derive(Clone, Copy)]
 struct Place {
     id: Id,
     side: Side,
-    base_ad: i32,
-    /// Its Base AD, and any head start that it can use.
+    usual: i32,
+    /// With any head start that it can use.
     rank: i32,
     doings: Doings,
     delay: Option<Option<Id>>,
@@ -114,23 +154,13 @@ struct Place {
 fn places(world: &World, keep: impl Fn(&Combatant) -> bool) -> Vec<Place> {
     let winner = world.of::<Initiative>(Id::TABLE).map_or(HEROES, |initiative| initiative.winner);
     let place = |figure: Combatant| {
-        let (base_ad, doings) = (figure.base_ad().total(), figure.doings());
-        let has_head_start =
-            !doings.waived && figure.effects().any(|(_, effect)| matches!(effect, Effect::SoonerWith { .. }));
-        let usable = |weapon: &Weapon| {
-            [Manner::Shoot, Manner::Strike].iter().any(|&manner| attack::permit(&figure, weapon, manner).is_ok())
-        };
-        let sooner = if has_head_start {
-            figure.weapons().filter(usable).map(|weapon| head_start(&figure, &weapon)).max()
-        } else {
-            None
-        };
+        let (usual, rank) = precedence::ranks(&figure);
         Place {
             id: figure.id,
             side: figure.side(),
-            base_ad,
-            rank: base_ad + sooner.unwrap_or(0),
-            doings,
+            usual,
+            rank,
+            doings: figure.doings(),
             delay: figure.get::<Delayed>().map(|delay| delay.0),
         }
     };
@@ -142,7 +172,12 @@ fn places(world: &World, keep: impl Fn(&Combatant) -> bool) -> Vec<Place> {
 }
 
 pub fn slots(world: &World) -> Vec<Slot> {
-    let slot = |place: Place| Slot { figure: place.id, rank: format!("AD{}", place.rank), is_done: place.doings.acted };
+    let rank = |rank: i32| match rank {
+        _ if rank >= FIRST - 1 => "First".into(),
+        ..=LAST => "Last".into(),
+        _ => format!("AD{rank}"),
+    };
+    let slot = |place: Place| Slot { figure: place.id, rank: rank(place.rank), is_done: place.doings.acted };
     places(world, |figure| figure.is_conscious()).into_iter().map(slot).collect()
 }
 
@@ -168,6 +203,9 @@ fn call_next_slot(world: &mut World) -> Flow<Progress> {
         for place in &group {
             is_settled &= open_slot(world, place)?;
         }
+        // One's upkeep may have put another of the group to sleep, or sent it back to its own side.
+        is_settled &= group.len() == 1
+            || group.iter().all(|place| combatant(world, place.id).is_ok_and(|it| is_fit(&it, next.side)));
         if !is_settled {
             // What a tick did may have ended the fight, and that is judged between commands.
             if group.iter().any(|place| !place.doings.slot_open)
@@ -180,10 +218,10 @@ fn call_next_slot(world: &mut World) -> Flow<Progress> {
         let winner = world.of::<Initiative>(Id::TABLE).map(|initiative| initiative.winner);
         for place in &group {
             let precedes =
-                |other: &&Place| (other.rank, Some(other.side) == winner) > (place.base_ad, Some(place.side) == winner);
+                |other: &&Place| (other.rank, Some(other.side) == winner) > (place.usual, Some(place.side) == winner);
             let mut ahead =
                 waiting.iter().filter(|other| other.id != place.id && other.delay.is_none()).filter(precedes);
-            let is_early = place.rank > place.base_ad
+            let is_early = place.rank > place.usual
                 && place.delay.is_none()
                 && ahead.any(|other| combatant(world, other.id).is_ok_and(|other| other.is_conscious()));
             note(world, place.id, |doings| (doings.is_up, doings.is_early) = (true, is_early));
@@ -204,10 +242,18 @@ fn open_slot(world: &mut World, place: &Place) -> Flow<bool> {
         let on_their_feet = |world: &World| world.all::<Doings>().count() - world.all::<crate::battle::Out>().count();
         let before = on_their_feet(world);
         afflictions::tick(world, id)?;
-        flux::tick(world, id);
-        spells::upkeep(world, id)?;
-        if on_their_feet(world) != before {
+        let has_magic = world.all::<Ongoing>().next().is_some();
+        footwork::keep_raging(world, id);
+        if has_magic {
+            flux::tick(world, Some(id));
+            lasting::upkeep(world, id)?;
+            lasting::settle(world)?;
+        }
+        let has_fallen = on_their_feet(world) != before;
+        if has_magic || has_fallen {
             refresh_embattlement(world);
+        }
+        if has_fallen || world.side(id) != place.side {
             return Ok(false);
         }
     }
@@ -265,6 +311,19 @@ pub fn spend_action(world: &mut World, id: Id) {
     note(world, id, |doings| doings.acted = true);
     world.strip::<Delayed>(id);
     close_slot(world);
+}
+
+fn is_fit(figure: &Combatant, awaited: Side) -> bool {
+    figure.side() == awaited && can_act(figure) && !figure.is::<Defending>()
+}
+
+/// Has the order read afresh if someone who is up can no longer act, or nobody is up.
+pub fn close_if_void(world: &mut World) {
+    let Some(&Awaited { side, to: Task::Act }) = world.of(Id::TABLE) else { return };
+    let up: Vec<bool> = combatants(world).filter(|it| it.doings().is_up).map(|it| is_fit(&it, side)).collect();
+    if up.is_empty() || up.contains(&false) {
+        close_slot(world);
+    }
 }
 
 pub fn close_slot(world: &mut World) {

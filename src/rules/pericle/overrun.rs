@@ -7,9 +7,11 @@ use super::{
     content::{Effect, Score},
     damage::{Toll, roll_damage},
     grapple, health,
+    magic::lasting,
+    protection::Cause,
     scene::{Piece, Scene},
     scores::{Combatant, combatant},
-    state::{Dead, Pinned, Prone},
+    state::{Dead, Paralysed, Pinned, Prone},
     travel,
 };
 use crate::{
@@ -131,10 +133,10 @@ pub fn overrun(world: &mut World, id: Id, to: Pose) -> Flow {
         travel::enter(world, victim, Pose { at, ..world.pose(victim) }, false)?;
     }
     travel::enter(world, id, to, false)?;
-    for (victim, _) in
-        retreat.pushes.into_iter().filter(|(victim, _)| world.piece(*victim).is_some()).collect::<Vec<_>>()
-    {
-        if world.has::<Prone>(victim) || world.has::<Pinned>(victim) {
+    for (victim, _) in retreat.pushes {
+        if world.piece(victim).is_none() {
+            continue;
+        } else if world.has::<Prone>(victim) || world.has::<Pinned>(victim) || world.has::<Paralysed>(victim) {
             trample(world, id, victim, dice)?;
         } else if !Check::of(world, victim, "Retreat", Score::Athletics, 0)?.roll(world)?.passed {
             world.say(Tone::Plain, |world| format!("{} is driven back and falls.", world.name(victim)));
@@ -151,10 +153,14 @@ pub fn overrun(world: &mut World, id: Id, to: Pose) -> Flow {
 
 /// Armor counts, and shields do not.
 fn trample(world: &mut World, by: Id, victim: Id, dice: Dice) -> Flow {
-    let toll = Toll { protection: combatant(world, victim)?.protection(), ..Toll::default() };
+    if world.piece(victim).is_none() {
+        return Ok(());
+    }
+    let toll = Toll { protection: combatant(world, victim)?.protection(), ..Toll::on(world, victim, Cause::Blow)? };
     let amount = roll_damage(world, by, victim, "Trampling", dice, &toll)?;
     world.say(Tone::Blow, |world| format!("{} tramples {} for {amount}.", world.name(by), world.name(victim)));
     travel::knock_prone(world, victim);
+    lasting::disturb(world, victim);
     health::wound(world, victim, amount, Some(by));
     Ok(())
 }

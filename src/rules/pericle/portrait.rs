@@ -3,8 +3,10 @@
 use bevy_ecs::prelude::*;
 
 use super::{
-    content::{Content, Item, PoisonEffect},
+    content::{Content, Effect, Hazard, Item, PoisonEffect},
+    disciplines::minions,
     items,
+    magic::lasting,
     scene::stance,
     scores::Combatant,
     state::*,
@@ -16,7 +18,10 @@ use crate::{
 
 pub fn of(world: &World, figure: &Combatant) -> Portrait {
     let art = |is_shield: bool| {
-        figure.held().filter(move |item| matches!(item, Item::Shield(_)) == is_shield).filter_map(Item::art)
+        figure
+            .held()
+            .filter(move |item| !figure.stats.is_morphed && matches!(item, Item::Shield(_)) == is_shield)
+            .filter_map(Item::art)
     };
     let look = Look {
         armor: figure.armor().map(|armor| armor.art),
@@ -24,13 +29,13 @@ pub fn of(world: &World, figure: &Combatant) -> Portrait {
         off_hand: art(true).next().or(art(false).nth(1)),
         ..figure.stats.look
     };
-    let arms = items::list(figure.kit.held.iter().map(|item| item.name).chain(figure.stats.natural.iter().copied()));
+    let arms = items::list(figure.in_hand().iter().map(|item| item.name).chain(figure.stats.natural.iter().copied()));
     let shield = figure.shield().map_or_else(String::new, |shield| format!(" (+{} in front)", shield.armor));
     let summary = format!(
         "Base AD{} · Move {}{} · Armor {}{shield}\n{}",
         figure.base_ad().total(),
         figure.movement().total(),
-        figure.stats.flight.map_or_else(String::new, |speed| format!(", fly {speed}")),
+        figure.flight().map_or_else(String::new, |speed| format!(", fly {speed}")),
         figure.protection().total(),
         if arms.is_empty() { "Unarmed" } else { &arms },
     );
@@ -39,7 +44,7 @@ pub fn of(world: &World, figure: &Combatant) -> Portrait {
         look,
         stance,
         health: figure.hp(),
-        full_health: figure.full_hp().total(),
+        full_health: figure.full_hp().total().max(figure.hp()),
         badges: badges(world, figure),
         summary,
         plan: None,
@@ -73,6 +78,24 @@ pub fn badges(world: &World, figure: &Combatant) -> Vec<Badge> {
         (figure.is::<Pinned>(), "pin", "Pinned", "It cannot move or Grapple for a turn."),
         (figure.is::<Blurred>(), "blur", "Blurred", "Attacks on it are at AD0 at best, with Misfortune."),
         (figure.is::<Lucky>(), "karma", "Lucky", "Fortune on its next Action Die."),
+        (figure.is::<Chilled>(), "frost", "Chilled", "-1 to attack and cast, and one hex less, for a turn."),
+        (figure.is::<Hooked>(), "held", "Hooked", "One thing that it holds is useless for a turn."),
+        (figure.is::<Terrified>(), "terror", "Terrified", "Its next Action is to Defend."),
+        (figure.is::<Entangled>(), "tentacles", "Entangled", "Tentacles hold it down until it escapes."),
+        (figure.is::<Berserk>(), "berserk", "Berserk", "Fortune and more damage, for Exhaustion every turn."),
+        (minions::taunter(figure).is_some(), "taunt", "Taunted", "It must attack whoever taunted it, if it can."),
+        (figure.is::<Controlled>(), "control", "Controlled", "It fights for the other side while the spell lasts."),
+        (figure.stats.is_image, "image", "Image", "It cannot attack, and any hit or spell pops it."),
+        (figure.stats.is_morphed, "beast", "In a guise", "It has a beast's numbers, and no use of its gear."),
+        (
+            figure.is_zombie() && is_up,
+            "undead",
+            "Zombie",
+            "It cannot heal, and goes for only the foe that it is set on.",
+        ),
+        (is_up && minions::is_inert(figure), "wait", "Idle", "It does nothing until its master tells it to."),
+        (figure.is::<Chanting>(), "undead", "Chanting", "It must cast the same spell next turn, or begin again."),
+        (figure.darkness().is_some() && is_up, "moon", "In the dark", "It needs a light."),
         (figure.is::<Delayed>(), "wait", "Delayed", "It will act later this turn."),
         (
             figure.ran() && is_up && !figure.doings().acted,
@@ -83,6 +106,26 @@ pub fn badges(world: &World, figure: &Combatant) -> Vec<Badge> {
     ];
     let mut badges: Vec<Badge> =
         marks.into_iter().filter(|mark| mark.0).map(|(_, icon, name, about)| badge(icon, name, about)).collect();
+    let is_badged = |spell: &super::content::Spell| {
+        spell
+            .effects
+            .iter()
+            .any(|it| matches!(it, super::content::SpellEffect::Grant(_) | super::content::SpellEffect::GrantOne(_)))
+    };
+    for (_, ongoing, spell) in
+        lasting::all(world).filter(|(_, ongoing, spell)| ongoing.on == figure.id && is_badged(spell))
+    {
+        let what = match ongoing.chosen.map(|effect| effect.times(ongoing.power)) {
+            Some(Effect::Boost(score, by)) => format!("{by:+} {score:?}."),
+            Some(Effect::Slowed) => "Its Movement is halved.".into(),
+            Some(Effect::Quickened) => "Its Movement is doubled.".into(),
+            _ => spell.summary.clone(),
+        };
+        let until = ongoing
+            .lasts
+            .map_or_else(String::new, |turns| format!(" It ends in round {}.", ongoing.since + u32::from(turns)));
+        badges.push(badge(spell.icon(), spell.name.as_str(), &format!("{what}{until}")));
+    }
     if let Some(bleed) = figure.get::<Bleeding>() {
         badges.push(badge(
             "bleed",
@@ -105,10 +148,20 @@ pub fn badges(world: &World, figure: &Combatant) -> Vec<Badge> {
 }
 
 pub fn things(world: &World) -> Vec<Thing> {
-    let zones = world.all::<Flux>().map(|(id, flux)| {
-        let about =
-            format!("Flux: {} damage to enter, {} to stay, {:+} to attack from.", flux.entering, flux.staying, flux.ad);
-        Thing { at: world.pose(id).at, art: Name::new("flux"), is_item: false, about }
+    let zones = world.all::<Field>().flat_map(|(_, field)| {
+        let (art, about) = match field.hazard {
+            Hazard::Flux { entering, staying, ad } => {
+                ("flux", format!("Flux: {entering} damage to enter, {staying} to stay, {ad:+} to attack from."))
+            }
+            Hazard::Storm(dice) => ("storm", format!("Storm: {dice} past all armor, at its caster's slot.")),
+            Hazard::Grease { .. } => ("grease", "Grease: a Base AD check to enter or stand up, or fall.".into()),
+            Hazard::Trap => ("snare", "Trap: it stops whoever enters, and takes a Might check to leave.".into()),
+            Hazard::Tentacles { grapple, damage, .. } => {
+                ("tentacles", format!("Tentacles: Grapple {grapple}, then {damage} a turn."))
+            }
+            Hazard::Gateway => ("gateway", "Gateway: one step from its other end.".into()),
+        };
+        field.cells.iter().map(move |&at| Thing { at, art: Name::new(art), is_item: false, about: about.clone() })
     });
     let dropped = world.all::<Dropped>().map(|(id, Dropped(item))| {
         let art =

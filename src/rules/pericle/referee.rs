@@ -5,16 +5,19 @@ use bevy_ecs::prelude::*;
 use super::{
     Pericle, action,
     afflictions::BLEED_TURNS,
+    charms::mark,
     checks,
     content::Content,
-    grapple, health, order, roster,
+    grapple, health,
+    magic::lasting,
+    order, roster,
     scores::{Combatant, combatant, note},
-    setup, spells,
+    setup,
     state::*,
     travel,
 };
 use crate::{
-    battle::{Checking, Condition, Die, Flow, Id, Narrator, Out, Precedence, Recruit, Referee, Refusal, Table, refuse},
+    battle::{Checking, Condition, Die, Flow, Id, Out, Precedence, Recruit, Referee, Refusal, Table, refuse},
     files::Name,
 };
 
@@ -60,9 +63,6 @@ impl Referee for Pericle {
     }
 
     fn set_condition(&self, world: &mut World, id: Id, name: &str, is_on: bool) -> Flow {
-        fn mark<C: Component>(world: &mut World, id: Id, is_on: bool, component: C) {
-            if is_on { world.put(id, component) } else { world.strip::<C>(id) }
-        }
         if world.has::<Out>(id) {
             return refuse("It is out of the fight. Give it hit points first.");
         }
@@ -96,22 +96,13 @@ impl Referee for Pericle {
         if change < 0 {
             health::wound(world, id, -change, None);
         } else {
-            let Harm { wounds, exhaustion } = world.of(id).copied().unwrap_or_default();
-            let rested = (change - i32::from(wounds)).clamp(0, exhaustion.into());
-            world.put(id, Harm { wounds, exhaustion: exhaustion - rested as u16 });
-            if world.has::<Dead>(id) && combatant(world, id)?.hp() + change.min(wounds.into()) > 0 {
-                world.strip::<Dead>(id);
-                world.put(id, Unconscious);
-            }
-            health::heal(world, id, change);
-            if rested > 0 {
-                world.emit(|_| crate::battle::Event::Healed { figure: id, amount: rested });
-            }
+            health::revive(world, id, change);
         }
         if world.has::<Out>(id) {
             ground(world, id);
         }
         recall_if_unable(world, id);
+        order::close_if_void(world);
         Ok(())
     }
 
@@ -158,7 +149,7 @@ impl Referee for Pericle {
         if world.of::<Doings>(id).is_some_and(|doings| doings.is_up) {
             recall(world);
         }
-        spells::end_all(world, |spell| spell.caster == id || spell.on == id);
+        lasting::end_all(world, id);
     }
 
     fn own_dice(&self) -> &'static [Die] {

@@ -31,6 +31,8 @@ pub fn may_turn(figure: &Combatant) -> Result<(), Refusal> {
         refuse("A prone figure has no facing.")
     } else if figure.is::<Surprised>() {
         refuse("It is Surprised, and cannot turn.")
+    } else if figure.is_helpless() {
+        refuse("It is in no state to turn.")
     } else if figure.doings().turned {
         refuse("A large figure gets one free turn.")
     } else {

@@ -34,5 +34,5 @@ pub fn of(content: &Content) -> Vec<Recruit> {
             ],
         })
     };
-    content.creatures.iter().filter_map(recruit).collect()
+    content.creatures.iter().filter(|creature| creature.conjured != Some(true)).filter_map(recruit).collect()
 }

@@ -9,11 +9,11 @@ use super::{
     cover::Cover,
     facing::Sector,
     facing::{gap, reach_cells, sector},
-    state::{Embattled, Flying, Grappled, Prone},
+    state::{Alert, Embattled, Flying, Gates, Grappled, Paralysed, Prone},
 };
 use crate::{
     battle::{Figure, Id, Narrator, Out, Position, Refusal, Side, Stance, Table, refuse},
-    grid::{Cell, Cells, Facing, Pose, Size},
+    grid::{Cell, Cells, Facing, Grid, Pose, Size},
     map::{Map, WallId},
 };
 
@@ -27,6 +27,9 @@ pub struct Piece {
     pub stance: Stance,
     pub pile: Option<Id>,
     pub reach: Reach,
+    /// It has no side or rear.
+    pub is_alert: bool,
+    pub is_paralysed: bool,
 }
 
 type Parts = (
@@ -37,6 +40,7 @@ type Parts = (
     &'static Reach,
     Option<&'static Grappled>,
     (Has<Prone>, Has<Flying>, Has<Out>),
+    (Has<Alert>, Has<Paralysed>),
 );
 
 /// Scenes are made so often that finding their components by type each time would be a sixth of a fight's work.
@@ -65,11 +69,11 @@ fn stance_from(is_prone: bool, is_flying: bool, is_out: bool) -> Stance {
 impl Piece {
     fn read(
         id: Id,
-        (figure, at, &facing, &size, &reach, pile, (is_prone, is_flying, is_out)): ROQueryItem<Parts>,
+        (figure, at, &facing, &size, &reach, pile, (is_prone, is_flying, is_out), (is_alert, is_paralysed)): ROQueryItem<Parts>,
     ) -> Self {
         let (pose, stance) = (Pose::new(at.0, facing), stance_from(is_prone, is_flying, is_out));
         let pile = pile.filter(|_| stance == Stance::Prone).map(|pile| pile.0);
-        Self { id, side: figure.side, size, pose, cells: size.cells(pose), stance, pile, reach }
+        Self { id, side: figure.side, size, pose, cells: size.cells(pose), stance, pile, reach, is_alert, is_paralysed }
     }
 
     /// The same figure somewhere else.
@@ -94,7 +98,7 @@ impl Piece {
     }
 
     pub fn sector(&self, cell: Cell) -> Sector {
-        sector(self.size, self.pose, cell)
+        if self.is_alert { Sector::Front } else { sector(self.size, self.pose, cell) }
     }
 
     pub fn nearest_cell(&self, to: Cell) -> Cell {
@@ -135,6 +139,10 @@ impl<'w> Scene<'w> {
         self.pieces.iter().filter(move |piece| piece.side == side && piece.id != id && piece.stance != Stance::Out)
     }
 
+    pub fn gates(&self) -> &'w [[Cell; 2]] {
+        self.world.of::<Gates>(Id::TABLE).map_or(&[], |gates| &gates.0)
+    }
+
     pub fn is_walled(&self, from: Cell, to: Cell) -> bool {
         self.map.barrier(from, to, self.open_doors).is_some()
     }
@@ -153,8 +161,12 @@ impl<'w> Scene<'w> {
 
     /// The hexes that it threatens. `mover` is left out of the cover.
     pub fn threatened_cells<'a>(&'a self, by: &'a Piece, mover: Id) -> impl Iterator<Item = Cell> + 'a {
+        let all_round = by.is_alert.then(|| {
+            Grid::Hex.within(by.pose.at, 5).filter(|&cell| by.reach.distances().contains(&gap(&by.cells, &[cell])))
+        });
         reach_cells(by.size, by.reach, by.pose)
-            .filter(move |&cell| by.is_standing() && self.is_open_to(by, cell, mover))
+            .chain(all_round.into_iter().flatten())
+            .filter(move |&cell| by.is_standing() && !by.is_paralysed && self.is_open_to(by, cell, mover))
     }
 
     /// Threat is one-way: whether `by` could strike `target` where they are.
@@ -164,7 +176,7 @@ impl<'w> Scene<'w> {
                 && by.sector(cell) == Sector::Front
                 && self.is_open_to(by, cell, target.id)
         };
-        by.is_standing() && !target.is_flying() && target.cells.iter().any(is_threatened)
+        by.is_standing() && !by.is_paralysed && !target.is_flying() && target.cells.iter().any(is_threatened)
     }
 
     /// The foes that threaten it, and those that it must keep at bay with Reach.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bevy_ecs::prelude::*;
 
 use super::{
-    content::{Armor, Class, Content, Effect, Item, Reach, Score, Shield, Weapon},
+    content::{Armor, Class, Content, Effect, Item, Reach, Score, Shield, Socket, Weapon},
     state::*,
 };
 use crate::{
@@ -15,6 +15,17 @@ use crate::{
 
 pub static UNARMED: LazyLock<Name> = LazyLock::new(|| Name::new("Unarmed"));
 
+/// What a pattern makes of each of a figure's effects that it matches.
+macro_rules! effects {
+    ($figure:expr, $pattern:pat $(if $guard:expr)? => $value:expr) => {
+        $figure.effects().filter_map(|(_, effect)| match effect {
+            $pattern $(if $guard)? => Some($value),
+            _ => None,
+        })
+    };
+}
+pub(super) use effects;
+
 /// A figure with its stat block and the content that explains it.
 #[derive(Clone, Copy)]
 pub struct Combatant<'w> {
@@ -22,13 +33,14 @@ pub struct Combatant<'w> {
     pub stats: &'w Stats,
     pub kit: &'w Kit,
     pub content: &'w Content,
+    pub world: &'w World,
     entity: EntityRef<'w>,
 }
 
 pub fn combatant(world: &World, id: Id) -> Result<Combatant<'_>, Refusal> {
     let read = |entity| {
         let entity: EntityRef = entity;
-        Some(Combatant { id, stats: entity.get()?, kit: entity.get()?, content: world.resource(), entity })
+        Some(Combatant { id, stats: entity.get()?, kit: entity.get()?, content: world.resource(), world, entity })
     };
     world.piece(id).and_then(read).map_or_else(|| refuse("That figure is gone."), Ok)
 }
@@ -36,7 +48,7 @@ pub fn combatant(world: &World, id: Id) -> Result<Combatant<'_>, Refusal> {
 pub fn combatants(world: &World) -> impl Iterator<Item = Combatant<'_>> {
     let content = world.resource();
     world.pieces().filter_map(move |(id, entity)| {
-        Some(Combatant { id, stats: entity.get()?, kit: entity.get()?, content, entity })
+        Some(Combatant { id, stats: entity.get()?, kit: entity.get()?, content, world, entity })
     })
 }
 
@@ -77,11 +89,90 @@ impl<'w> Combatant<'w> {
         !self.is::<Out>()
     }
 
-    /// Each effect of its abilities, with the ability's name.
+    /// Asleep, paralysed or without orders, or simply out of the fight.
+    pub fn is_helpless(&self) -> bool {
+        !self.is_conscious()
+            || self.has_charm(Effect::Asleep)
+            || self.has_charm(Effect::Paralysed)
+            || super::disciplines::minions::is_inert(self)
+    }
+
+    /// Quicker than `has_effect`, for what only a spell gives.
+    pub fn has_charm(&self, wanted: Effect) -> bool {
+        self.stats.charms.iter().any(|(_, effect)| *effect == wanted)
+    }
+
+    pub fn is_zombie(&self) -> bool {
+        self.get::<Minion>().is_some_and(|minion| minion.bond == Bond::Undeath)
+    }
+
+    pub fn declared(&self) -> Declared {
+        self.get().copied().unwrap_or_default()
+    }
+
+    fn has_focus(&self) -> bool {
+        self.held().any(|item| matches!(item, Item::Weapon(weapon) if weapon.focus))
+    }
+
+    /// Each effect of its abilities and charms, with the name of its cause.
     pub fn effects(&self) -> impl Iterator<Item = (&'static str, Effect)> + 'w {
+        let figure = *self;
+        let abilities = self.stats.abilities.iter().filter_map(move |&name| figure.content.abilities.get(name));
+        let in_force = abilities.filter(move |ability| !ability.with_focus || figure.has_focus());
+        let learnt = in_force.flat_map(|ability| ability.effects.iter().map(|&effect| (ability.name.as_str(), effect)));
+        learnt.chain(self.stats.charms.iter().map(|&(name, effect)| (name.as_str(), effect)))
+    }
+
+    /// Its magic items, and how many it can bear.
+    pub fn magic_load(&self) -> (i32, i32) {
+        let all = self.kit.held.iter().chain(&self.kit.pack).map(|item| item.stones).chain([self.stats.armor_stones]);
+        (all.filter(|stones| !stones.is_empty()).count() as i32, self.attribute(Score::Knowledge) + 1)
+    }
+
+    /// What those of an item's runestones that are working do.
+    pub fn runes(&self, stones: Stones, socket: Socket) -> impl Iterator<Item = (Name, Effect)> + 'w {
+        let is_dead =
+            stones.is_empty() || self.stats.is_morphed || matches!(self.magic_load(), (load, most) if load > most);
+        let working =
+            if is_dead { 0 } else { 1 + effects!(self, Effect::Runestones(more) => usize::from(more)).sum::<usize>() };
         let content = self.content;
-        let abilities = self.stats.abilities.iter().filter_map(move |&name| content.abilities.get(name));
-        abilities.flat_map(|ability| ability.effects.iter().map(|&effect| (ability.name.as_str(), effect)))
+        stones.names().take(working).filter_map(move |name| content.runestones.get(name)).flat_map(move |stone| {
+            stone.effects.iter().filter(move |(place, _)| *place == socket).map(|&(_, effect)| (stone.name, effect))
+        })
+    }
+
+    /// Its effects, with those of the runestones in a weapon.
+    pub fn effects_with(&self, weapon: &Weapon) -> impl Iterator<Item = (&'static str, Effect)> + 'w {
+        let item = weapon.hand.and_then(|hand| self.kit.held.get(usize::from(hand)));
+        let runes = self.runes(item.map(|item| item.stones).unwrap_or_default(), Socket::InWeapon);
+        self.effects().chain(runes.map(|(name, effect)| (name.as_str(), effect)))
+    }
+
+    /// Only charms raise an attribute or a skill.
+    fn boost(&self, sum: &mut Sum, score: Score) {
+        for &(name, effect) in &self.stats.charms {
+            if let Effect::Boost(raised, by) = effect
+                && raised == score
+            {
+                sum.add(by, name.as_str(), "Spells");
+            }
+        }
+    }
+
+    /// Might, Dexterity or Knowledge as it now is.
+    pub fn attribute(&self, score: Score) -> i32 {
+        let mut boosts = Sum::default();
+        self.boost(&mut boosts, score);
+        boosts.total()
+            + i32::from(match score {
+                Score::Might => self.stats.mt,
+                Score::Dexterity => self.stats.dx,
+                _ => self.stats.kn,
+            })
+    }
+
+    pub fn might(&self) -> i32 {
+        self.attribute(Score::Might)
     }
 
     pub fn has_effect(&self, wanted: Effect) -> bool {
@@ -119,22 +210,33 @@ impl<'w> Combatant<'w> {
     }
 
     pub fn shield(&self) -> Option<&'w Shield> {
-        self.kit.held.iter().find_map(|item| self.content.shield(item.name))
+        self.in_hand().iter().find_map(|item| self.content.shield(item.name))
+    }
+
+    /// In a guise, nothing is.
+    pub fn in_hand(&self) -> &'w [Carried] {
+        if self.stats.is_morphed { &[] } else { &self.kit.held }
+    }
+
+    pub fn is_hooked(&self, item: Name) -> bool {
+        self.get::<Hooked>().is_some_and(|hooked| hooked.item == item)
     }
 
     /// What it holds, then its natural weapons, or failing those a fist if one is free.
     pub fn weapons(&self) -> impl Iterator<Item = Weapon> + 'w {
         let (content, is_alone) = (self.content, self.kit.held.len() == 1);
-        let names = self.kit.held.iter().map(|item| item.name).chain(self.stats.natural.iter().copied());
-        let grip = move |weapon: &Weapon| Weapon {
-            damage: weapon.in_both_hands.filter(|_| is_alone).unwrap_or(weapon.damage),
-            ..*weapon
+        let grip = move |(hand, item): (u8, &Carried)| {
+            let weapon = content.weapon(item.name)?;
+            let both = weapon.in_both_hands.filter(|_| is_alone);
+            let (damage, two_handed) = both.map_or((weapon.damage, weapon.two_handed), |damage| (damage, true));
+            Some(Weapon { damage, two_handed, hand: Some(hand), ..*weapon })
         };
         let fist = (self.stats.natural.is_empty() && self.kit.held.len() < 2).then(|| Weapon {
             in_pile: Some(0),
-            ..Weapon::plain(*UNARMED, Dice::one(4, (i32::from(self.stats.mt) + 1) / 2 - 3), Class::Plain)
+            ..Weapon::plain(*UNARMED, Dice::one(4, (self.might() + 1) / 2 - 3), Class::Plain)
         });
-        names.filter_map(move |name| content.weapon(name)).map(grip).chain(fist)
+        let natural = self.stats.natural.iter().filter_map(move |&name| content.weapon(name)).copied();
+        (0..).zip(self.in_hand()).filter_map(grip).chain(natural).chain(fist)
     }
 
     pub fn can_wield(&self, weapon: &Weapon) -> Result<(), Refusal> {
@@ -142,6 +244,8 @@ impl<'w> Combatant<'w> {
             refuse("That weapon needs both hands.")
         } else if weapon.special && !self.has_effect(Effect::Proficient(weapon.name)) {
             refuse("That weapon needs its Special Weapon Proficiency.")
+        } else if self.is_hooked(weapon.name) {
+            refuse("A foe has that weapon hooked.")
         } else {
             Ok(())
         }
@@ -152,9 +256,11 @@ impl<'w> Combatant<'w> {
         self.weapons().find(|weapon| weapon.strikes() && weapon.name != *UNARMED && self.can_wield(weapon).is_ok())
     }
 
+    /// How far it threatens. One who is set for a charge lets foes come close.
     pub fn reach(&self) -> Reach {
+        let lets_pass = |weapon: &Weapon| weapon.reach == Reach::Two && self.declared().lets_pass;
         self.weapons()
-            .filter(|weapon| self.can_wield(weapon).is_ok())
+            .filter(|weapon| self.can_wield(weapon).is_ok() && !lets_pass(weapon))
             .map(|weapon| weapon.reach)
             .max()
             .unwrap_or_default()
@@ -168,11 +274,12 @@ impl<'w> Combatant<'w> {
 
     pub fn hp(&self) -> i32 {
         let harm = self.get::<Harm>().copied().unwrap_or_default();
-        self.full_hp().total() - i32::from(harm.wounds) - i32::from(harm.exhaustion)
+        self.full_hp().total() - i32::from(harm.wounds) - i32::from(harm.exhaustion) + i32::from(harm.lent)
     }
 
     pub fn base_ad(&self) -> Sum {
         let mut sum = Sum::of(self.stats.dx, "Dexterity", "Base AD");
+        self.boost(&mut sum, Score::Dexterity);
         if let Some(armor) = self.armor() {
             let tailoring = i32::from(self.stats.tailored && armor.ad < 0);
             sum.add(armor.ad, armor.name.as_str(), "Armor");
@@ -195,9 +302,10 @@ impl<'w> Combatant<'w> {
         if let Some(printed) = self.stats.grapple {
             return Sum::of(printed, "Its kind", "Grappling");
         }
-        let mut sum = Sum::of(self.stats.mt / 2, "Half of Might", "Grapple Score");
+        let mut sum = Sum::of(self.might() / 2, "Half of Might", "Grapple Score");
         sum.add(self.base_ad().total(), "Base AD", "Grapple Score");
         sum.add(-2, "For everyone", "Grapple Score");
+        self.bonuses(&mut sum, |effect| if let Effect::Grapple(more) = effect { Some(more) } else { None });
         sum
     }
 
@@ -206,7 +314,7 @@ impl<'w> Combatant<'w> {
     }
 
     pub fn capacity(&self) -> i32 {
-        i32::from(self.stats.mt) + 2
+        self.might() + 2
     }
 
     pub fn movement(&self) -> Sum {
@@ -218,20 +326,40 @@ impl<'w> Combatant<'w> {
             });
         }
         self.bonuses(&mut sum, |effect| if let Effect::Movement(more) = effect { Some(more) } else { None });
-        if self.is::<Hero>() {
+        if self.is::<Hero>() && !self.stats.is_morphed {
             sum.add((self.capacity() - self.load()).min(0), "Overburdened", "Carrying Capacity");
         }
-        sum
+        self.paced(sum)
     }
 
-    /// Everything but the shield.
-    pub fn protection(&self) -> Sum {
-        let mut sum = Sum::default();
-        sum.add(self.stats.hide, "Natural armor", "Armor");
-        if let Some(armor) = self.armor() {
-            sum.add(armor.armor, armor.name.as_str(), "Armor");
+    /// How far it flies, if it can.
+    pub fn flight(&self) -> Option<i32> {
+        let by_spell = self
+            .stats
+            .charms
+            .iter()
+            .filter_map(|charm| if let Effect::Flight(speed) = charm.1 { Some(speed) } else { None });
+        by_spell
+            .chain(self.stats.flight)
+            .max()
+            .map(|speed| self.paced(Sum::of(speed, "Flight", "Flying")).total().max(0))
+    }
+
+    /// In the air by a spell, which is clumsier than wings.
+    pub fn is_levitating(&self) -> bool {
+        self.is::<Flying>() && self.stats.flight.is_none()
+    }
+
+    fn paced(&self, mut sum: Sum) -> Sum {
+        sum.add(-i32::from(self.is::<Chilled>()), "Chilled", "Elemental Bending");
+        for &(name, effect) in &self.stats.charms {
+            let so_far = sum.total().clamp(0, 100);
+            match effect {
+                Effect::Slowed => sum.add(so_far / 2 - so_far, name.as_str(), "Spells"),
+                Effect::Quickened => sum.add(so_far, name.as_str(), "Spells"),
+                _ => {}
+            }
         }
-        self.bonuses(&mut sum, |effect| if let Effect::Protection(more) = effect { Some(more) } else { None });
         sum
     }
 
@@ -246,7 +374,9 @@ impl<'w> Combatant<'w> {
             Score::Athletics => self.base_roll(),
             _ => Sum::of(self.stats.kn, "Knowledge", "Skills"),
         };
+        self.boost(&mut sum, score);
         self.bonuses(&mut sum, |effect| match effect {
+            Effect::Athletics(more) if score == Score::Athletics => Some(more),
             Effect::MightChecks(more) if score == Score::Might => Some(more),
             Effect::SkillChecks(more) if score >= Score::Athletics => Some(more),
             _ => None,

@@ -4,15 +4,16 @@ use bevy_ecs::prelude::*;
 use serde::Deserialize;
 
 use super::{
-    content::{Content, Creature, Effect},
+    charms,
+    content::{Build, Content, Creature, Effect, Mind},
+    disciplines::declared,
     scene::refresh_embattlement,
     scores::combatant,
     state::*,
 };
 use crate::{
-    battle::{Figure, Id, Library, Look, Populate, Position, Ruleset, Setting, Side, Table},
+    battle::{Id, Library, Look, Populate, Ruleset, Setting, Side, Table},
     files::{Name, Place, Problem},
-    grid::Cell,
 };
 
 #[derive(Default, Deserialize)]
@@ -23,6 +24,9 @@ struct Options {
     /// The side that wins the first Initiative without a roll.
     initiative: Option<Name>,
     saga: bool,
+    dark: bool,
+    /// The optional rule, for when it is dark.
+    deep_darkness: bool,
 }
 
 pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Problem> {
@@ -42,8 +46,12 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
             .field(field)
             .blame(name.map(|name| find(name).map(|index| Side(index as u8))).transpose())
     };
-    let opening =
-        Opening { surprise: side("surprise", options.surprise)?, initiative: side("initiative", options.initiative)? };
+    let opening = Opening {
+        surprise: side("surprise", options.surprise)?,
+        initiative: side("initiative", options.initiative)?,
+        was_stalked: false,
+    };
+    let darkness = options.dark.then_some(Darkness { is_deep: options.deep_darkness });
     let mut creatures = Vec::new();
     for (index, figure) in setting.figures.iter().enumerate() {
         let place = place.field("figures").item(index);
@@ -59,6 +67,7 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
         world.insert_resource(content.clone());
         world.init_resource::<super::scene::Survey>();
         world.put(Id::TABLE, (opening, Agenda::default()));
+        darkness.into_iter().for_each(|darkness| world.put(Id::TABLE, darkness));
         for (id, creature) in (1..).map(Id).zip(&creatures) {
             embody(world, id, creature);
         }
@@ -72,8 +81,12 @@ pub fn hit_points(creature: &Creature) -> u16 {
 
 /// What can only be judged once changes are laid over the stat block.
 fn check_whole(place: Place, content: &Content, creature: &Creature) -> Result<(), Problem> {
-    let mut abilities = creature.abilities.iter().flatten().filter_map(|&name| content.abilities.get(name));
-    let is_venomous = abilities.any(|ability| ability.effects.contains(&Effect::Envenom));
+    let abilities = || creature.abilities.iter().flatten().filter_map(|&name| content.abilities.get(name));
+    let is_venomous = abilities().any(|ability| ability.effects.contains(&Effect::Envenom));
+    let has_mastery = creature.abilities.iter().flatten().any(|name| name.key() == "weapon-mastery");
+    let has = |item: &Name| {
+        creature.holds.iter().chain(&creature.carries).flatten().chain(&creature.armor).any(|it| it == item)
+    };
     let faults = [
         (creature.wounds >= Some(hit_points(creature)), "it starts with wounds for all of its hit points"),
         (
@@ -81,6 +94,14 @@ fn check_whole(place: Place, content: &Content, creature: &Creature) -> Result<(
             "to start flying it needs a flight speed, and must not be prone",
         ),
         (is_venomous && creature.poison.is_none(), "it has Venom & Poison, but no poison"),
+        (
+            has_mastery && creature.masteries.as_ref().is_none_or(Vec::is_empty),
+            "it has Weapon Mastery, but no masteries",
+        ),
+        (
+            !creature.runestones.iter().flatten().all(|(item, _)| has(item)),
+            "it has runestones in something that it lacks",
+        ),
     ];
     faults.iter().find(|fault| fault.0).map_or(Ok(()), |(_, cause)| Err(place.field("with").problem(cause)))
 }
@@ -99,10 +120,25 @@ fn check_room(setting: &Setting, creatures: &[Creature]) -> Result<(), String> {
     rival.map_or(Ok(()), |(other, ..)| Err(format!("{name} is in the same hex as {other}")))
 }
 
-pub fn embody(world: &mut World, id: Id, creature: &Creature) {
-    let names = |names: &Option<Vec<Name>>| names.clone().unwrap_or_default();
-    let carried = |list| names(list).into_iter().map(|name| Carried { name, unloaded: false });
-    let stats = Stats {
+fn names(names: &Option<Vec<Name>>) -> Vec<Name> {
+    names.clone().unwrap_or_default()
+}
+
+fn stones(creature: &Creature, item: Name) -> Stones {
+    let set = creature.runestones.as_ref().and_then(|all| all.get(&item));
+    Stones(std::array::from_fn(|nth| set?.get(nth).copied()))
+}
+
+pub fn stats(creature: &Creature) -> Stats {
+    let is_animal = creature.mind == Some(Mind::Animal);
+    Stats {
+        build: creature.build.unwrap_or(if is_animal { Build::FourLegged } else { Build::Humanoid }),
+        armor_stones: creature.armor.map(|armor| stones(creature, armor)).unwrap_or_default(),
+        sundered: 0,
+        masteries: creature.masteries.clone().unwrap_or_default(),
+        is_morphed: false,
+        is_image: false,
+        charms: Vec::new(),
         kind: crate::files::Named::name(creature),
         look: creature.look.unwrap_or_else(|| Look::bare(Name::new("bandit"))),
         mind: creature.mind.unwrap_or_default(),
@@ -123,9 +159,20 @@ pub fn embody(world: &mut World, id: Id, creature: &Creature) {
         poison: creature.poison,
         overrun: creature.overrun,
         tactics: creature.tactics,
+    }
+}
+
+pub fn embody(world: &mut World, id: Id, creature: &Creature) {
+    // Of two things of one name, the first has the runestones.
+    let mut seen = Vec::new();
+    let mut carry = |name| {
+        let stones = if seen.contains(&name) { Stones::default() } else { stones(creature, name) };
+        seen.push(name);
+        Carried { name, unloaded: false, stones }
     };
-    let kit = Kit { held: carried(&creature.holds).collect(), pack: carried(&creature.carries).collect() };
-    let harm = Harm { wounds: creature.wounds.unwrap_or(0), exhaustion: 0 };
+    let held = names(&creature.holds).into_iter().map(&mut carry).collect();
+    let kit = Kit { held, pack: names(&creature.carries).into_iter().map(carry).collect() };
+    let (stats, harm) = (stats(creature), Harm { wounds: creature.wounds.unwrap_or(0), ..Harm::default() });
     world.put(id, (stats, kit, harm, creature.size.unwrap_or_default(), Grudges::default(), Doings::default()));
     fn mark(world: &mut World, id: Id, is_wanted: Option<bool>, component: impl Bundle) {
         if is_wanted == Some(true) {
@@ -137,26 +184,7 @@ pub fn embody(world: &mut World, id: Id, creature: &Creature) {
     mark(world, id, creature.prone, Prone);
     mark(world, id, creature.flying, Flying);
     mark(world, id, creature.karma.map(|karma| karma > 0), Karma(creature.karma.unwrap_or(0)));
-    let reach = combatant(world, id).map(|figure| figure.reach()).unwrap_or_default();
-    world.put(id, reach);
-}
-
-/// A new creature threatens at once, but first moves and acts next turn.
-pub fn summon(world: &mut World, caster: Id, kind: Name, at: Cell) -> Id {
-    let creature = world.resource::<Content>().creatures.get(kind).cloned().unwrap_or_default();
-    let is_taken = |name: &Name| world.all::<Figure>().any(|(_, figure)| figure.name == *name);
-    let name = std::iter::once(kind)
-        .chain((2..).map(|nth| Name::new(&format!("{kind} {nth}"))))
-        .find(|name| !is_taken(name))
-        .unwrap_or(kind);
-    let id =
-        world.create((Figure { name, side: world.side(caster) }, Position(at), world.pose(caster).facing, Summoned));
-    embody(world, id, &Creature { hero: None, ..creature });
-    world.put(id, Doings { moved: Some(0), shifted: true, slot_open: true, acted: true, ..Doings::default() });
-    if let Some(pose) =
-        super::reposition::best_pose(&super::scene::Scene::of(world), id).filter(|_| !world.size(id).is_large())
-    {
-        world.put(id, pose.facing);
-    }
-    id
+    let declared = combatant(world, id).map(|figure| declared::usual(&figure)).unwrap_or_default();
+    mark(world, id, Some(declared != Declared::default()), declared);
+    charms::refresh(world, id);
 }

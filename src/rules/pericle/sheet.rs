@@ -3,10 +3,10 @@
 use bevy_ecs::prelude::*;
 
 use super::{
-    content::{Class, Item, Reach, Score, Spell, Weapon},
+    content::{Ability, Class, Item, Potion, Reach, Score, Spell, Weapon},
     crits, portrait,
     scores::Combatant,
-    state::{Harm, Hero, Karma, Saga},
+    state::{Harm, Hero, Karma, Saga, Stones},
 };
 use crate::{
     battle::{Field, Section, Sum},
@@ -14,6 +14,9 @@ use crate::{
 };
 
 pub fn describe_weapon(weapon: &Weapon) -> String {
+    if !weapon.strikes() && !weapon.class.shoots() {
+        return "No weapon, but Staff & Wand Affinities work while it is in hand.".into();
+    }
     let crit = crits::effect_names(weapon);
     let traits = [
         (weapon.is(Class::Sword), "+1 to hit"),
@@ -35,8 +38,58 @@ pub fn describe_spell(spell: &Spell) -> String {
     format!("{} Costs {}.", spell.summary, cost(spell))
 }
 
+pub fn describe_potion(potion: &Potion) -> String {
+    match potion.boosts {
+        0 => format!("Heals {}{}.", potion.heals, if potion.fortune { ", with Fortune" } else { "" }),
+        more => format!("{more:+} Might, Dexterity or Knowledge for the day."),
+    }
+}
+
 fn cost(spell: &Spell) -> String {
-    if spell.upkeep > 0 { format!("{}E + {}E a turn", spell.cost, spell.upkeep) } else { format!("{}E", spell.cost) }
+    let (cost, upkeep) = match spell.spends {
+        Some((least, most)) => {
+            (format!("{} to {}E", spell.cost.saturating_add(least), spell.cost.saturating_add(most)), "as much".into())
+        }
+        None => (format!("{}E", spell.cost), format!("{}E", spell.upkeep)),
+    };
+    let when = if spell.slow_upkeep { "every second turn" } else { "a turn" };
+    let upkeep = if spell.upkeep > 0 { format!(" + {upkeep} {when}") } else { String::new() };
+    let life = if spell.life > 0 { format!(" + {} HP", spell.life) } else { String::new() };
+    format!(
+        "{cost}{upkeep}{life}{}",
+        spell.lasts.map_or_else(String::new, |turns| format!(", for {turns} turns").replace("1 turns", "a turn"))
+    )
+}
+
+fn price(kn: u8, xp: u8) -> Option<String> {
+    (xp > 0).then(|| format!("Learnt at Knowledge {kn}, for {xp} XP."))
+}
+
+fn ability(ability: &Ability) -> Field {
+    let needs = ability.needs.iter().map(|need| format!("Needs {need}."));
+    let focus = ability.with_focus.then(|| "It works with a wand or a mage's staff in hand.".into());
+    Field::new(
+        ability.name,
+        "",
+        [ability.summary.clone()].into_iter().chain(focus).chain(price(ability.kn, ability.xp)).chain(needs),
+    )
+}
+
+fn runestones(figure: &Combatant) -> Vec<Field> {
+    let items = figure.kit.held.iter().chain(&figure.kit.pack).map(|item| (item.name, item.stones));
+    let set = |(item, stones): (crate::files::Name, Stones)| {
+        stones
+            .names()
+            .filter_map(|name| figure.content.runestones.get(name))
+            .map(move |it| field(it.name, item, &it.summary))
+    };
+    let (load, most) = figure.magic_load();
+    let capacity = (load > 0)
+        .then(|| field("Magic items", format!("{load} of {most}"), "With more than Knowledge + 1, none works."));
+    capacity
+        .into_iter()
+        .chain(items.chain(figure.stats.armor.map(|name| (name, figure.stats.armor_stones))).flat_map(set))
+        .collect()
 }
 
 fn field(label: impl ToString, value: impl ToString, why: impl Into<String>) -> Field {
@@ -51,7 +104,7 @@ fn item(place: &str, item: &Item) -> Field {
     let about = match item {
         Item::Weapon(weapon) => describe_weapon(weapon),
         Item::Shield(shield) => format!("{} armor against the front, {:+} AD.", shield.armor, shield.ad),
-        Item::Potion(potion) => format!("Heals {}.", potion.heals),
+        Item::Potion(potion) => describe_potion(potion),
         Item::Scroll(scroll) => format!("Casts {} once.", scroll.spell),
     };
     field(item.name(), place, about)
@@ -62,6 +115,7 @@ fn numbers(figure: &Combatant) -> Vec<Field> {
     let mut hp = figure.full_hp();
     hp.add(-i32::from(harm.wounds), "Wounds", "Hit Points");
     hp.add(-i32::from(harm.exhaustion), "Exhaustion", "Cast a Spell");
+    hp.add(harm.lent, "Lent by a spell", "Spells");
     let stats = figure.stats;
     let mut fields = vec![
         summed("HP", &hp),
@@ -71,9 +125,9 @@ fn numbers(figure: &Combatant) -> Vec<Field> {
         summed("Movement", &figure.movement()),
         summed("Armor", &figure.protection()),
         summed("Grapple", &figure.grapple()),
-        field("Might", stats.mt, "Sets hit points, and which weapons can be wielded."),
-        field("Dexterity", stats.dx, "Sets Base AD: who acts first, and who hits."),
-        field("Knowledge", stats.kn, "Sets which Disciplines and spells can be learnt."),
+        field("Might", figure.might(), "Sets hit points, and which weapons can be wielded."),
+        field("Dexterity", figure.attribute(Score::Dexterity), "Sets Base AD: who acts first, and who hits."),
+        field("Knowledge", figure.attribute(Score::Knowledge), "Sets which Disciplines and spells can be learnt."),
         summed("Athletics", &figure.score(Score::Athletics)),
     ];
     fields.extend(
@@ -83,7 +137,7 @@ fn numbers(figure: &Combatant) -> Vec<Field> {
             .filter(|&&skill| skill != Score::Athletics)
             .map(|&skill| summed(format!("{skill:?}"), &figure.score(skill))),
     );
-    fields.extend(stats.flight.map(|speed| field("Flight", speed, "Hexes in the air.")));
+    fields.extend(figure.flight().map(|speed| field("Flight", speed, "Hexes in the air.")));
     if figure.is::<Hero>() {
         fields.push(field(
             "Load",
@@ -117,16 +171,10 @@ pub fn of(world: &World, figure: &Combatant) -> Vec<Section> {
         .chain(natural)
         .chain(worn)
         .chain(figure.packed().map(|packed| item("carried", packed)));
-    let abilities = stats
-        .abilities
-        .iter()
-        .filter_map(|&name| content.abilities.get(name))
-        .map(|ability| field(ability.name, "", &ability.summary));
-    let spells = stats
-        .spells
-        .iter()
-        .filter_map(|&name| content.spells.get(name))
-        .map(|spell| field(spell.name, cost(spell), &spell.summary));
+    let abilities = stats.abilities.iter().filter_map(|&name| content.abilities.get(name)).map(ability);
+    let spells = stats.spells.iter().filter_map(|&name| content.spells.get(name)).map(|spell| {
+        Field::new(spell.name, cost(spell), [spell.summary.clone()].into_iter().chain(price(spell.kn, spell.xp)))
+    });
     let about = content
         .creatures
         .get(stats.kind)
@@ -144,6 +192,7 @@ pub fn of(world: &World, figure: &Combatant) -> Vec<Section> {
             portrait::badges(world, figure).into_iter().map(|badge| field(badge.name, "", badge.about)).collect(),
         ),
         ("Gear", gear.collect()),
+        ("Runestones", runestones(figure)),
         ("Abilities", abilities.collect()),
         ("Spells", spells.collect()),
         ("Tactics", tactics.into_iter().collect::<Vec<_>>()),

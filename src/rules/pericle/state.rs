@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::content::{Mind, Poison, Score};
+use super::content::{Build, Class, Effect, Hazard, MOST_STONES, Mind, Poison, Score};
 use crate::{
     battle::{Dice, Id, Look, Side, state},
     files::Name,
+    grid::{Cell, Size},
 };
 
 pub const HEROES: Side = Side(0);
@@ -23,6 +24,7 @@ state! {
         pub kind: Name,
         pub look: Look,
         pub mind: Mind,
+        pub build: Build,
         pub mt: i8,
         pub dx: i8,
         pub kn: i8,
@@ -33,20 +35,34 @@ state! {
         pub hide: u8,
         pub armor: Option<Name>,
         pub tailored: bool,
+        pub armor_stones: Stones,
+        /// What Sunder has taken off its hide and armor.
+        pub sundered: u8,
         pub natural: Vec<Name>,
         pub abilities: Vec<Name>,
+        pub masteries: Vec<Class>,
         pub spells: Vec<Name>,
         pub skills: BTreeMap<Score, i8>,
         pub poison: Option<Poison>,
         pub overrun: Option<Dice>,
         pub tactics: Option<Name>,
+        /// It is in a guise, and its gear is no part of it.
+        pub is_morphed: bool,
+        pub is_image: bool,
+        /// What spells, a rage and its armor's runestones do to it, each with its cause.
+        pub charms: Vec<(Name, Effect)>,
     },
     "kit" => #[derive(Default)] Kit {
         /// At most two. A two-handed weapon works only when it is the one thing held.
         pub held: SmallVec<[Carried; 2]>,
         pub pack: Vec<Carried>,
     },
-    "harm" => #[derive(Copy, Default)] Harm { pub wounds: u16, pub exhaustion: u16 },
+    "harm" => #[derive(Copy, Default)] Harm {
+        pub wounds: u16,
+        pub exhaustion: u16,
+        /// Hit points lent by a spell, which are lost first.
+        pub lent: u16,
+    },
     "hero" => Hero @;,
     "saga" => /** Saga Mode: this hero cannot die. */ Saga @;,
     "summoned" => Summoned @;,
@@ -79,6 +95,39 @@ state! {
         pub acted: bool,
         /// Below 0 it has been ruled to act early, and above 0 late.
         pub precedence: i16,
+        /// Above 0 it has won the roll among those who act first, and below 0 lost it.
+        pub race: i8,
+        pub began_embattled: bool,
+        pub attacks: u8,
+        pub used_off_hand: bool,
+        /// It has sprung up, for a hex of its Movement.
+        pub sprang: bool,
+        pub tumbled: bool,
+        pub stumbled: bool,
+        /// A trap has ended its moving for the turn.
+        pub trapped: bool,
+        pub taunted: bool,
+        pub quick_drew: bool,
+        pub cast_moving: bool,
+        pub reworked: bool,
+        pub recast: bool,
+        /// It was summoned this turn, and may only attack.
+        pub is_new: bool,
+        /// A wilful servant has been mastered for the turn.
+        pub is_bidden: bool,
+    },
+    "declared" => /** How a figure uses its Disciplines, until it says otherwise. */ #[derive(Copy, Default)] Declared {
+        /// How many of its Weapon Masteries go to damage, and not to hitting.
+        pub mastery_damage: u8,
+        pub element: Option<Element>,
+        pub spell_strike: Option<Name>,
+        pub delved: Option<Name>,
+        pub overcharges: bool,
+        pub aims: bool,
+        pub parries: bool,
+        pub attacks_once: bool,
+        pub whirls: bool,
+        pub lets_pass: bool,
     },
     "delayed" => /** Until that figure has acted, or else until last. */ Delayed(pub Option<Id>),
 
@@ -96,18 +145,46 @@ state! {
     "pinned" => #[derive(Copy)] Pinned { pub by: Id, pub since: u32 },
     "bleeding" => #[derive(Copy)] Bleeding { pub by: Id, pub ticks: u8 },
     "poisoned" => #[derive(Copy)] Poisoned { pub poison: Poison, pub by: Id, pub ad: i8 },
+    "chilled" => #[derive(Copy)] Chilled { pub by: Id, pub since: u32 },
+    "hooked" => #[derive(Copy)] Hooked { pub item: Name, pub by: Id, pub since: u32 },
+    "terrified" => /** Its next Action is to Defend. */ Terrified @;,
+    "paralysed" => Paralysed @;,
+    "alert" => /** It has no side or rear. */ Alert @;,
+    "readied" => /** The foes that it threatened as the turn began. */ Readied(pub Vec<Id>),
+    "entangled" => /** By the tentacles of this field. */ #[derive(Copy)] Entangled(pub Id),
+    "berserk" => #[derive(Copy)] Berserk { pub since: u32 },
+    "taunted" => #[derive(Copy)] Taunted { pub by: Id, pub is_goaded: bool },
+    "minion" => /** It does only what it is told. */ #[derive(Copy)] Minion { pub master: Id, pub bond: Bond, pub quarry: Option<Id> },
+    "controlled" => /** The side that it goes back to. */ Controlled(pub Side),
+    "true_form" => TrueForm { pub stats: Stats, pub size: Size },
+    "chanting" => /** A spell of several Actions, so far. */ #[derive(Copy)] Chanting { pub spell: Name, pub on: Id, pub round: u32, pub done: u8 },
+    "last_spell" => /** The latest that it could cast again for nothing. */ #[derive(Copy)] LastSpell { pub spell: Name, pub round: u32 },
+    "had_today" => /** The once-a-day spells that it has had. */ #[derive(Default)] HadToday(pub Vec<Name>),
     "flux_absorbed" => /** How much flux its armor has soaked up this fight. */ FluxAbsorbed(pub u16),
 
     "dropped" => Dropped(pub Carried),
-    "flux" => #[derive(Copy)] Flux { pub entering: u8, pub staying: u8, pub ad: i8 },
-    "ongoing" => /** A spell in effect: on a figure, or on this entity if it is a zone. */ #[derive(Copy)] Ongoing {
+    "field" => /** What a spell has left on the ground. */ Field { pub hazard: Hazard, pub cells: Vec<Cell>, pub element: Option<Element> },
+    "gates" => /** On the table: the ends of each Gateway. */ #[derive(Default)] Gates(pub Vec<[Cell; 2]>),
+    "ongoing" => /** A spell in effect: on a figure, or on this entity if it is a field. */ #[derive(Copy)] Ongoing {
         pub spell: Name,
         pub caster: Id,
         pub on: Id,
         pub since: u32,
+        pub lasts: Option<u8>,
+        /// The Exhaustion that the caster chose to put into it.
+        pub power: u8,
+        pub chosen: Option<Effect>,
+        /// The hit points that it lent.
+        pub lent: u16,
     },
 
-    "opening" => /** How the encounter begins. */ #[derive(Copy)] Opening { pub surprise: Option<Side>, pub initiative: Option<Side> },
+    "opening" => /** How the encounter begins. */ #[derive(Copy)] Opening {
+        pub surprise: Option<Side>,
+        pub initiative: Option<Side>,
+        /// The first turn was a Stalker's, so its Initiative holds for the second.
+        pub was_stalked: bool,
+    },
+    "darkness" => /** On the table. Under the optional rule it `is_deep`. */ #[derive(Copy)] Darkness { pub is_deep: bool },
     "initiative" => #[derive(Copy)] Initiative { pub winner: Side, pub moves_first: Side },
     "agenda" => /** How far this turn has got. */ #[derive(Copy, Default)] Agenda {
         pub initiative_rolled: bool,
@@ -124,6 +201,37 @@ pub struct Carried {
     pub name: Name,
     /// A crossbow that has been shot.
     pub unloaded: bool,
+    #[serde(default, skip_serializing_if = "Stones::is_empty")]
+    pub stones: Stones,
+}
+
+/// The runestones in an item. Those that work come first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stones(pub [Option<Name>; MOST_STONES]);
+
+impl Stones {
+    pub fn is_empty(&self) -> bool {
+        self.0[0].is_none()
+    }
+
+    pub fn names(self) -> impl Iterator<Item = Name> {
+        self.0.into_iter().flatten()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Element {
+    Fire,
+    Ice,
+    Air,
+}
+
+/// Why a minion serves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Bond {
+    Friendship,
+    Undeath,
+    Pact,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,11 +3,12 @@
 use smallvec::SmallVec;
 
 use super::{
-    content::Mind,
+    content::{Hazard, Mind},
     facing::gap,
+    magic::fields,
     scene::{Piece, Scene},
     scores::combatant,
-    state::{Flux, Ongoing},
+    state::{Field, Ongoing},
 };
 use crate::{
     battle::{Id, Refusal, Stance, Table},
@@ -29,6 +30,8 @@ pub enum Gait {
     Land,
     /// One step in any direction, whoever is threatening.
     Withdraw,
+    /// A Pivot that two foes cannot prevent.
+    Tumble,
     /// Up, here or in an empty hex beside.
     Stand,
     /// Out of a pile, to an empty hex beside it.
@@ -47,7 +50,9 @@ pub struct Mark {
     prone: bool,
     pub pile: bool,
     pub threatened: bool,
-    pub flux: bool,
+    flux: bool,
+    /// Anything harmful that the mover knows to be there.
+    pub hazard: bool,
 }
 
 type Objection = &'static str;
@@ -63,6 +68,8 @@ pub struct Stride<'s> {
     /// The foes that it must stay beside.
     tethers: SmallVec<[&'s Piece; 2]>,
     mind: Mind,
+    /// Those that it would go through.
+    gates: &'s [[Cell; 2]],
     marks: Vec<Mark>,
 }
 
@@ -70,19 +77,30 @@ impl<'s> Stride<'s> {
     pub fn new(scene: &'s Scene<'s>, id: Id, gait: Gait) -> Result<Self, Refusal> {
         let (mover, figure) = (scene.piece(id)?, combatant(scene.world, id)?);
         let is_pivot = gait == Gait::Walk && scene.is_embattled(mover);
-        let is_tether =
-            |foe: &&Piece| (is_pivot || gait == Gait::Wheel) && mover.gap(foe) == 1 && scene.threatens(foe, mover);
-        let tethers: SmallVec<_> = scene.foes(mover).filter(is_tether).collect();
+        let is_tether = |foe: &&Piece| {
+            (is_pivot || matches!(gait, Gait::Wheel | Gait::Tumble))
+                && mover.gap(foe) == 1
+                && scene.threatens(foe, mover)
+        };
+        let mut tethers: SmallVec<_> = scene.foes(mover).filter(is_tether).collect();
+        if gait == Gait::Tumble && !scene.is_embattled(mover) {
+            tethers.extend(scene.foes(mover).filter(|foe| foe.is_standing() && mover.gap(foe) == 1));
+        }
         let (budget, limit) = match gait {
             Gait::Walk if tethers.len() > 1 => (0, "Two foes have it Embattled, so it cannot even Pivot."),
             Gait::Walk if is_pivot => (1, "It is Embattled, so it may only Pivot one hex."),
             Gait::Walk if mover.is_down() => (CRAWL, "A prone figure crawls at most two hexes."),
             Gait::Walk => (figure.movement().total().max(0), "That is too far."),
-            Gait::Fly | Gait::Land => (figure.stats.flight.unwrap_or(0).into(), "That is too far."),
+            Gait::Fly | Gait::Land => (figure.flight().unwrap_or(0), "That is too far."),
             _ => (1, "That is only one step."),
         };
-        let marks = mark_board(scene, mover);
-        Ok(Self { scene, mover, gait, budget, limit, is_pivot, tethers, mind: figure.stats.mind, marks })
+        let (doings, mind, (marks, has_trap)) = (figure.doings(), figure.stats.mind, mark_board(scene, mover));
+        let budget = (budget - i32::from(doings.sprang && doings.moved.is_none() && gait == Gait::Walk)).max(0);
+        let trapped = has_trap.then(|| fields::trap_limit(scene.world, id)).flatten().filter(|&most| most < budget);
+        let (budget, limit) = trapped.map_or((budget, limit), |most| (most, "The trap lets it go no further."));
+        let uses_gates = gait == Gait::Walk && mind == Mind::Clever && !mover.size.is_large();
+        let gates = if uses_gates { scene.gates() } else { &[] };
+        Ok(Self { scene, mover, gait, budget, limit, is_pivot, tethers, mind, gates, marks })
     }
 
     pub fn mark(&self, cell: Cell) -> Mark {
@@ -130,18 +148,23 @@ impl<'s> Stride<'s> {
 
     fn priced(&self, to: Pose, cost: i32, entered: Mark, ends: bool) -> Step {
         let risk = i32::from(entered.body && self.can_trip()) * BODY_RISK
-            + i32::from(entered.flux && self.mind != Mind::Mindless) * FLUX_RISK;
+            + i32::from(entered.hazard && self.mind != Mind::Mindless) * FLUX_RISK;
         Step { to, cost, risk, ends: ends && !self.is_airborne() }
+    }
+
+    pub fn is_gated(&self, from: Cell, to: Cell) -> bool {
+        self.gates.iter().any(|&gate| gate == [from, to] || gate == [to, from])
     }
 
     fn step(&self, from: Pose, to: Pose) -> Result<Step, Objection> {
         if self.mover.size.is_large() {
             return self.large_step(from, to);
         }
-        if from.at.hexes_to(to.at) != 1 {
+        let is_gated = self.is_gated(from.at, to.at);
+        if from.at.hexes_to(to.at) != 1 && !is_gated {
             return self.leap(from, to);
         }
-        let entered = self.enter(from.at, to.at)?;
+        let entered = self.enter(if is_gated { to.at } else { from.at }, to.at)?;
         Ok(self.priced(to, 1, entered, entered.threatened))
     }
 
@@ -158,7 +181,7 @@ impl<'s> Stride<'s> {
         for &cell in new.iter().filter(|cell| !old.contains(cell)) {
             for &from in old.iter().chain(&new).filter(|from| from.hexes_to(cell) == 1) {
                 let entered = self.enter(from, cell)?;
-                (all.body, all.flux) = (all.body || entered.body, all.flux || entered.flux);
+                (all.body, all.hazard) = (all.body || entered.body, all.hazard || entered.hazard);
             }
         }
         Ok(self.priced(to, 1, all, new.iter().any(|&cell| self.mark(cell).threatened)))
@@ -199,7 +222,9 @@ impl<'s> Stride<'s> {
             Gait::Land if cells.iter().any(is_taken) => Err("There is no room to land there."),
             Gait::Stand if cells.iter().any(is_taken) => Err("There is no room to stand there."),
             Gait::Fly if cells.iter().any(|&cell| self.mark(cell).flyer) => Err("Another flyer is there."),
-            Gait::Withdraw | Gait::Escape if pose.at == self.mover.pose.at && cells == self.mover.cells => {
+            Gait::Withdraw | Gait::Escape | Gait::Tumble
+                if pose.at == self.mover.pose.at && cells == self.mover.cells =>
+            {
                 Err("That takes a step to another hex.")
             }
             _ if self.tethers.iter().any(|foe| gap(&cells, &foe.cells) != 1) => {
@@ -257,6 +282,9 @@ impl<'s> Stride<'s> {
                     Err(_) => {}
                 }
             }
+            for &at in self.gates.iter().flatten().filter(|&&end| self.is_gated(from.at, end)) {
+                steps.extend(self.step(from, Pose { at, ..from }));
+            }
             if self.mover.size.is_large() {
                 steps.extend(self.mover.size.turns(from).filter_map(|to| self.step(from, to).ok()));
             }
@@ -283,7 +311,8 @@ impl<'s> Stride<'s> {
     }
 }
 
-fn mark_board(scene: &Scene, mover: &Piece) -> Vec<Mark> {
+/// Also whether there is a trap anywhere.
+fn mark_board(scene: &Scene, mover: &Piece) -> (Vec<Mark>, bool) {
     let mut marks = vec![Mark::default(); scene.map.len()];
     let mut mark = |cell: Cell, set: &dyn Fn(&mut Mark)| scene.map.index(cell).map(|index| set(&mut marks[index]));
     for piece in scene.pieces.iter().filter(|piece| piece.id != mover.id) {
@@ -302,12 +331,19 @@ fn mark_board(scene: &Scene, mover: &Piece) -> Vec<Mark> {
             }
         }
     }
-    for (id, _) in scene
-        .world
-        .all::<Flux>()
-        .filter(|&(id, _)| scene.world.of::<Ongoing>(id).is_none_or(|spell| spell.caster != mover.id))
-    {
-        mark(scene.world.pose(id).at, &|mark| mark.flux = true);
+    let (world, mut has_trap) = (scene.world, false);
+    for (id, field) in world.all::<Field>() {
+        let caster = world.of::<Ongoing>(id).map_or(Id::TABLE, |ongoing| ongoing.caster);
+        has_trap |= field.hazard == Hazard::Trap;
+        // Grease and traps are invisible to the other side.
+        let is_known =
+            !matches!(field.hazard, Hazard::Grease { .. } | Hazard::Trap) || world.side(caster) == mover.side;
+        let is_flux = matches!(field.hazard, Hazard::Flux { .. });
+        if is_known && fields::touches(world, field, caster, mover.id) {
+            for &cell in &field.cells {
+                mark(cell, &|mark| (mark.flux, mark.hazard) = (mark.flux || is_flux, true));
+            }
+        }
     }
-    marks
+    (marks, has_trap)
 }

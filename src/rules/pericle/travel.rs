@@ -4,11 +4,12 @@ use bevy_ecs::prelude::*;
 
 use super::{
     checks::Check,
-    content::Score,
-    flux, grapple, health,
+    content::{Effect, Hazard, Score},
+    grapple, health,
+    magic::{fields, lasting},
     scene::Scene,
     scores::note,
-    state::{Flying, Prone},
+    state::{Field, Flying, Prone, Readied},
     stride::{Gait, Stride},
 };
 use crate::{
@@ -47,7 +48,9 @@ impl Journey {
         let mut from = mover.pose;
         let mut legs = Vec::with_capacity(steps.len());
         for step in &steps {
-            let hurdles = Stride::hurdles(from.at, step.to.at).filter(|_| !mover.size.is_large()).unwrap_or_default();
+            let hurdles = Stride::hurdles(from.at, step.to.at)
+                .filter(|_| !mover.size.is_large() && !stride.is_gated(from.at, step.to.at))
+                .unwrap_or_default();
             let old = mover.size.cells(from);
             let is_cluttered =
                 mover.size.cells(step.to).iter().any(|cell| !old.contains(cell) && stride.is_cluttered(*cell));
@@ -86,15 +89,18 @@ impl Journey {
             .map(|foe| world.name(foe.id))
             .collect();
         let any = |test: &dyn Fn(&Leg) -> bool| self.legs.iter().any(test);
-        let is_burning = |leg: &Leg| {
-            !matches!(self.gait, Gait::Fly | Gait::Land)
-                && flux::at(world, self.id, &there.size.cells(leg.to)).is_some()
+        let crosses = |test: fn(Hazard) -> bool| {
+            let is_there = |leg: &Leg| fields::hazards(world, self.id, &there.size.cells(leg.to)).any(test);
+            !matches!(self.gait, Gait::Fly | Gait::Land) && any(&is_there)
         };
         [
             (!foes.is_empty()).then(|| format!("Stops here, Embattled by {}.", foes.join(" and "))),
             any(&|leg| leg.may_trip).then(|| "Steps over something: Athletics +2, or fall.".into()),
             any(&|leg| !leg.hurdles.is_empty()).then(|| "Jumps: Athletics, or fall short.".into()),
-            any(&is_burning).then(|| "Goes through flux, which burns.".into()),
+            crosses(|it| matches!(it, Hazard::Flux { .. })).then(|| "Goes through flux, which burns.".into()),
+            crosses(|it| matches!(it, Hazard::Grease { .. }))
+                .then(|| "Crosses grease: a check for each hex, or fall.".into()),
+            crosses(|it| it == Hazard::Trap).then(|| "A trap will stop it.".into()),
             self.joins_pile.then(|| "Joins the Grapple pile, prone.".into()),
         ]
         .into_iter()
@@ -106,14 +112,21 @@ impl Journey {
     pub fn travel(&self, world: &mut World) -> Flow {
         let id = self.id;
         let is_airborne = matches!(self.gait, Gait::Fly | Gait::Land);
+        let has_fields = world.all::<Field>().next().is_some();
+        let is_trapped = has_fields && !self.legs.is_empty() && fields::trap_limit(world, id).is_some();
+        if is_trapped && !fields::tear_loose(world, id)? {
+            return Ok(());
+        }
         if is_airborne {
             world.put(id, Flying);
         }
         let mut path = Vec::new();
         let mut arrived = true;
         for leg in &self.legs {
-            let is_burning = !is_airborne && flux::at(world, id, &world.size(id).cells(leg.to)).is_some();
-            if !leg.may_trip && leg.hurdles.is_empty() && !is_burning {
+            let is_hazardous = has_fields
+                && !is_airborne
+                && fields::hazards(world, id, &world.size(id).cells(leg.to)).next().is_some();
+            if !leg.may_trip && leg.hurdles.is_empty() && !is_hazardous {
                 path.push(leg.to);
                 continue;
             }
@@ -134,8 +147,7 @@ impl Journey {
         place(world, id, path);
         if self.gait == Gait::Land {
             world.strip::<Flying>(id);
-            flux::enter(world, id, &[]);
-            if is_on_clutter(world, id) {
+            if meet(world, id, &[])? && is_on_clutter(world, id) {
                 keep_footing(world, id)?;
             }
         }
@@ -154,6 +166,9 @@ pub fn place(world: &mut World, id: Id, path: Vec<Pose>) {
     let size = world.size(id);
     if path.iter().any(|&pose| size.cells(pose).iter().any(|cell| !size.cells(before).contains(cell))) {
         note(world, id, |doings| doings.shifted = true);
+        if world.has::<Readied>(id) {
+            lasting::end_granting(world, id, |effect| effect == Effect::Readied);
+        }
     }
     world.moved(id, path);
 }
@@ -162,11 +177,15 @@ pub fn place(world: &mut World, id: Id, path: Vec<Pose>) {
 pub fn enter(world: &mut World, id: Id, to: Pose, may_trip: bool) -> Flow<bool> {
     let old = world.size(id).cells(world.pose(id));
     place(world, id, vec![to]);
-    flux::enter(world, id, &old);
-    if world.piece(id).is_none() || world.has::<Out>(id) {
-        return Ok(false);
-    }
-    if may_trip { keep_footing(world, id) } else { Ok(true) }
+    Ok(meet(world, id, &old)? && (!may_trip || keep_footing(world, id)?))
+}
+
+/// Meets the spells that are where it has come to from `old`. False if it cannot go on.
+pub fn meet(world: &mut World, id: Id, old: &[Cell]) -> Flow<bool> {
+    Ok(world.piece(id).is_some()
+        && fields::enter(world, id, old)?
+        && world.piece(id).is_some()
+        && !world.has::<Out>(id))
 }
 
 pub fn is_on_clutter(world: &World, id: Id) -> bool {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Class;
 use crate::{
     battle::{Dice, Look},
     files::Name,
@@ -33,6 +34,14 @@ pub enum Mind {
     Animal,
     /// Walks straight in.
     Mindless,
+}
+
+/// What some spells and trips ask about a creature's body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Build {
+    Humanoid,
+    FourLegged,
+    Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +84,10 @@ creature! {
     look: Look,
     size: Size,
     mind: Mind,
+    /// Unless given, four-legged for an animal and otherwise humanoid.
+    build: Build,
+    /// It is only for spells to call on, so it is not offered to place.
+    conjured: bool,
     mt: i8,
     dx: i8,
     kn: i8,
@@ -93,6 +106,10 @@ creature! {
     carries: Vec<Name>,
     natural: Vec<Name>,
     abilities: Vec<Name>,
+    /// A class for each time that it has learnt Weapon Mastery.
+    masteries: Vec<Class>,
+    /// By the weapon or armor that they are in.
+    runestones: BTreeMap<Name, Vec<Name>>,
     spells: Vec<Name>,
     skills: BTreeMap<Score, i8>,
     poison: Poison,

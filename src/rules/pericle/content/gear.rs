@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Spell;
 use crate::{
     battle::Dice,
     files::{Name, Named},
 };
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Class {
     Sword,
     Axe,
@@ -84,8 +85,20 @@ pub struct Weapon {
     /// One attack strikes every foe in front.
     #[serde(default)]
     pub sweeps: bool,
+    /// Attacks beyond the first, as a hydra's heads make.
+    #[serde(default)]
+    pub more_attacks: u8,
+    /// A wand or a mage's staff.
+    #[serde(default)]
+    pub focus: bool,
+    /// No Weapon Mastery helps with it.
+    #[serde(default)]
+    pub unmastered: bool,
     #[serde(default)]
     pub art: Option<Name>,
+    /// Its place among what its wielder holds.
+    #[serde(skip)]
+    pub hand: Option<u8>,
 }
 
 impl Weapon {
@@ -103,7 +116,11 @@ impl Weapon {
             thrown: false,
             in_pile: None,
             sweeps: false,
+            more_attacks: 0,
+            focus: false,
+            unmastered: false,
             art: None,
+            hand: None,
         }
     }
 
@@ -111,9 +128,9 @@ impl Weapon {
         self.class == class || self.also == Some(class)
     }
 
-    /// A dart does as well as being shot.
+    /// A dart does as well as being shot, and a wand does not.
     pub fn strikes(&self) -> bool {
-        !self.class.shoots() || self.thrown
+        (!self.class.shoots() || self.thrown) && self.damage != Dice::default()
     }
 
     pub fn suits_a_pile(&self) -> bool {
@@ -146,7 +163,11 @@ pub struct Armor {
 #[serde(deny_unknown_fields)]
 pub struct Potion {
     pub name: Name,
+    #[serde(default)]
     pub heals: Dice,
+    /// Added for the day to an attribute of the drinker's choice.
+    #[serde(default)]
+    pub boosts: i8,
     /// Rolled twice, keeping the better.
     #[serde(default)]
     pub fortune: bool,
@@ -158,6 +179,14 @@ pub struct Potion {
 pub struct Scroll {
     pub name: Name,
     pub spell: Name,
+}
+
+impl Scroll {
+    /// Every spell has one, if its name leaves room.
+    pub fn of(spell: &Spell) -> Option<Self> {
+        let name = (spell.name.as_str().len() <= 50).then(|| Name::new(&format!("Scroll of {}", spell.name)))?;
+        Some(Self { name, spell: spell.name })
+    }
 }
 
 /// Anything that can be held.

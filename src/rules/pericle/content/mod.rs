@@ -1,22 +1,27 @@
 //! Gear, abilities, spells, tactics and creatures, read from RON and checked against each other.
 
+mod abilities;
 mod creature;
+mod effects;
 mod gear;
 mod orders;
-mod powers;
+mod spell;
 
 use serde::Deserialize;
 
-pub use creature::{Creature, Mind, Poison, PoisonEffect, Score};
+pub use abilities::{Ability, AbilityKind, Need, Runestone, Socket};
+pub use creature::{Build, Creature, Mind, Poison, PoisonEffect, Score};
+pub use effects::{Arms, Draw, Effect};
 pub use gear::{Armor, Class, Item, Potion, Reach, Scroll, Shield, Weapon};
 pub use orders::{Approach, Condition, Intent, Order, Priority, Tactics};
-pub use powers::{Ability, AbilityKind, Delivery, Effect, School, Spell, SpellEffect};
+pub use spell::{Area, Delivery, Hazard, Limit, Mark, Resistance, School, Spell, SpellEffect, Whom};
 
 use crate::{
     battle::Library,
     files::{Catalog, Name, Named, Place, Problem, named, shipped},
 };
 
+pub const MOST_STONES: usize = 3;
 const VERSION: u32 = 1;
 const FOLDER: &str = "assets/rules/pericle/";
 
@@ -30,6 +35,7 @@ struct ContentFile {
     armor: Vec<Armor>,
     potions: Vec<Potion>,
     scrolls: Vec<Scroll>,
+    runestones: Vec<Runestone>,
     abilities: Vec<Ability>,
     spells: Vec<Spell>,
     tactics: Vec<Tactics>,
@@ -40,13 +46,14 @@ struct ContentFile {
 pub struct Content {
     pub items: Catalog<Item>,
     pub armor: Catalog<Armor>,
+    pub runestones: Catalog<Runestone>,
     pub abilities: Catalog<Ability>,
     pub spells: Catalog<Spell>,
     pub tactics: Catalog<Tactics>,
     pub creatures: Catalog<Creature>,
 }
 
-named!(Armor: "armor", Ability: "ability", Spell: "spell", Tactics: "tactics");
+named!(Armor: "armor", Runestone: "runestone", Ability: "ability", Spell: "spell", Tactics: "tactics");
 
 impl Named for Creature {
     const KIND: &'static str = "hero or foe";
@@ -69,8 +76,10 @@ impl Content {
             content.items.extend(file.potions.iter().copied().map(Item::Potion));
             content.items.extend(file.scrolls.iter().copied().map(Item::Scroll));
             content.armor.extend(file.armor.iter().copied());
+            content.runestones.extend(file.runestones.iter().cloned());
             content.abilities.extend(file.abilities.iter().cloned());
             content.spells.extend(file.spells.iter().cloned());
+            content.items.extend(file.spells.iter().filter_map(Scroll::of).map(Item::Scroll));
             content.tactics.extend(file.tactics.iter().cloned());
             content.creatures.extend(file.creatures.iter().cloned());
             files.push((place, file));
@@ -110,22 +119,24 @@ impl Content {
     }
 
     fn check_ability(&self, ability: &Ability) -> Result<(), String> {
+        ability.needs.iter().try_for_each(|need| match need {
+            Need::Has(name) => self.abilities.find(*name).map(drop),
+            _ => Ok(()),
+        })?;
         ability.effects.iter().try_for_each(|effect| match effect {
-            Effect::Proficient(weapon) => self.items.find(*weapon).map(drop),
+            Effect::Proficient(weapon)
+            | Effect::Hook { weapon, .. }
+            | Effect::ExtraAttack { arms: Arms::Named(weapon), .. } => self.items.find(*weapon).map(drop),
             _ => Ok(()),
         })
     }
 
     fn check_spell(&self, spell: &Spell) -> Result<(), String> {
-        spell.effects.iter().try_for_each(|effect| match (effect, spell.delivery == Delivery::Creation) {
-            (SpellEffect::Summon(creature), true) => self.creatures.find(*creature).map(drop),
-            (SpellEffect::Damage(rows), _) if rows.is_empty() => Err("Damage needs at least one row of dice".into()),
-            (SpellEffect::Flux { .. }, true)
-            | (SpellEffect::Damage(_) | SpellEffect::Blur | SpellEffect::Fortune, false) => Ok(()),
-            _ => {
-                Err("Flux and Summon are for Creation spells, and the other effects for Thrown and Ranged ones".into())
-            }
-        })
+        spell.check()?;
+        shipped::check_art("icons", spell.icon())?;
+        let guises =
+            spell.effects.iter().filter_map(|it| if let SpellEffect::Guise(name) = it { Some(name) } else { None });
+        spell.conjures().iter().chain(guises).try_for_each(|&creature| self.creatures.find(creature).map(drop))
     }
 
     fn check_tactics(&self, tactics: &Tactics) -> Result<(), String> {
@@ -155,6 +166,15 @@ impl Content {
         list("natural", &creature.natural, &|name| item(name, true))?;
         list("abilities", &creature.abilities, &|name| self.abilities.find(name).map(drop))?;
         list("spells", &creature.spells, &|name| self.spells.find(name).map(drop))?;
+        for (&item, stones) in creature.runestones.iter().flatten() {
+            let is_armor = self.armor.get(item).is_some();
+            let known = stones.iter().try_for_each(|&stone| self.runestones.find(stone).map(drop));
+            place.field("runestones").blame(match stones.len() {
+                _ if !is_armor && self.weapon(item).is_none() => Err(format!("{item} is no weapon or armor")),
+                0..=MOST_STONES => known,
+                _ => Err(format!("an item has at most {MOST_STONES} runestones")),
+            })?;
+        }
         place.field("armor").blame(creature.armor.map(|name| self.armor.find(name)).transpose())?;
         place.field("tactics").blame(creature.tactics.map(|name| self.tactics.find(name)).transpose())?;
         place
@@ -164,6 +184,7 @@ impl Content {
         let faults = [
             ("holds", creature.holds.as_ref().is_some_and(|held| held.len() > 2), "a figure holds at most two things"),
             ("size", creature.size.is_some_and(|size| size.is_block()), "on hexes a size is One, Triangle or Diamond"),
+            ("masteries", creature.masteries.as_ref().is_some_and(|all| all.len() > 20), "a figure has at most 20"),
             ("hp", creature.hp == Some(0), "hit points start at 1"),
             ("mt", creature.mt.is_some_and(|mt| mt < 0), "Might starts at 0"),
             ("movement", creature.movement.max(creature.flight) > Some(30), "a figure moves at most 30 hexes"),

@@ -78,6 +78,8 @@ pub enum Intent {
     Grapple,
     Escape,
     Cast(Name),
+    /// The most learned of its spells that would be of use.
+    Magic,
     /// Revive a fallen ally beside it, or drink if badly hurt, fetching a potion first.
     Heal,
     /// Draw or pick up something to strike with.

@@ -8,12 +8,14 @@ use super::{
         action::Action,
         aim::Mode,
         attack::{self, Manner},
-        content::{Condition, Intent, Item, Order, Reach, Spell, SpellEffect, Weapon},
-        flux, items, order,
+        content::{Condition, Intent, Item, Order, Reach, Weapon},
+        disciplines::minions,
+        items,
+        magic::flux,
+        order,
         scene::Scene,
         scores::{UNARMED, combatant, combatants},
-        spells,
-        state::{Blurred, Defending, Embattled, Flux, Grappled, Lucky, Ongoing, Unconscious},
+        state::{Defending, Embattled, Grappled, Unconscious},
     },
     Decision, Outlook, tactics_of,
     targets::Targets,
@@ -24,7 +26,7 @@ use crate::{
 };
 
 /// A decision, and the targets that a die must still choose between.
-type Proposal = (Decision, SmallVec<[Id; 4]>);
+pub(super) type Proposal = (Decision, SmallVec<[Id; 4]>);
 
 fn orders(world: &World, id: Id) -> impl Iterator<Item = &Order> {
     let tactics = combatant(world, id).ok().and_then(|figure| tactics_of(&figure));
@@ -44,8 +46,8 @@ fn rolls_under(world: &mut World, id: Id, most: Option<u8>) -> Flow<bool> {
 
 pub fn declare_defenders(world: &mut World, side: Side) -> Flow {
     let might_defend = |id: &Id| orders(world, *id).any(|order| order.then == Intent::Defend);
-    let able =
-        combatants(world).filter(|figure| figure.side() == side && order::can_act(figure) && !figure.is::<Defending>());
+    let able = combatants(world)
+        .filter(|figure| figure.side() == side && order::can_defend(figure) && !figure.is::<Defending>());
     for id in able.map(|figure| figure.id).filter(might_defend).collect::<Vec<_>>() {
         let scene = Scene::of(world);
         let outlook = Outlook::of(&scene, id)?;
@@ -70,6 +72,8 @@ pub fn play(world: &mut World, id: Id) -> Flow {
     loop {
         let scene = Scene::of(world);
         let outlook = Outlook::of(&scene, id)?;
+        // One that has been taunted or set on a foe has no other plans.
+        tried = if minions::quarry(&outlook.figure).is_some() { usize::MAX } else { tried };
         let mut untried = orders(world, id).enumerate().skip(tried).filter(|(_, order)| outlook.applies(order));
         let ordered = untried.find_map(|(index, order)| Some((index, order.d6, outlook.propose(order.then)?)));
         drop(untried);
@@ -117,7 +121,7 @@ impl<'s> Outlook<'s> {
         self.narrow(self.attack(Manner::Strike)?.1).0.first().copied()
     }
 
-    fn at(&self, action: Action, what: &'static str, targets: Targets<'s>) -> Option<Proposal> {
+    pub(super) fn at(&self, action: Action, what: &'static str, targets: Targets<'s>) -> Option<Proposal> {
         let (tied, because) = self.narrow(targets);
         Some((Decision { because, ..Decision::new(action, Aim::Figure(*tied.first()?), what) }, tied))
     }
@@ -152,6 +156,7 @@ impl<'s> Outlook<'s> {
             Intent::Cast(name) => {
                 self.cast(self.figure.content.spells.get(name).filter(|_| self.may(&Action::Cast(name)))?)
             }
+            Intent::Magic => self.best_spell(),
             Intent::Heal => self.heal(),
             Intent::ReadyMelee => {
                 self.ready(|weapon| weapon.strikes() && (!self.figure.is::<Grappled>() || weapon.suits_a_pile()))
@@ -192,6 +197,7 @@ impl<'s> Outlook<'s> {
                 })
             })
             .or_else(|| self.propose(Intent::Strike))
+            .or_else(|| minions::quarry(&self.figure).and_then(|_| self.propose(Intent::Shoot)))
             .or_else(|| self.propose(Intent::Escape))
             .or_else(door)
             .or_else(|| self.propose(Intent::Advance))
@@ -199,7 +205,7 @@ impl<'s> Outlook<'s> {
     }
 
     /// Draws or picks up a weapon of the wanted kind, unless it holds one.
-    fn ready(&self, is_wanted: impl Fn(&Weapon) -> bool) -> Option<Proposal> {
+    pub(super) fn ready(&self, is_wanted: impl Fn(&Weapon) -> bool) -> Option<Proposal> {
         let wanted = |name: Name| {
             self.figure
                 .content
@@ -247,61 +253,5 @@ impl<'s> Outlook<'s> {
 
     pub(super) fn can_revive(&self, id: Id) -> bool {
         combatant(self.world, id).is_ok_and(|ally| ally.is::<Unconscious>() && ally.hp() > -4)
-    }
-
-    fn cast(&self, spell: &Spell) -> Option<Proposal> {
-        let action = Action::Cast(spell.name);
-        let kept_up = || {
-            self.world.all::<Ongoing>().any(|(_, ongoing)| ongoing.caster == self.me.id && ongoing.spell == spell.name)
-        };
-        if self.figure.hp() <= spell.cost.into() || (spell.upkeep > 0 && kept_up()) {
-            return None;
-        }
-        let may_site = |cell| spells::site(self.scene, self.me.id, spell, cell).is_ok();
-        let decision = match spell.effects.first()? {
-            SpellEffect::Damage(_) => return self.at(action, "casts at", self.targets(spells::mode(spell))),
-            SpellEffect::Blur | SpellEffect::Fortune => {
-                let is_unwarded = |id| !self.world.has::<Blurred>(id) && !self.world.has::<Lucky>(id);
-                let wards = self
-                    .scene
-                    .allies(self.me)
-                    .chain([self.me])
-                    .filter(|ally| is_unwarded(ally.id) && ally.pile.is_none());
-                let pressed = wards
-                    .map(|ally| (self.scene.foes(ally).filter(|foe| self.scene.threatens(foe, ally)).count(), ally));
-                let in_sight = pressed.filter(|(foes, ally)| {
-                    *foes > 0
-                        && self.me.gap(ally) <= 6
-                        && self.scene.line_up(self.me, ally, spells::mode(spell)).is_ok()
-                });
-                let (_, ward) = in_sight
-                    .max_by_key(|(foes, ally)| (*foes, -combatant(self.world, ally.id).map_or(0, |ally| ally.hp())))?;
-                Decision {
-                    because: "who is hardest pressed",
-                    ..Decision::new(action, Aim::Figure(ward.id), "protects")
-                }
-            }
-            SpellEffect::Flux { .. } => {
-                let is_clear = |cell| self.world.all::<Flux>().all(|(id, _)| self.world.pose(id).at != cell);
-                let held = self
-                    .ranked_foes()
-                    .into_iter()
-                    .filter(|foe| self.world.has::<Embattled>(foe.id) && foe.pile.is_none());
-                let foe = held.into_iter().find(|foe| may_site(foe.pose.at) && is_clear(foe.pose.at))?;
-                Decision {
-                    whom: Some(foe.id),
-                    because: "who is Embattled",
-                    ..Decision::new(action, Aim::Cell(foe.pose.at), "lays flux under")
-                }
-            }
-            SpellEffect::Summon(_) => {
-                let nearest = self.scene.foes(self.me).min_by_key(|foe| self.me.gap(foe))?;
-                let cell = spells::sites(self.scene, self.me.id, spell)
-                    .into_iter()
-                    .min_by_key(|cell| cell.hexes_to(nearest.pose.at))?;
-                Decision { whom: Some(nearest.id), ..Decision::new(action, Aim::Cell(cell), "summons help against") }
-            }
-        };
-        Some((decision, SmallVec::new()))
     }
 }

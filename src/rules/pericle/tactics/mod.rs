@@ -1,6 +1,7 @@
 //! The computer's decisions. They follow a figure's tactics and send the same deeds as a player.
 
 mod acting;
+mod casting;
 mod moving;
 mod targets;
 
@@ -13,11 +14,13 @@ pub use targets::has_a_target;
 
 use super::{
     action::{self, Action},
-    content::{Approach, Content, SpellEffect, Tactics},
+    content::{Approach, Effect, School, Spell, SpellEffect, Tactics},
+    disciplines::minions,
+    magic::fields,
     reposition,
     scene::{Piece, Scene},
     scores::{Combatant, combatant, combatants},
-    state::{Embattled, Ongoing, Task},
+    state::{Embattled, Field, Ongoing, Task},
 };
 use crate::{
     battle::{Aim, Deed, Event, Flow, Id, Narrator, Player, Proposing, Refusal, Side, Table, Turn},
@@ -73,13 +76,15 @@ struct Outlook<'s> {
     me: &'s Piece,
     figure: Combatant<'s>,
     tactics: &'s Tactics,
+    /// The one foe that it may go for, if it is bound to one.
+    quarry: Option<Id>,
 }
 
 impl<'s> Outlook<'s> {
     fn of(scene: &'s Scene<'s>, id: Id) -> Result<Self, Refusal> {
         let figure = combatant(scene.world, id)?;
         let tactics = tactics_of(&figure).ok_or(Refusal("It has no tactics.".into()))?;
-        Ok(Self { scene, world: scene.world, me: scene.piece(id)?, figure, tactics })
+        Ok(Self { scene, world: scene.world, me: scene.piece(id)?, figure, tactics, quarry: minions::quarry(&figure) })
     }
 
     fn may(&self, action: &Action) -> bool {
@@ -119,15 +124,18 @@ pub fn wants_to_move_first(world: &World, side: Side) -> bool {
     free().filter(|figure| figure.side() == side && !shoots(figure)).any(can_catch)
 }
 
-/// A protective spell on someone who has fallen, or whom no foe is near, is not worth its upkeep.
-pub fn is_idle(world: &World, ongoing: &Ongoing) -> bool {
-    let protects = world
-        .resource::<Content>()
-        .spells
-        .get(ongoing.spell)
-        .is_some_and(|spell| spell.effects.contains(&SpellEffect::Blur));
-    let scene = Scene::of(world);
-    let is_needed =
-        |ward: &Piece| ward.stance != crate::battle::Stance::Out && scene.foes(ward).any(|foe| ward.gap(foe) <= 2);
-    protects && !scene.piece(ongoing.on).is_ok_and(is_needed)
+/// Protection for someone who has fallen or whom no foe is near, or a field with no foe in it, is not worth its upkeep.
+pub fn is_idle(world: &World, ongoing: &Ongoing, spell: &Spell) -> bool {
+    if let Some(field) = world.of::<Field>(ongoing.on) {
+        return fields::victims(world, field, ongoing.caster)
+            .iter()
+            .all(|&id| world.side(id) == world.side(ongoing.caster));
+    }
+    let is_needed = |scene: Scene| {
+        let is_pressed =
+            |ward: &Piece| ward.stance != crate::battle::Stance::Out && scene.foes(ward).any(|foe| ward.gap(foe) <= 2);
+        scene.piece(ongoing.on).is_ok_and(is_pressed)
+    };
+    let lifts = spell.effects.iter().any(|effect| matches!(effect, SpellEffect::Grant(Effect::Flight(_))));
+    spell.school == School::Furtherance && !lifts && !is_needed(Scene::of(world))
 }

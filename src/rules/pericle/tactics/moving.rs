@@ -44,7 +44,11 @@ pub fn play(world: &mut World, figures: &[Id]) -> Flow {
     let Some(&id) = figures.iter().min_by_key(urgency) else { return Ok(()) };
     let outlook = Outlook::of(&scene, id)?;
     let has_moved = outlook.figure.doings().moved.is_some();
-    let decision = if has_moved { outlook.choose_overrun() } else { outlook.choose_move() };
+    let decision = if has_moved {
+        outlook.choose_overrun()
+    } else {
+        outlook.instead_of_moving().or_else(|| outlook.choose_move())
+    };
     match decision.map(|decision| decision.carry_out(world, id)) {
         None | Some(Err(Halt::Refused(_))) => {
             note(world, id, |doings| (doings.moved, doings.may_overrun) = (doings.moved.or(Some(0)), false));
@@ -75,7 +79,7 @@ impl<'s> Outlook<'s> {
         let score = |(node, step): (usize, Step)| {
             let there = Piece { stance: Stance::Standing, ..self.me.posed(step.to) };
             let (merit, whom) = merit(&stride, &there, step);
-            let lingers = is_wary && there.cells.iter().any(|&cell| stride.mark(cell).flux);
+            let lingers = is_wary && there.cells.iter().any(|&cell| stride.mark(cell).hazard);
             let risk = step.risk % LEAP_RISK + step.risk / LEAP_RISK * 4 + 3 * i32::from(lingers);
             (merit - RISK * risk - step.cost, whom, node, step.to)
         };
@@ -118,7 +122,8 @@ impl<'s> Outlook<'s> {
         let most_steps = if self.me.is_down() { 0 } else { i32::MAX };
         let walk = if self.me.is_flying() { Action::Fly } else { Action::Move };
         let stand = || Some(Decision::new(walk.clone(), Aim::Route(Vec::new()), "holds its ground"));
-        let best = match plan.movement {
+        let is_driven = self.quarry.is_some() && self.figure.weapons().all(|weapon| !weapon.class.shoots());
+        let best = match if is_driven { Approach::Charge } else { plan.movement } {
             _ if is_racing => self.best(walk, "makes for the marked ground", most_steps, |_, there, _| {
                 (-4 * HEX * self.goal_distance(there), None)
             }),
@@ -156,7 +161,8 @@ impl<'s> Outlook<'s> {
         let can_blast = self.tactics.free.actions.iter().any(|order| {
             let is_spent = order.when.iter().any(|&condition| matches!(condition, Condition::HpAtLeast(hp) if self.figure.hp() < hp.into()));
             let is_bolt = |name| self.figure.content.spells.get(name).is_some_and(|spell| spell.is_hostile() && self.figure.hp() > spell.cost.into());
-            matches!(order.then, Intent::Cast(name) if !is_spent && is_bolt(name) && self.figure.stats.spells.contains(&name))
+            let has_any = order.then == Intent::Magic && !is_spent && self.figure.stats.spells.iter().any(|&name| is_bolt(name));
+            has_any || matches!(order.then, Intent::Cast(name) if !is_spent && is_bolt(name) && self.figure.stats.spells.contains(&name))
         });
         can_blast || self.figure.kit.held.iter().chain(&self.figure.kit.pack).any(is_launcher)
     }

@@ -9,10 +9,10 @@ use super::{
         action::Action,
         aim::{self, Mode},
         attack::{self, Manner},
-        content::{Delivery, Priority, Reach},
+        content::{Priority, Reach},
+        magic::casting,
         scene::{Piece, Scene},
         scores::combatant,
-        spells,
         state::Grudges,
     },
     Outlook,
@@ -58,9 +58,13 @@ impl<'s> Outlook<'s> {
         self.world.stage().sides.get(self.me.side.index()).map_or(&Goal::Rout, |side| &side.goal)
     }
 
+    fn foes(&self) -> impl Iterator<Item = &'s Piece> {
+        self.scene.foes(self.me).filter(|foe| self.quarry.is_none_or(|id| id == foe.id))
+    }
+
     /// Its foes, the most preferred first.
     pub(super) fn ranked_foes(&self) -> Targets<'s> {
-        let mut foes: Targets = self.scene.foes(self.me).collect();
+        let mut foes: Targets = self.foes().collect();
         let measures = |foe: &Piece| {
             self.tactics.targets.iter().map(|&priority| self.measure(priority, foe)).collect::<SmallVec<[i32; 4]>>()
         };
@@ -91,8 +95,7 @@ impl<'s> Outlook<'s> {
     /// The foes that it could attack in this way. It leaves out those whose friends it might hit,
     /// unless there are no others and it has nothing better to do than shoot past them.
     pub(super) fn targets(&self, mode: Mode) -> Targets<'s> {
-        let lines =
-            self.scene.foes(self.me).filter_map(|foe| Some((foe, self.scene.line_up(self.me, foe, mode).ok()?)));
+        let lines = self.foes().filter_map(|foe| Some((foe, self.scene.line_up(self.me, foe, mode).ok()?)));
         let hazard = |line: &aim::Line| match line.into_pile {
             Some(_) => 3,
             None if !mode.is_melee() && line.sight.figures.iter().any(|&id| self.world.side(id) == self.me.side) => 2,
@@ -135,8 +138,8 @@ pub fn has_a_target(world: &World, id: Id) -> bool {
     Outlook::of(&scene, id).is_ok_and(|outlook| {
         let spells = outlook.figure.stats.spells.iter().filter_map(|&name| outlook.figure.content.spells.get(name));
         let mut bolts =
-            spells.filter(|spell| spell.is_hostile() && spell.delivery != Delivery::Creation && !outlook.figure.ran());
+            spells.filter(|spell| spell.damage(0).is_some() && casting::permit(&outlook.figure, spell.name).is_ok());
         [Manner::Strike, Manner::Shoot].into_iter().any(|manner| outlook.attack(manner).is_some())
-            || bolts.any(|spell| !outlook.targets(spells::mode(spell)).is_empty())
+            || bolts.any(|spell| !outlook.targets(casting::mode(spell)).is_empty())
     })
 }

@@ -1,21 +1,23 @@
 //! The buttons that a player sees for a figure.
 
+mod disciplines;
+mod magic;
+
 use bevy_ecs::prelude::*;
 
 use super::{
     action::{self, Action},
     attack,
-    content::{Class, Delivery, Item, Weapon},
+    content::{Class, Item, Weapon},
     items, overrun,
-    scene::Scene,
     scores::{Combatant, UNARMED, combatant},
-    sheet, spells,
+    sheet,
     state::*,
     travel,
 };
 use crate::{
     battle::{Aims, Choice, Deed, Id, Role, Table},
-    files::{Name, Named},
+    files::Named,
 };
 
 struct Menu<'w> {
@@ -33,6 +35,8 @@ pub fn of(world: &World, id: Id) -> Vec<Choice> {
         Some(Task::Move) => {
             menu.moves(Role::Move, "");
             menu.turning();
+            menu.movement_feats();
+            menu.spells(true);
         }
         Some(Task::Reposition) => {
             menu.add(
@@ -47,7 +51,9 @@ pub fn of(world: &World, id: Id) -> Vec<Choice> {
         }
         Some(Task::Act) => {
             menu.attacks();
-            menu.spells();
+            menu.action_feats();
+            menu.declarations(Role::Other);
+            menu.spells(false);
             menu.footwork();
             menu.items();
             menu.waiting();
@@ -100,7 +106,7 @@ impl Menu<'_> {
             };
             self.add(Action::Move, format!("{verb}{again}"), "move", role, Aims::Route, about);
         }
-        if figure.stats.flight.is_some() {
+        if figure.flight().is_some() {
             self.add(Action::Fly, "Fly", "flying", role, Aims::Route, "Over everything but walls, ending in the air.");
             self.add(
                 Action::Land,
@@ -192,28 +198,9 @@ impl Menu<'_> {
         }
     }
 
-    fn spells(&mut self) {
-        let figure = self.figure;
-        let scrolls =
-            figure.held().filter_map(|item| if let Item::Scroll(scroll) = item { Some(scroll.spell) } else { None });
-        for spell in
-            figure.stats.spells.iter().copied().chain(scrolls).filter_map(|name| figure.content.spells.get(name))
-        {
-            let (icon, aims) = match spell.delivery {
-                Delivery::Creation => (
-                    if spell.summons().is_some() { "summon" } else { "flux" },
-                    Aims::Cell(spells::sites(&Scene::of(self.world), figure.id, spell)),
-                ),
-                _ => (if spell.is_hostile() { "spell" } else { "blur" }, Aims::Figure),
-            };
-            let role = if spell.is_hostile() { Role::Attack } else { Role::Other };
-            self.add(Action::Cast(spell.name), spell.name.as_str(), icon, role, aims, sheet::describe_spell(spell));
-        }
-    }
-
     fn footwork(&mut self) {
         let figure = self.figure;
-        if figure.is::<Grappled>() {
+        if figure.is::<Grappled>() || figure.is::<Entangled>() {
             self.add(
                 Action::Escape,
                 "Escape",
@@ -325,7 +312,7 @@ impl Menu<'_> {
     fn waiting(&mut self) {
         self.defend();
         let about = if self.figure.doings().is_early {
-            "Lets the quick shot go, and acts in its usual slot."
+            "Lets its head start go, and acts in its usual slot."
         } else {
             "Acts later this turn: at any teammate's slot, or last."
         };
@@ -342,21 +329,10 @@ impl Menu<'_> {
     }
 
     fn extras(&mut self) {
-        let (world, figure) = (self.world, self.figure);
-        let spells: Vec<Name> = world
-            .all::<Ongoing>()
-            .filter(|(_, spell)| spell.caster == figure.id)
-            .map(|(_, spell)| spell.spell)
-            .collect();
-        for name in spells {
-            self.add(
-                Action::Cancel(name),
-                format!("End {name}"),
-                "spell",
-                Role::Extra,
-                Aims::Nothing,
-                "Free, at any time.",
-            );
+        let figure = self.figure;
+        self.endings();
+        if action::task(self.world) != Some(Task::Act) {
+            self.declarations(Role::Extra);
         }
         for item in figure.held() {
             self.add(
