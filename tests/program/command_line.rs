@@ -175,10 +175,19 @@ pub fn index_of(rules: &str) -> Option<Vec<Vec<String>>> {
 }
 
 #[test]
-fn entries_are_named_as_the_rulebook_names_them() {
+fn pericles_entries_are_the_combat_rows_of_the_rulebook_under_its_names() {
     let Some(index) = index_of("pericle") else { return };
-    for entry in as_json(&["rules", "pericle"]).as_array().unwrap() {
-        let is_listed = index.iter().any(|row| entry["kind"] == row[0] && entry["name"] == row[1]);
-        assert!(is_listed && entry["support"] == "automated", "{entry}");
-    }
+    let entries = as_json(&["rules", "pericle"]);
+    let word = |entry: &serde_json::Value, key: &str| entry[key].as_str().unwrap().to_owned();
+    let mut listed: Vec<_> = entries
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| ["kind", "name", "support"].map(|key| word(entry, key)))
+        .collect();
+    let combat = index.iter().filter(|row| row[3] == "combat");
+    let mut wanted: Vec<_> = combat.map(|row| [row[0].clone(), row[1].clone(), "automated".into()]).collect();
+    listed.sort();
+    wanted.sort();
+    assert_eq!(listed, wanted);
 }

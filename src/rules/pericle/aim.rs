@@ -159,7 +159,7 @@ impl Scene<'_> {
     }
 
     /// Whether a line would have Complete Cover even with the attacker's friends out of the way.
-    fn is_covered(mut self, line: &Line, figure: &Combatant) -> bool {
+    fn stays_covered(mut self, line: &Line, figure: &Combatant) -> bool {
         self.pieces.retain(|piece| piece.side != figure.side());
         self.sight(line.from, line.to, [line.by, line.target], false).cover == Cover::Complete
     }
@@ -267,7 +267,7 @@ pub fn against_target(world: &World, line: &Line, mut check: Check) -> Check {
     });
     let is_point_blank = line.mode.is_spell() && line.distance() <= 1;
     let has_cover = match line.sight.cover {
-        Cover::Complete => Scene::of(world).is_covered(line, &attacker),
+        Cover::Complete => Scene::of(world).stays_covered(line, &attacker),
         cover => (cover == Cover::Partial || line.into_pile.is_some()) && !ignores_cover(&attacker, line),
     };
     let defenses = [

@@ -14,7 +14,7 @@ use super::{
 use crate::battle::{Aims, Role};
 
 /// Past this many, spells that are not attacks go in the menu.
-const MOST_ON_THE_BAR: usize = 6;
+const MOST_ON_THE_BAR: usize = 4;
 
 impl Menu<'_> {
     pub(super) fn spells(&mut self, is_movement: bool) {
