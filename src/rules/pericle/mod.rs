@@ -25,6 +25,7 @@ mod magic;
 mod movement;
 mod order;
 mod overrun;
+mod permit;
 mod portrait;
 mod precedence;
 mod protection;

@@ -157,7 +157,8 @@ pub fn make_move(world: &mut World, id: Id, gait: Gait, route: &[Pose]) -> Flow 
             note(world, other, |doings| doings.may_overrun = false);
         }
         note(world, id, |doings| {
-            (doings.moved, doings.may_overrun) = (Some(journey.hexes as u8 + u8::from(doings.sprang)), may_overrun)
+            (doings.moved, doings.may_overrun) =
+                (Some((journey.hexes + i32::from(doings.sprang)).min(255) as u8), may_overrun)
         });
     }
     if is_run && world.side(id) == HEROES {

@@ -7,7 +7,7 @@ use super::{
     attack::{self, Manner},
     content::{Arms, Effect, School, Spell, Weapon},
     disciplines::{flurry, minions},
-    magic::casting,
+    magic::repertoire,
     scene::Scene,
     scores::{Combatant, effects},
     state::{Element, Readied},
@@ -68,7 +68,7 @@ pub fn ranks(figure: &Combatant) -> (i32, i32) {
     }
     let attacks = figure.weapons().flat_map(|weapon| [Manner::Shoot, Manner::Strike].map(|manner| (weapon, manner)));
     let attacks = attacks.filter(|(weapon, manner)| attack::permit(figure, weapon, *manner).is_ok());
-    let spells = casting::spells(figure).filter(|spell| casting::permit(figure, spell.name).is_ok());
+    let spells = repertoire::spells(figure).filter(|spell| repertoire::permit(figure, spell.name).is_ok());
     let starts =
         attacks.map(|(it, manner)| of_weapon(figure, &it, manner)).chain(spells.map(|it| of_spell(figure, it)));
     match starts.max().unwrap_or(0) {

@@ -83,7 +83,7 @@ pub fn hit_points(creature: &Creature) -> u16 {
 fn check_whole(place: Place, content: &Content, creature: &Creature) -> Result<(), Problem> {
     let abilities = || creature.abilities.iter().flatten().filter_map(|&name| content.abilities.get(name));
     let is_venomous = abilities().any(|ability| ability.effects.contains(&Effect::Envenom));
-    let has_mastery = creature.abilities.iter().flatten().any(|name| name.key() == "weapon-mastery");
+    let has_mastery = abilities().any(|ability| ability.effects.contains(&Effect::Mastery));
     let has = |item: &Name| {
         creature.holds.iter().chain(&creature.carries).flatten().chain(&creature.armor).any(|it| it == item)
     };

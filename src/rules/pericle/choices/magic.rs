@@ -5,7 +5,7 @@ use super::{
         action::Action,
         content::{Mark, Spell},
         disciplines::timing,
-        magic::{casting, lasting, sites},
+        magic::{lasting, repertoire, sites},
         scene::Scene,
         sheet,
     },
@@ -22,7 +22,7 @@ impl Menu<'_> {
         let is_timely =
             |spell: &&Spell| !is_movement || timing::in_movement(&figure, &Action::Cast(spell.name)).is_some();
         let delved = figure.declared().delved;
-        for (nth, spell) in casting::spells(&figure).filter(is_timely).enumerate() {
+        for (nth, spell) in repertoire::spells(&figure).filter(is_timely).enumerate() {
             let (name, about) = (spell.name, sheet::describe_spell(spell));
             let role = match () {
                 () if spell.damage(0).is_some() => Role::Attack,
@@ -38,7 +38,7 @@ impl Menu<'_> {
                 () if spell.delves().is_some() => {
                     self.add(Action::Delve(name), format!("{name}…"), spell.icon(), role, aims, about)
                 }
-                () if casting::is_recast(&figure, name) => {
+                () if repertoire::is_recast(&figure, name) => {
                     let about = format!("{about} Cast again, it leaves the Action free.");
                     self.add(Action::Cast(name), format!("{name} again"), spell.icon(), role, aims, about);
                 }

@@ -8,5 +8,6 @@ pub mod guise;
 pub mod lasting;
 pub mod limits;
 mod outcomes;
+pub mod repertoire;
 pub mod sites;
 pub mod tentacles;

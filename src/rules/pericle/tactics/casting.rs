@@ -7,7 +7,7 @@ use super::{
         action::Action,
         content::{Effect, Hazard, Mark, Spell, SpellEffect, Whom},
         disciplines::minions,
-        magic::{casting, fields, lasting, limits, sites},
+        magic::{casting, fields, lasting, limits, repertoire, sites},
         scene::Piece,
         scores::combatant,
         state::*,
@@ -19,7 +19,7 @@ use crate::battle::{Aim, Id, Stance, Table};
 
 impl<'s> Outlook<'s> {
     pub(super) fn best_spell(&self) -> Option<Proposal> {
-        let mut spells: Vec<&Spell> = casting::spells(&self.figure).collect();
+        let mut spells: Vec<&Spell> = repertoire::spells(&self.figure).collect();
         spells.sort_by_key(|spell| std::cmp::Reverse(spell.kn));
         spells.into_iter().filter(|spell| self.may(&Action::Cast(spell.name))).find_map(|spell| self.cast(spell))
     }

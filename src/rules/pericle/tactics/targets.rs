@@ -10,7 +10,7 @@ use super::{
         aim::{self, Mode},
         attack::{self, Manner},
         content::{Priority, Reach},
-        magic::casting,
+        magic::{casting, repertoire},
         scene::{Piece, Scene},
         scores::combatant,
         state::Grudges,
@@ -138,7 +138,7 @@ pub fn has_a_target(world: &World, id: Id) -> bool {
     Outlook::of(&scene, id).is_ok_and(|outlook| {
         let spells = outlook.figure.stats.spells.iter().filter_map(|&name| outlook.figure.content.spells.get(name));
         let mut bolts =
-            spells.filter(|spell| spell.damage(0).is_some() && casting::permit(&outlook.figure, spell.name).is_ok());
+            spells.filter(|spell| spell.damage(0).is_some() && repertoire::permit(&outlook.figure, spell.name).is_ok());
         [Manner::Strike, Manner::Shoot].into_iter().any(|manner| outlook.attack(manner).is_some())
             || bolts.any(|spell| !outlook.targets(casting::mode(spell)).is_empty())
     })
