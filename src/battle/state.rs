@@ -128,8 +128,9 @@ impl Table for World {
 
     fn all<C: Component>(&self) -> impl Iterator<Item = (Id, &C)> {
         // Finding a component by its type is the slow part, so that is done only where there is one.
-        let kind = self.component_id::<C>();
-        let holders = self.pieces().filter(move |(_, piece)| kind.is_some_and(|kind| piece.contains_id(kind)));
+        let kind = self.component_id::<C>().filter(|kind| self.archetypes().component_index().contains_key(kind));
+        let pieces = self.pieces().take(if kind.is_some() { usize::MAX } else { 0 });
+        let holders = pieces.filter(move |(_, piece)| kind.is_some_and(|kind| piece.contains_id(kind)));
         holders.filter_map(|(id, piece)| Some((id, piece.get()?)))
     }
 

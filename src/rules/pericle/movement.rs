@@ -27,7 +27,7 @@ pub fn plugin(rules: &mut RulesBuilder) {
 
 /// Why a figure cannot leave its hex, whatever the phase.
 pub fn rooted(world: &World, figure: &Combatant) -> Result<(), Refusal> {
-    if figure.is_conscious() && figure.is_helpless() {
+    if figure.is_helpless() && figure.is_conscious() {
         refuse("It is asleep, paralysed or waiting for orders.")
     } else if figure.doings().trapped {
         refuse("The trap lets it go no further this turn.")

@@ -242,7 +242,7 @@ fn open_slot(world: &mut World, place: &Place) -> Flow<bool> {
         let on_their_feet = |world: &World| world.all::<Doings>().count() - world.all::<crate::battle::Out>().count();
         let before = on_their_feet(world);
         afflictions::tick(world, id)?;
-        let has_magic = world.all::<Ongoing>().next().is_some();
+        let has_magic = world.all::<Ongoing>().any(|(_, spell)| spell.caster == id);
         footwork::keep_raging(world, id);
         if has_magic {
             flux::tick(world, Some(id));

@@ -1,6 +1,9 @@
 //! Who stands where, and whom each threatens (Pericle, "Embattled Condition").
 
-use std::sync::{Mutex, PoisonError};
+use std::{
+    cell::OnceCell,
+    sync::{Mutex, PoisonError},
+};
 
 use bevy_ecs::{prelude::*, query::ROQueryItem};
 
@@ -112,6 +115,7 @@ pub struct Scene<'w> {
     pub map: &'w Map,
     pub open_doors: &'w [WallId],
     pub pieces: Vec<Piece>,
+    gates: OnceCell<Vec<[Cell; 2]>>,
 }
 
 impl<'w> Scene<'w> {
@@ -120,7 +124,7 @@ impl<'w> Scene<'w> {
         let mut survey = world.resource::<Survey>().0.lock().unwrap_or_else(PoisonError::into_inner);
         let parts = survey.query(world);
         pieces.extend(world.pieces().filter_map(|(id, entity)| Some(Piece::read(id, parts.get(entity.id()).ok()?))));
-        Self { world, map: world.map(), open_doors: world.open_doors(), pieces }
+        Self { world, map: world.map(), open_doors: world.open_doors(), pieces, gates: OnceCell::new() }
     }
 
     pub fn piece(&self, id: Id) -> Result<&Piece, Refusal> {
@@ -139,8 +143,8 @@ impl<'w> Scene<'w> {
         self.pieces.iter().filter(move |piece| piece.side == side && piece.id != id && piece.stance != Stance::Out)
     }
 
-    pub fn gates(&self) -> &'w [[Cell; 2]] {
-        self.world.of::<Gates>(Id::TABLE).map_or(&[], |gates| &gates.0)
+    pub fn gates(&self) -> &[[Cell; 2]] {
+        self.gates.get_or_init(|| self.world.of::<Gates>(Id::TABLE).cloned().unwrap_or_default().0)
     }
 
     pub fn is_walled(&self, from: Cell, to: Cell) -> bool {
