@@ -1,11 +1,11 @@
-//! Embeds `assets/` and `maps/`, so that the installed program needs no files beside it.
+//! Embeds `assets/`, `campaigns/` and `maps/`, so that the installed program needs no files beside it.
 
 use std::{env, fs, io, path::Path};
 
 fn main() -> io::Result<()> {
     let root = env::current_dir()?;
     let mut names = Vec::new();
-    for folder in ["assets", "maps"] {
+    for folder in ["assets", "campaigns", "maps"] {
         println!("cargo::rerun-if-changed={folder}");
         collect(&root, folder, &mut names)?;
     }

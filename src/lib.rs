@@ -5,6 +5,7 @@
 
 mod art;
 mod battle;
+mod campaign;
 mod cli;
 mod client;
 mod draft;

@@ -148,13 +148,23 @@ impl EncounterFile {
 }
 
 impl Scenario {
-    pub fn read(source: Source, mut library: Library, rulesets: &[&'static dyn Ruleset]) -> Result<Self, Problem> {
+    pub fn read(source: Source, library: Library, rulesets: &[&'static dyn Ruleset]) -> Result<Self, Problem> {
+        Self::read_as(source, library, rulesets, false)
+    }
+
+    pub(super) fn read_as(
+        source: Source,
+        mut library: Library,
+        rulesets: &[&'static dyn Ruleset],
+        is_camp: bool,
+    ) -> Result<Self, Problem> {
         let place = source.root();
         let file = EncounterFile::read(place)?;
         let rules = place.field("rules").blame(Self::find_rules(file.rules.as_str(), rulesets))?;
+        let is_endless = is_camp || rules.is_free();
         let map = library.map(place.field("map"))?;
         let figures = read_figures(place.field("figures"), &file, &map)?;
-        let sides = read_sides(place.field("sides"), &file.sides, &figures, &map, rules.is_free())?;
+        let sides = read_sides(place.field("sides"), &file.sides, &figures, &map, is_endless)?;
         for (index, hint) in file.hints.iter().enumerate() {
             if !rules.moments().contains(&hint.when.key()) {
                 let cause = format!(
@@ -176,7 +186,7 @@ impl Scenario {
             sides,
             figures,
             hints,
-            is_endless: rules.is_free(),
+            is_endless,
             source,
             files: library.used,
             populate,
@@ -240,7 +250,7 @@ fn read_figures(place: Place, file: &EncounterFile, map: &Map) -> Result<Vec<Pla
         let number = count(&file.figures[..=index], late) + if late { plain } else { 0 };
         let name = match number == 1 && count(&file.figures, late) == 1 {
             true => called(entry),
-            false => Name::new(&format!("{} {number}", called(entry).as_str().chars().take(50).collect::<String>())),
+            false => called(entry).numbered(number),
         };
         let entrance = match (entry.hidden, entry.arrives) {
             (true, Some(_)) => {

@@ -83,11 +83,12 @@ pub(super) fn judge(world: &mut World) {
     if world.stage().is_endless || world.has::<Outcome>(Id::TABLE) {
         return;
     }
-    let first = standing(world).next().map(|(_, side)| side);
+    let mut sides = standing(world).map(|(_, side)| side);
+    let first = sides.next();
     let is_alone = |side: Side| Some(side) == first;
-    if standing(world).all(|(_, side)| is_alone(side))
-        && world.all::<Reserve>().all(|(_, reserve)| is_alone(reserve.side))
-    {
+    let is_routed = sides.all(is_alone) && world.all::<Reserve>().all(|(_, reserve)| is_alone(reserve.side));
+    drop(sides);
+    if is_routed {
         let why = if first.is_some() { "Nobody is left to oppose them." } else { "Nobody is left standing." };
         return decide(world, first, why.into());
     }

@@ -7,15 +7,20 @@ use crate::{
     map::{Map, SCENERY_FILE, Scenery},
 };
 
+#[derive(Clone)]
 enum Shelf {
-    Shipped,
+    /// A folder among those that ship, with the shipped maps behind it.
+    Shipped(String),
     /// The folder of a user's encounter, with the shipped files behind it.
     Folder(PathBuf),
     Saved(Vec<(String, Source)>),
 }
 
+#[derive(Clone)]
 pub(crate) struct Library {
     shelf: Shelf,
+    /// Files that are on no shelf: a party's members, and its campaign's content.
+    loose: Vec<(String, Source)>,
     /// Each file opened, under the name it was asked for by.
     pub(super) used: Vec<(String, Source)>,
     /// The map's picture, where it is not to be read from a folder.
@@ -23,20 +28,43 @@ pub(crate) struct Library {
 }
 
 impl Library {
+    fn of(shelf: Shelf) -> Self {
+        Self { shelf, loose: Vec::new(), used: Vec::new(), picture: None }
+    }
+
     pub fn shipped() -> Self {
-        Self { shelf: Shelf::Shipped, used: Vec::new(), picture: None }
+        Self::shipped_in("maps")
+    }
+
+    pub fn shipped_in(folder: &str) -> Self {
+        Self::of(Shelf::Shipped(folder.into()))
     }
 
     pub fn beside(file: &std::path::Path) -> Self {
-        Self {
-            shelf: Shelf::Folder(file.parent().map(Into::into).unwrap_or_default()),
-            used: Vec::new(),
-            picture: None,
-        }
+        Self::of(Shelf::Folder(file.parent().map(Into::into).unwrap_or_default()))
     }
 
     pub fn saved(files: Vec<(String, Source)>) -> Self {
-        Self { shelf: Shelf::Saved(files), used: Vec::new(), picture: None }
+        Self::of(Shelf::Saved(files))
+    }
+
+    /// With a file that an encounter can name, as if it lay beside it.
+    pub fn with_file(mut self, name: &str, source: Source) -> Self {
+        self.loose.push((format!("./{name}"), source));
+        self
+    }
+
+    pub fn with_members(self, members: &[Source]) -> Self {
+        let add = |library: Self, (index, member): (usize, &Source)| {
+            library.with_file(&super::member_file(index), member.clone())
+        };
+        members.iter().enumerate().fold(self, add)
+    }
+
+    /// With one more file of a ruleset's content, which is read after those that ship.
+    pub fn with_content(mut self, rules: &str, content: Source) -> Self {
+        self.loose.push((format!("assets/rules/{rules}/~campaign.ron"), content));
+        self
     }
 
     /// The files that an encounter names, as they came out of an archive, with the shipped assets behind them.
@@ -52,12 +80,13 @@ impl Library {
     }
 
     pub fn assets_under(&mut self, folder: &str) -> Result<Vec<Source>, Problem> {
-        let paths: Vec<String> = match &self.shelf {
+        let mut paths: Vec<String> = match &self.shelf {
             Shelf::Saved(files) => {
                 files.iter().map(|(path, _)| path.clone()).filter(|path| path.starts_with(folder)).collect()
             }
             _ => shipped::under(folder).map(Into::into).collect(),
         };
+        paths.extend(self.loose.iter().map(|(path, _)| path.clone()).filter(|path| path.starts_with(folder)));
         paths.iter().map(|path| self.asset(path)).collect()
     }
 
@@ -65,8 +94,13 @@ impl Library {
     pub fn named(&mut self, name: &str) -> Result<Source, Problem> {
         let name = name.trim().replace('\\', "/");
         self.open(&format!("./{name}"), |shelf| {
-            let shipped = shipped::source(&format!("maps/{}", name.to_lowercase()));
-            let Shelf::Folder(folder) = shelf else { return shipped };
+            let ships_in = |folder: &str| shipped::source(&format!("{folder}/{}", name.to_lowercase()));
+            let shipped = ships_in("maps");
+            let folder = match shelf {
+                Shelf::Folder(folder) => folder,
+                Shelf::Shipped(folder) => return ships_in(folder).or(shipped),
+                Shelf::Saved(_) => return shipped,
+            };
             match find(folder.join(&name)) {
                 Ok(path) => Source::read(&path),
                 Err(path) => shipped.or_else(|_| Source::read(&path)),
@@ -103,6 +137,7 @@ impl Library {
 
     fn open(&mut self, key: &str, read: impl FnOnce(&Shelf) -> Result<Source, Problem>) -> Result<Source, Problem> {
         let source = match &self.shelf {
+            _ if let Some((_, source)) = self.loose.iter().find(|(name, _)| name == key) => source.clone(),
             Shelf::Saved(files) => {
                 let file = files.iter().find(|(name, _)| name == key);
                 file.map(|(_, source)| source.clone())

@@ -1,6 +1,7 @@
 //! The engine: commands, questions, dice, events, history and views. It names no ruleset.
 
 mod amend;
+mod camp;
 mod command;
 mod computer;
 mod dice;
@@ -28,6 +29,7 @@ use std::sync::Arc;
 use bevy_ecs::{prelude::*, system::SystemId};
 
 pub(crate) use amend::{Checked, Checking, Tweak};
+pub(crate) use camp::{Camping, Glimpse, Joining, MOST_MEMBERS, Page, Row, Telling, Verdict, member_file};
 pub(crate) use command::{Aim, Command, Deed, Flow, Halt, Refusal, refuse};
 pub(crate) use computer::Proposing;
 pub(crate) use dice::{Dice, Die, Face, Faces, Roller, Rolls, SymbolDie, Throw};
@@ -254,6 +256,11 @@ impl Battle {
         let name = self.phase();
         self.world.emit(|_| Event::Phase { round: clock.round, name: name.into(), first: clock.phase == 0 });
         if clock.phase == 0 { self.bring_in_reserves(true) } else { Ok(()) }
+    }
+
+    #[cfg(test)]
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
     }
 
     /// What is in the world but would be missed by a checkpoint or a save.

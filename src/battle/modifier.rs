@@ -38,7 +38,9 @@ impl Sum {
     /// A zero is left out.
     pub fn add(&mut self, amount: impl Into<i32>, reason: &'static str, rule: &'static str) {
         let amount = amount.into();
-        self.0.extend((amount != 0).then_some(Modifier { amount, reason, rule }));
+        if amount != 0 {
+            self.0.push(Modifier { amount, reason, rule });
+        }
     }
 
     pub fn plus(mut self, amount: impl Into<i32>, reason: &'static str, rule: &'static str) -> Self {

@@ -30,6 +30,8 @@ pub(super) fn plugin(rules: &mut RulesBuilder) {
         .state::<super::fog::Chart>("chart")
         .state::<super::fog::Torch>("torch")
         .state::<super::templates::Templates>("templates")
+        .state::<super::Verdict>("verdict")
+        .state::<super::Glimpse>("glimpse")
         .state::<Figure>("figure")
         .state::<Position>("position")
         .state::<Facing>("facing")

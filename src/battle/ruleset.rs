@@ -82,6 +82,10 @@ pub(crate) trait Ruleset: Referee + Sync {
         None
     }
 
+    fn camping(&self) -> Option<&'static dyn super::Camping> {
+        None
+    }
+
     /// What the figure might do now, each legal or refused with a reason.
     fn choices(&self, world: &World, figure: Id) -> Vec<Choice>;
     /// Where a deed can take the figure, going first through the poses of `via`. The likeliest come first.
@@ -186,6 +190,8 @@ pub(crate) struct Keepsake {
     /// As the encounter named it.
     pub file: Name,
     pub text: String,
+    /// It will fight no more.
+    pub is_dead: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -248,6 +254,13 @@ pub(crate) struct Threat {
 pub(crate) struct Section {
     pub title: &'static str,
     pub fields: Vec<Field>,
+}
+
+impl Section {
+    /// Its values are bare numbers, which need no words beside them.
+    pub fn is_numbers(&self) -> bool {
+        self.fields.iter().any(|field| field.value.parse::<i32>().is_ok())
+    }
 }
 
 pub(crate) struct Field {

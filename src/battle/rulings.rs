@@ -274,9 +274,7 @@ impl Battle {
         if taken.len() >= MOST_FIGURES {
             return refuse(format!("A fight has at most {MOST_FIGURES} figures."));
         }
-        let numbered = |nth: usize| Name::new(&format!("{} {nth}", is.as_str().chars().take(50).collect::<String>()));
-        let is_first = !taken.contains(&is) && !taken.contains(&numbered(1));
-        let name = if is_first { is } else { (2..).map(numbered).find(|name| !taken.contains(name)).unwrap_or(is) };
+        let name = is.first_free(|name| taken.contains(&name));
         let id = world.create((Figure { name, side }, Position(pose.at), pose.facing));
         rules.enlist(world, id, is)?;
         self.check_room(id, pose)?;

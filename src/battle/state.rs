@@ -54,6 +54,8 @@ pub(crate) trait Table {
     fn piece(&self, id: Id) -> Option<EntityRef<'_>>;
     fn pieces(&self) -> impl Iterator<Item = (Id, EntityRef<'_>)>;
     fn all<C: Component>(&self) -> impl Iterator<Item = (Id, &C)>;
+    /// Quicker than `all`, where only the ids matter.
+    fn with<C: Component>(&self) -> impl Iterator<Item = Id>;
     fn create(&mut self, bundle: impl Bundle) -> Id;
     fn destroy(&mut self, id: Id);
     fn put(&mut self, id: Id, bundle: impl Bundle);
@@ -70,7 +72,7 @@ pub(crate) trait Table {
     }
 
     fn figures(&self) -> impl Iterator<Item = Id> {
-        self.all::<Figure>().map(|(id, _)| id)
+        self.with::<Figure>()
     }
 
     fn map(&self) -> &Map {
@@ -117,6 +119,16 @@ pub(crate) trait Table {
     }
 }
 
+/// Finding a component by its type is the slow part, so that is done once.
+fn holders<C: Component>(world: &World) -> impl Iterator<Item = (Id, EntityRef<'_>)> {
+    let kind = world.component_id::<C>().filter(|kind| world.archetypes().component_index().contains_key(kind));
+    let roster = if kind.is_some() { &world.resource::<Roster>().0[..] } else { &[] };
+    (0..).zip(roster).filter_map(move |(id, &entity)| {
+        let piece = world.get_entity(entity?).ok()?;
+        piece.contains_id(kind?).then_some((Id(id), piece))
+    })
+}
+
 impl Table for World {
     fn piece(&self, id: Id) -> Option<EntityRef<'_>> {
         self.get_entity(self.resource::<Roster>().entity(id)?).ok()
@@ -127,11 +139,11 @@ impl Table for World {
     }
 
     fn all<C: Component>(&self) -> impl Iterator<Item = (Id, &C)> {
-        // Finding a component by its type is the slow part, so that is done only where there is one.
-        let kind = self.component_id::<C>().filter(|kind| self.archetypes().component_index().contains_key(kind));
-        let pieces = self.pieces().take(if kind.is_some() { usize::MAX } else { 0 });
-        let holders = pieces.filter(move |(_, piece)| kind.is_some_and(|kind| piece.contains_id(kind)));
-        holders.filter_map(|(id, piece)| Some((id, piece.get()?)))
+        holders::<C>(self).filter_map(|(id, piece)| Some((id, piece.get()?)))
+    }
+
+    fn with<C: Component>(&self) -> impl Iterator<Item = Id> {
+        holders::<C>(self).map(|(id, _)| id)
     }
 
     fn create(&mut self, bundle: impl Bundle) -> Id {

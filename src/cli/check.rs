@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 use super::{Outcome, complain, print, print_json};
 use crate::{
     art,
-    battle::{Library, Scenario},
+    battle::Library,
+    campaign::{self, Campaign, Journey, Party},
     client::Settings,
-    files::{Name, Problem, Source},
+    files::{Problem, Source},
     map::Map,
     rules,
     saves::{self, SaveFile},
@@ -16,7 +17,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// Files, or the ids of shipped encounters
+    /// Files, or the ids of shipped encounters and campaigns
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Print one JSON value
@@ -51,24 +52,24 @@ fn check(path: &Path) -> Result<Value, Problem> {
     if saves::is_save(path) {
         return SaveFile::open(path).map(|_| json!({ "kind": "saved game" }));
     }
+    if campaign::is_campaign(path) {
+        return Campaign::open(path)
+            .map(|campaign| json!({ "kind": "campaign", "scenes": campaign.scenes.iter().count() }));
+    }
     if path.exists() {
         let source = Source::read(path)?;
         let root = source.root();
-        // The opening word may be left out, and then a telling field decides.
-        let is = |kind: &str, field| {
-            root.word().eq_ignore_ascii_case(kind) || (root.word().is_empty() && root.get(field).is_some())
-        };
-        if is("Map", "rows") {
+        if root.is_a("Map", "rows") {
             return describe("map", &Library::beside(path).map(root)?);
-        } else if is("Settings", "speed") {
+        } else if root.is_a("Settings", "speed") {
             return Settings::read(&source).map(|_| json!({ "kind": "settings file" }));
-        } else if is("Character", "skills") {
-            let name: Name =
-                root.get("rules").ok_or_else(|| root.problem("the field \"rules\" is missing"))?.parse()?;
-            let rules = root.field("rules").blame(Scenario::find_rules(name.as_str(), rules::RULESETS))?;
-            return rules.check_character(&source).map(|()| json!({ "kind": "character" }));
-        } else if is("Script", "runs") {
+        } else if rules::is_character(path) {
+            return rules::of_character(&source)?.check_character(&source).map(|()| json!({ "kind": "character" }));
+        } else if root.is_a("Script", "runs") {
             return Script::read(&source).map(|_| json!({ "kind": "script" }));
+        } else if root.is_a("Party", "members") {
+            let (campaign, party) = Party::open(path)?;
+            return Journey::resume(campaign.into(), party).map(|_| json!({ "kind": "party" }));
         }
     }
     describe("encounter", &rules::open(path)?.map)

@@ -2,8 +2,11 @@ use std::path::PathBuf;
 
 use super::{Outcome, print, values};
 use crate::{
+    battle::Battle,
     draft::Draft,
-    exchange::{self, Exporting, Paper},
+    exchange::{self, Exporting, Format, Paper},
+    files::Source,
+    rules,
 };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -14,7 +17,7 @@ enum PaperWord {
 
 #[derive(clap::Args)]
 pub struct Export {
-    /// A map or encounter file, or the id of a shipped encounter
+    /// A map, encounter or character file, or the id of a shipped encounter
     map: PathBuf,
     /// Its ending picks the format: .png, .pdf, .uvtt, .tmx or .zip
     #[arg(short, long, value_name = "FILE")]
@@ -45,7 +48,16 @@ impl Export {
             is_low_ink: self.low_ink,
             is_for_players: self.player,
         };
-        let remarks = exchange::export(&Draft::open(&self.map)?, &self.output, &how)?;
+        let remarks = match rules::is_character(&self.map) {
+            false => exchange::export(&Draft::open(&self.map)?, &self.output, &how)?,
+            true if Format::of(&self.output) != Some(Format::Pdf) => {
+                return Err(format!("{}: a character is exported only as a .pdf", self.output.display()));
+            }
+            true => {
+                let source = Source::read(&self.map)?;
+                exchange::export_character(&Battle::alone(rules::of_character(&source)?, source)?, &self.output, paper)?
+            }
+        };
         print(format!("{}: written", self.output.display()));
         remarks.iter().for_each(|line| print(format!("  {line}")));
         Ok(true)

@@ -26,17 +26,17 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play an encounter, or go on with a saved game
+    /// Play an encounter or a campaign, or go on with a saved game or a party
     Play(play::Play),
     /// Draw a map, and place a fight on it
     Edit(edit::Edit),
-    /// List the encounters that ship
+    /// List the encounters, or the campaigns, that ship
     List(list::List),
-    /// Check maps, encounters, characters, scripts, settings and saved games
+    /// Check maps, encounters, campaigns, characters, parties, scripts, settings and saved games
     Check(check::Check),
     /// Play scripted fights and test their expectations
     Run(run::Run),
-    /// Let the computer play both sides of an encounter many times
+    /// Let the computer play an encounter or a campaign many times
     Sim(sim::Sim),
     /// List the entries of a rulebook that are implemented
     Rules(rules::Rules),
@@ -44,7 +44,7 @@ enum Command {
     Generate(generate::Generate),
     /// Make a map from another program's, or from a picture
     Import(import::Import),
-    /// Write a map as a picture, on paper, for another program or as an archive
+    /// Write a map as a picture, on paper, for another program or as an archive, or print a character
     Export(export::Export),
 }
 

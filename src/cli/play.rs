@@ -5,7 +5,7 @@ use crate::client::{self, Client, Opening};
 
 #[derive(clap::Args, Default)]
 pub struct Play {
-    /// An encounter file or archive, the id of a shipped encounter, or a saved game [default: the menu]
+    /// An encounter, archive, campaign, party or saved game, or a shipped id [default: the menu]
     encounter: Option<PathBuf>,
     /// The same seed and the same decisions give the same fight. A saved game keeps its own
     #[arg(long, requires = "encounter")]

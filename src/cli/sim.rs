@@ -10,15 +10,17 @@ use serde_json::{Map, Value, json};
 use super::{Outcome, print, print_json};
 use crate::{
     battle::Scenario,
+    campaign::{self, Campaign, Record},
     grid::Cell,
     rules,
-    sim::{self, Report},
+    sim::{self, Rate, Report},
 };
 
 #[derive(clap::Args)]
 pub struct Sim {
-    /// A file, or the id of a shipped encounter
+    /// An encounter or a campaign: a file, or a shipped id
     encounter: PathBuf,
+    /// For a campaign, how many times to play it through
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
     fights: u64,
     /// The first fight's seed; each next fight takes the next number
@@ -37,6 +39,9 @@ pub struct Sim {
 
 impl Sim {
     pub fn run(self) -> Outcome {
+        if campaign::is_campaign(&self.encounter) {
+            return self.journeys();
+        }
         let (scenario, report) = self.simulate(&self.encounter)?;
         let old = self.against.as_deref().map(|path| self.simulate(path)).transpose()?;
         if self.json {
@@ -69,11 +74,44 @@ impl Sim {
         Ok(true)
     }
 
+    fn bar(&self, of: &str) -> ProgressBar {
+        let style = ProgressStyle::with_template(&format!("{{bar:40}} {{pos}}/{{len}} {of}, {{eta}} left"));
+        ProgressBar::new(self.fights).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+    }
+
+    fn journeys(&self) -> Outcome {
+        if self.against.is_some() {
+            return Err("--against compares encounters, and this is a campaign".into());
+        }
+        let (campaign, bar) = (Arc::new(Campaign::open(&self.encounter)?), self.bar("journeys"));
+        let record = campaign::simulate(&campaign, self.fights, self.seed, self.jobs.map(Into::into), || bar.inc(1));
+        bar.finish_and_clear();
+        let Record { journeys, finished, fights } = record?;
+        let mean = |total: u64, count: u64| total as f64 / count.max(1) as f64;
+        if self.json {
+            let encounters = fights.iter().map(|it| {
+json!({ "name": it.name, "fights": it.fights, "wins": it.wins, "unfinished": it.unfinished, "mean_rounds": mean(it.rounds, it.fights) })
+});
+            print_json(
+                &json!({ "journeys": journeys, "finished": finished, "encounters": encounters.collect::<Value>() }),
+            );
+            return Ok(true);
+        }
+        print(format!("{}: {journeys} journeys, {finished} of them to an ending", campaign.name));
+        print(format!("  {:<28} {:>6} {:>13} {:>7} {:>11}", "First try at", "Fights", "Won", "Rounds", "Unfinished"));
+        for it in fights {
+            let (Rate { percent, margin }, rounds) = (Rate::of(it.wins, it.fights), mean(it.rounds, it.fights));
+            print(format!(
+                "  {:<28} {:>6} {percent:>5.1}% ± {margin:>4.1} {rounds:>7.1} {:>11}",
+                it.name, it.fights, it.unfinished
+            ));
+        }
+        Ok(true)
+    }
+
     fn simulate(&self, encounter: &Path) -> Result<(Arc<Scenario>, Report), String> {
         let scenario = Arc::new(rules::open(encounter)?);
-        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} fights, {eta} left")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(self.fights).with_style(style);
+        let bar = self.bar("fights");
         let report = sim::simulate(&scenario, self.fights, self.seed, self.jobs.map(Into::into), || {
             bar.inc(1);
             true

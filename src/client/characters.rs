@@ -13,8 +13,7 @@ pub fn folder() -> PathBuf {
 
 /// Each file that is for this ruleset, or too damaged to say.
 pub fn of_ruleset(rules: &str) -> Vec<(PathBuf, Result<Source, Problem>)> {
-    let mut paths: Vec<_> = folder().read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")));
+    let mut paths = crate::files::newest_first(&folder(), "ron");
     paths.sort();
     let is_foreign = |source: &Source| {
         source.root().get("rules").and_then(|place| place.parse::<Name>().ok()).is_some_and(|name| name.key() != rules)
@@ -29,12 +28,17 @@ pub fn store(earlier: Option<(PathBuf, &str)>, name: &str, text: &str) -> Result
     store_in(&folder(), earlier, name, text)
 }
 
-fn store_in(folder: &Path, earlier: Option<(PathBuf, &str)>, name: &str, text: &str) -> Result<PathBuf, Problem> {
+/// A name as part of a file's.
+pub fn stem(name: &str) -> String {
+    let stem: String = Name::new(name).key().chars().filter(|c| c.is_alphanumeric() || *c == '-').take(40).collect();
+    if stem.is_empty() { "character".into() } else { stem }
+}
+
+pub fn store_in(folder: &Path, earlier: Option<(PathBuf, &str)>, name: &str, text: &str) -> Result<PathBuf, Problem> {
     let is_untouched = |(path, known): &(PathBuf, &str)| {
         path.parent() == Some(folder) && Source::read(path).is_ok_and(|now| *now.text == **known)
     };
-    let stem: String = Name::new(name).key().chars().filter(|c| c.is_alphanumeric() || *c == '-').take(40).collect();
-    let stem = if stem.is_empty() { "character" } else { &stem };
+    let stem = stem(name);
     let mut fresh =
         (1..).map(|nth| folder.join(if nth == 1 { format!("{stem}.ron") } else { format!("{stem}-{nth}.ron") }));
     let path = earlier

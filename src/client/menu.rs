@@ -32,6 +32,8 @@ pub struct Menu {
     is_choosing: bool,
     files: Option<Box<FileDialog>>,
     saves: Vec<(PathBuf, Summary)>,
+    /// The game or party that was last played, if it is unfinished, and where it has got to.
+    latest: Option<(PathBuf, String)>,
     /// The latest save, if it could not be read.
     unreadable: Option<String>,
     /// Where the editor left unsaved work, and what it is called.
@@ -58,8 +60,18 @@ impl Menu {
             .map(|path| (Summary::of(&path), path))
             .collect();
         let unreadable = saves.first().and_then(|(summary, _)| summary.as_ref().err()).map(ToString::to_string);
+        let saves: Vec<_> = saves.into_iter().filter_map(|(summary, path)| Some((path, summary.ok()?))).collect();
+        let fight = saves
+            .first()
+            .map(|(path, it)| (path.clone(), Ok((format!("{}, round {}", it.title, it.round), it.is_finished))));
+        let latest =
+            fight.into_iter().chain(super::camp::parties(1)).max_by_key(|(path, _)| crate::files::modified(path));
+        let unreadable =
+            latest.as_ref().and_then(|(_, summary)| summary.as_ref().err()).map(ToString::to_string).or(unreadable);
         Self {
-            saves: saves.into_iter().filter_map(|(summary, path)| Some((path, summary.ok()?))).collect(),
+            saves,
+            latest: latest
+                .and_then(|(path, summary)| Some((path, summary.ok().filter(|(_, is_finished)| !is_finished)?.0))),
             unreadable,
             unsaved: super::editor::unsaved_work(),
             ..Self::default()
@@ -128,23 +140,31 @@ impl Menu {
         let mut ui = ui.new_child(UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Center)));
         ui.spacing_mut().item_spacing.y = 7.0;
         let mut exit = None;
-        let unfinished = self.saves.first().filter(|(_, summary)| !summary.is_finished);
-        if let Some((path, summary)) = unfinished {
-            if Button::new("Continue").primary().at_least(260.0, 50.0).show(&mut ui, frame.textures).clicked() {
+        let unfinished = self.latest.as_ref();
+        if let Some((path, title)) = unfinished {
+            if Button::new("Continue").primary().at_least(260.0, 46.0).show(&mut ui, frame.textures).clicked() {
                 exit = Some(Exit::Open(path.clone()));
             }
-            ui.label(theme::strong(format!("{}, round {}", summary.title, summary.round)));
+            ui.label(theme::strong(title));
         }
         self.is_choosing |= Button::new("Play")
             .primary_if(unfinished.is_none())
-            .at_least(260.0, 50.0)
+            .at_least(260.0, 46.0)
             .show(&mut ui, frame.textures)
             .clicked();
-        if Button::new("Make a map").at_least(260.0, 50.0).show(&mut ui, frame.textures).clicked() {
+        if Button::new("Campaign")
+            .at_least(260.0, 46.0)
+            .show(&mut ui, frame.textures)
+            .on_hover_text("A story of linked fights, for a party that grows")
+            .clicked()
+        {
+            exit = Some(Exit::Campaigns);
+        }
+        if Button::new("Make a map").at_least(260.0, 46.0).show(&mut ui, frame.textures).clicked() {
             exit = Some(Exit::Editor);
         }
         if Button::new("Table")
-            .at_least(260.0, 50.0)
+            .at_least(260.0, 46.0)
             .show(&mut ui, frame.textures)
             .on_hover_text("A board on a TV, under real miniatures and dice")
             .clicked()
@@ -161,14 +181,13 @@ impl Menu {
         {
             exit = Some(Exit::Recover(folder.clone()));
         }
-        if Button::new(super::builders::Builder::LABEL)
-            .icon("quill")
-            .at_least(260.0, 36.0)
-            .show(&mut ui, frame.textures)
-            .clicked()
-        {
-            exit = Some(Exit::Builder);
-        }
+        ui.allocate_ui_with_layout(vec2(260.0, 36.0), Layout::left_to_right(Align::Center), |ui| {
+            for (rules, label) in super::builders::LABELS {
+                if Button::new(label).at_least(127.0, 36.0).show(ui, frame.textures).clicked() {
+                    exit = Some(Exit::Builder(rules));
+                }
+            }
+        });
         if Button::new("Quit").at_least(260.0, 36.0).show(&mut ui, frame.textures).clicked() {
             exit = Some(Exit::Quit);
         }
@@ -212,7 +231,7 @@ impl Menu {
                 if Button::new("Back").at_least(80.0, 30.0).show(ui, frame.textures).clicked() {
                     self.go_back(frame);
                 }
-                let tip = "An encounter, an archive, a saved game, or for free play any map. You can also drop it here";
+                let tip = "An encounter, archive, campaign, party or saved game, or for free play any map. You can also drop it here";
                 if Button::new("Open a file…").icon("open").show(ui, frame.textures).on_hover_text(tip).clicked() {
                     let mut files = file_dialog("Open");
                     files.pick_file();

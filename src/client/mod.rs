@@ -2,12 +2,14 @@
 
 mod board;
 mod builders;
+mod camp;
 mod characters;
 mod dice;
 mod editor;
 mod help;
 mod job;
 mod launch;
+mod lists;
 mod log;
 mod menu;
 mod play;
@@ -46,14 +48,23 @@ use textures::Textures;
 enum Screen {
     Menu(Menu),
     Play(Box<Session>),
-    Builder(Box<builders::Builder>),
+    Builder(builders::Builder),
+    Outset(Box<camp::Outset>),
+    Camp(Box<camp::Camp>),
     Editor(Box<Editor>),
 }
 
 /// Where a screen asks to go next.
 enum Exit {
     Menu,
-    Builder,
+    /// To the campaign that this screen was opened from, or else the menu.
+    Back,
+    /// Of this ruleset.
+    Builder(&'static str),
+    Campaigns,
+    Camp(Box<camp::Camp>),
+    /// One of a campaign's fights, which leads back to it.
+    Chapter(Box<Session>),
     Editor,
     /// Unsaved work that was left in this folder.
     Recover(std::path::PathBuf),
@@ -73,6 +84,8 @@ pub(crate) struct Client {
     screen: Screen,
     /// The editor, while its fight is being tried.
     parked: Option<Box<Editor>>,
+    /// The campaign, while its party fights or a hero is built for it.
+    story: Option<Screen>,
     settings: Settings,
     textures: Textures,
     tv: Television,
@@ -106,8 +119,11 @@ pub(crate) struct Opening {
 impl Client {
     /// Starts at the menu, or in an encounter or saved game. A bad file is reported before any window opens.
     pub fn new(target: Option<&Path>, how: Opening) -> Result<Self, Problem> {
-        let session = target.map(|target| open(target, how.seed, how.is_free)).transpose()?;
-        let mut client = Self::showing(Screen::Menu(if session.is_some() { Menu::default() } else { Menu::new() }));
+        let story = target.and_then(|target| camp::open(target, how.seed)).transpose()?;
+        let session =
+            target.filter(|_| story.is_none()).map(|target| open(target, how.seed, how.is_free)).transpose()?;
+        let mut client = Self::showing(Screen::Menu(if target.is_some() { Menu::default() } else { Menu::new() }));
+        story.into_iter().for_each(|story| client.screen = story);
         if how.is_one_screen {
             client.tv.open(Output::OneScreen);
         } else if how.is_at_table {
@@ -148,6 +164,7 @@ impl Client {
         Self {
             screen,
             parked: None,
+            story: None,
             settings,
             textures: Textures::default(),
             tv: Television::default(),
@@ -161,7 +178,7 @@ impl Client {
         match &self.screen {
             Screen::Play(session) => session.outlook(),
             Screen::Editor(editor) => editor.outlook(),
-            Screen::Menu(_) | Screen::Builder(_) => None,
+            Screen::Menu(_) | Screen::Builder(_) | Screen::Outset(_) | Screen::Camp(_) => None,
         }
     }
 
@@ -169,8 +186,30 @@ impl Client {
     fn follow(&mut self, exit: Exit) -> bool {
         let begin = if self.parked.is_some() { Session::trial } else { Session::begin };
         let edit = |editor| Screen::Editor(Box::new(editor));
+        let is_in_story = matches!(self.screen, Screen::Outset(_) | Screen::Camp(_));
+        let is_aside = is_in_story && matches!(exit, Exit::Builder(_) | Exit::Chapter(_));
         let next = match exit {
             Exit::Quit => return false,
+            Exit::Back if let Some(mut story) = self.story.take() => {
+                match (&mut story, &self.screen) {
+                    (Screen::Camp(camp), Screen::Play(session)) => camp.conclude(session.whole_battle()),
+                    (Screen::Camp(camp), _) => camp.reread_heroes(),
+                    (Screen::Outset(outset), _) => outset.reread_heroes(),
+                    _ => {}
+                }
+                self.tv.is_uncovered = false;
+                Ok(story)
+            }
+            Exit::Campaigns => camp::Outset::shipped().map(|outset| Screen::Outset(Box::new(outset))),
+            Exit::Camp(camp) => Ok(Screen::Camp(camp)),
+            Exit::Chapter(session) => Ok(self.playing(*session)),
+            Exit::Open(path)
+                if !matches!(self.screen, Screen::Editor(_))
+                    && self.parked.is_none()
+                    && let Some(story) = camp::open(&path, None) =>
+            {
+                story
+            }
             Exit::Fight(scenario) => Ok(self.playing(begin(scenario, fresh_seed()))),
             Exit::Trial(scenario, watched) => {
                 let session = Session::trial(scenario, watched.unwrap_or_else(fresh_seed));
@@ -187,7 +226,7 @@ impl Client {
             Exit::Menu | Exit::Next(_) | Exit::Open(_) if let Some(editor) = self.parked.take() => {
                 Ok(Screen::Editor(editor))
             }
-            Exit::Builder => builders::Builder::new().map(|builder| Screen::Builder(Box::new(builder))),
+            Exit::Builder(rules) => builders::Builder::new(rules, is_in_story).map(Screen::Builder),
             Exit::Editor => Editor::new(None).map(edit),
             Exit::Recover(folder) => Editor::recovered(&folder).map(edit),
             Exit::Open(path) if editor::is_only_a_map(&path) && self.tv.output.is_none() => {
@@ -198,7 +237,7 @@ impl Client {
             Exit::Next(after) if let Some(scenario) = menu::fight_after(&after) => {
                 Ok(self.playing(begin(scenario, fresh_seed())))
             }
-            Exit::Menu | Exit::Next(_) => {
+            Exit::Menu | Exit::Back | Exit::Next(_) => {
                 // The fight must let go of its save before the menu can look into it.
                 self.screen = Screen::Menu(Menu::default());
                 self.tv.is_uncovered = false;
@@ -206,7 +245,7 @@ impl Client {
             }
         };
         match next {
-            Ok(screen) => self.screen = screen,
+            Ok(screen) => self.story = Some(std::mem::replace(&mut self.screen, screen)).filter(|_| is_aside),
             Err(problem) => self.trouble = Some(problem.to_string()),
         }
         true
@@ -275,6 +314,8 @@ fn draw(
         Screen::Menu(menu) => menu.show(&mut root, &mut frame),
         Screen::Play(session) => session.show(&mut root, &mut frame),
         Screen::Editor(editor) => editor.show(&mut root, &mut frame),
+        Screen::Outset(outset) => outset.show(&mut root, &mut frame),
+        Screen::Camp(camp) => camp.show(&mut root, &mut frame),
         Screen::Builder(builder) => builder.show(&mut root, &mut frame),
     };
     Setup::show(&mut frame);
@@ -298,10 +339,7 @@ fn draw(
 
 fn show_trouble(frame: &mut Frame) {
     let Some(text) = frame.trouble.clone() else { return };
-    let is_done = theme::dialog(frame.ctx, "Something is wrong", |ui| {
-        ui.label(text);
-        theme::Button::new("OK").primary().show(ui, frame.textures).clicked()
-    });
+    let is_done = theme::ask(frame, "Something is wrong", &text, &["OK"]).is_some();
     if is_done || frame.ctx.input(|input| input.key_pressed(egui::Key::Escape)) {
         *frame.trouble = None;
     }

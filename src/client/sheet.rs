@@ -43,7 +43,7 @@ pub fn show_sections(ui: &mut Ui, textures: &mut Textures, sections: &[Section],
         ui.add_space(4.0);
         ui.label(theme::title(section.title, 14.0));
         // Bare numbers sit in two columns and explain themselves on pointing.
-        if section.fields.iter().any(|field| field.value.parse::<i32>().is_ok()) {
+        if section.is_numbers() {
             ui.columns(if ui.available_width() < 300.0 { 1 } else { 2 }, |columns| {
                 let half = section.fields.len().div_ceil(columns.len());
                 for (index, field) in section.fields.iter().enumerate() {

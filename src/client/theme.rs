@@ -140,6 +140,23 @@ pub fn dialog<T>(ctx: &Context, heading: &str, contents: impl FnOnce(&mut Ui) ->
     modal.inner
 }
 
+/// A dialog of a text and some buttons. Gives the place of the one that was clicked.
+pub fn ask(frame: &mut super::Frame, heading: &str, text: &str, replies: &[&str]) -> Option<usize> {
+    dialog(frame.ctx, heading, |ui| {
+        ui.label(text);
+        let row = ui.horizontal_wrapped(|ui| {
+            let button =
+                |&nth: &usize| Button::new(replies[nth]).primary_if(nth == 0).show(ui, frame.textures).clicked();
+            (0..replies.len()).filter(button).last()
+        });
+        row.inner
+    })
+}
+
+pub fn shortened(text: &str, room: usize) -> String {
+    text.chars().take(room).chain((text.chars().count() > room).then_some('…')).collect()
+}
+
 /// Text that reads against any ground.
 pub fn outlined(painter: &egui::Painter, at: egui::Pos2, text: &str, font: FontId, colour: Color32) {
     let shade = INK.gamma_multiply(f32::from(colour.a()) / 255.0);

@@ -11,7 +11,7 @@ mod uvtt;
 use std::path::Path;
 
 pub(crate) use archive::scenario as open_archive;
-pub(crate) use pdf::{Paper, pages};
+pub(crate) use pdf::{Paper, export_character, pages};
 pub(crate) use picture::{Marks, refit};
 pub(crate) use regrid::regrid;
 

@@ -9,7 +9,8 @@ mod source;
 use std::{
     fmt,
     io::{Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use atomic_write_file::AtomicWriteFile;
@@ -56,9 +57,40 @@ pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> 
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
+/// Whether a file can be read, and is of one of our kinds.
+pub(crate) fn is_a(kind: &str, field: &str, path: &Path) -> bool {
+    path.is_file() && Source::read(path).is_ok_and(|source| source.root().is_a(kind, field))
+}
+
+pub(crate) fn modified(path: &Path) -> SystemTime {
+    path.metadata().and_then(|data| data.modified()).unwrap_or(SystemTime::UNIX_EPOCH)
+}
+
+/// The files in a folder that have this ending, the latest first.
+pub(crate) fn newest_first(folder: &Path, ending: &str) -> Vec<PathBuf> {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))).collect();
+    paths.sort_by_cached_key(|path| std::cmp::Reverse(modified(path)));
+    paths
+}
+
 /// Text as a RON string.
 pub(crate) fn quoted(text: &str) -> String {
     ron::to_string(text).unwrap_or_default()
+}
+
+/// A whole file, for people to read: a field to a line, and no `Some`.
+pub(crate) fn to_pretty_ron(value: &impl serde::Serialize) -> String {
+    let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+    let text = options.to_string_pretty(value, ron::ser::PrettyConfig::new().depth_limit(1).struct_names(true));
+    text.unwrap_or_default() + "\n"
+}
+
+/// A cause, as a sentence of its own.
+pub(crate) fn sentence(cause: &str) -> String {
+    let mut letters = cause.chars();
+    format!("{}{}.", letters.next().map(|first| first.to_uppercase().to_string()).unwrap_or_default(), letters.as_str())
 }
 
 /// Replaces a file whole or not at all, making its folder if need be.

@@ -27,6 +27,20 @@ impl Name {
         Self { key: WORDS.intern(&words.join("-")), written: WORDS.intern(&written).0 }
     }
 
+    pub fn numbered(self, nth: usize) -> Self {
+        Self::new(&format!("{} {nth}", self.written.chars().take(50).collect::<String>()))
+    }
+
+    /// Itself, or with a number after it if it has a namesake.
+    pub fn first_free(self, is_taken: impl Fn(Self) -> bool) -> Self {
+        let mut numbered = (2..).map(|nth| self.numbered(nth));
+        if is_taken(self) || is_taken(self.numbered(1)) {
+            numbered.find(|&name| !is_taken(name)).unwrap_or(self)
+        } else {
+            self
+        }
+    }
+
     pub fn as_str(self) -> &'static str {
         self.written
     }

@@ -87,6 +87,17 @@ impl<'a> Place<'a> {
             .map_or(Ok(()), |(field, _, cause)| Err(self.field(field).problem(cause)))
     }
 
+    /// The value as a file of its own, in which it keeps its line and column.
+    pub fn excerpt(self) -> Source {
+        let (line, column) = self.problem("").at.unwrap_or((1, 1));
+        Source::new(&self.source.name, &format!("{}{}{}", "\n".repeat(line - 1), " ".repeat(column - 1), self.text()))
+    }
+
+    /// The opening word may be left out, and then a telling field decides.
+    pub fn is_a(self, kind: &str, field: &str) -> bool {
+        self.word().eq_ignore_ascii_case(kind) || (self.word().is_empty() && self.get(field).is_some())
+    }
+
     pub(super) fn span(self) -> std::ops::Range<usize> {
         self.node.span.clone()
     }

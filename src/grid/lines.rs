@@ -167,11 +167,20 @@ impl SightLines {
     }
 
     #[inline]
+    fn across(&self, cell: Cell) -> i32 {
+        let offset = cell - self.from;
+        (self.span.x * offset.y - self.span.y * offset.x) * if self.grid.is_hex() { 3 } else { 2 }
+    }
+
+    /// Most things are well off the line, and this is a cheaper test than `touch`.
+    #[inline]
+    pub fn is_near(&self, obstacle: Cell) -> bool {
+        self.across(obstacle).abs() < 2 * self.width
+    }
+
     pub fn touch(self, obstacle: Cell) -> Touch {
-        let (span, offset, width) = (self.span, obstacle - self.from, self.width);
-        let across = (span.x * offset.y - span.y * offset.x) * if self.grid.is_hex() { 3 } else { 2 };
-        // Most things are well off the line, which is the cheaper test.
-        if across.abs() >= 2 * width || !(1..self.grid.dot(span, span)).contains(&self.grid.dot(span, offset)) {
+        let (span, offset, width, across) = (self.span, obstacle - self.from, self.width, self.across(obstacle));
+        if !self.is_near(obstacle) || !(1..self.grid.dot(span, span)).contains(&self.grid.dot(span, offset)) {
             return Touch::default();
         }
         Touch {

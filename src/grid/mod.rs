@@ -35,6 +35,7 @@ impl Cell {
     }
 
     /// Steps to `other` on hexes.
+    #[inline]
     pub fn hexes_to(self, other: Self) -> i32 {
         self.hex().distance_to(other.hex())
     }
@@ -243,10 +244,13 @@ impl Grid {
         })
     }
 
+    #[inline]
     pub fn column_and_row(self, cell: Cell) -> (i32, i32) {
-        self.orientation().map_or((cell.x, cell.y), |orientation| {
-            cell.hex().to_offset_coordinates(OffsetHexMode::Odd, orientation).into()
-        })
+        match self {
+            Self::Hex => (cell.x, cell.y + (cell.x >> 1)),
+            Self::PointedHex => (cell.x + (cell.y >> 1), cell.y),
+            Self::Square => (cell.x, cell.y),
+        }
     }
 
     /// The steps between the nearest cells of two footprints.

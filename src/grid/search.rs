@@ -27,25 +27,31 @@ pub(crate) struct Search {
     nodes: Vec<Node>,
 }
 
+/// One number hashes faster than three. No map is wide enough for two poses to share one.
+fn key(pose: Pose) -> u64 {
+    (u64::from(pose.at.x as u32) << 32) ^ (u64::from(pose.at.y as u16) << 8) ^ u64::from(pose.facing.0)
+}
+
 impl Search {
-    /// `steps` pushes what may be done from a pose. Every step costs at least 1.
-    pub fn new(start: Pose, budget: i32, mut steps: impl FnMut(Pose, &mut Vec<Step>)) -> Self {
+    /// `steps` pushes what may be done from a place that has been reached. Every step costs at least 1.
+    pub fn new(start: Pose, budget: i32, mut steps: impl FnMut(Step, &mut Vec<Step>)) -> Self {
         let start = Step { to: start, cost: 0, risk: 0, ends: false };
-        let mut nodes = Vec::with_capacity(128);
+        let room = if budget > 1 { 128 } else { 8 };
+        let mut nodes = Vec::with_capacity(room);
         nodes.push(Node { reached: start, parent: 0, bettered: false });
-        let mut best = HashMap::with_capacity_and_hasher(128, foldhash::fast::FixedState::default());
-        best.insert(start.to, 0);
-        let mut next = Vec::new();
+        let mut best = HashMap::with_capacity_and_hasher(room, foldhash::fast::FixedState::default());
+        best.insert(key(start.to), 0);
+        let mut next = Vec::with_capacity(8);
         for spent in 0..budget {
             for parent in 0..nodes.len() {
                 let from = nodes[parent].reached;
                 if from.cost != spent || from.ends {
                     continue;
                 }
-                steps(from.to, &mut next);
+                steps(from, &mut next);
                 for step in next.drain(..).filter(|step| spent + step.cost <= budget) {
                     let reached = Step { cost: spent + step.cost, risk: from.risk + step.risk, ..step };
-                    let index = best.entry(step.to).or_insert(nodes.len());
+                    let index = best.entry(key(step.to)).or_insert(nodes.len());
                     let mut bettered = false;
                     if let Some(known) = nodes.get_mut(*index) {
                         if (reached.risk, reached.cost) < (known.reached.risk, known.reached.cost) {

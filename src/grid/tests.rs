@@ -118,7 +118,7 @@ fn a_block_keeps_its_squares_as_it_turns_and_is_measured_from_the_nearest() {
 #[test]
 fn a_search_goes_round_a_risk_when_it_can_and_through_it_when_it_must() {
     let risky = Cell::new(0, -1);
-    let search = Search::new(Pose::default(), 3, |from, steps| {
+    let search = Search::new(Pose::default(), 3, |Step { to: from, .. }, steps| {
         steps.extend(Grid::Hex.neighbours(from.at).map(|at| Step {
             to: Pose { at, ..from },
             cost: 1,

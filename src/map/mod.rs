@@ -154,6 +154,7 @@ impl Map {
     }
 
     /// Where the cell comes in [`Self::tiles`], if it is on the map.
+    #[inline]
     pub fn index(&self, cell: Cell) -> Option<usize> {
         let (column, row) = self.grid.column_and_row(cell);
         let (column, row) = (column - self.first.0, row - self.first.1);

@@ -43,7 +43,7 @@ impl Map {
         if self.grid.distance(from, to) == 1 && self.barrier(from, to, open).is_some() {
             return Obstruction { solid: Touch::ALL, ..found };
         }
-        for &(cell, footing) in self.obstacles_between(from, to) {
+        for &(cell, footing) in self.obstacles_between(from, to).iter().filter(|(cell, _)| lines.is_near(*cell)) {
             let touch = if footing == Footing::Solid { &mut found.solid } else { &mut found.low };
             *touch = touch.and(lines.touch(cell));
         }

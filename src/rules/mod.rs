@@ -2,7 +2,7 @@
 
 pub(crate) mod epic;
 mod free;
-mod pericle;
+pub(crate) mod pericle;
 
 use std::path::Path;
 
@@ -22,6 +22,18 @@ pub(crate) fn shipped_ids() -> impl Iterator<Item = &'static str> {
 
 pub(crate) fn open_shipped(id: &str) -> Result<Scenario, Problem> {
     Scenario::read(shipped::source(&format!("maps/{id}.ron"))?, Library::shipped(), RULESETS)
+}
+
+/// The ruleset that a character file is for.
+pub(crate) fn of_character(source: &Source) -> Result<&'static dyn Ruleset, Problem> {
+    let root = source.root();
+    let name: crate::files::Name =
+        root.get("rules").ok_or_else(|| root.problem("the field \"rules\" is missing"))?.parse()?;
+    root.field("rules").blame(Scenario::find_rules(name.as_str(), RULESETS))
+}
+
+pub(crate) fn is_character(path: &Path) -> bool {
+    ["skills", "ancestry"].into_iter().any(|field| crate::files::is_a("Character", field, path))
 }
 
 /// Opens an encounter by its path or its shipped id.

@@ -5,7 +5,6 @@ mod read;
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
-    time::SystemTime,
 };
 
 use rusqlite::{Connection, Transaction, params};
@@ -68,6 +67,10 @@ impl SaveFile {
         let mut connection = Connection::open(&path).map_err(|error| failed(&error))?;
         begin(&mut connection, game).map_err(|error| failed(&error))?;
         Ok(Self { path, connection, written: Vec::new() })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Brings the file up to date with the game, in one transaction.
@@ -175,14 +178,7 @@ fn write_state(transaction: &Transaction, step: usize, before: &Stored, after: &
 
 /// The saved games in a folder, the latest first.
 pub(crate) fn newest_first(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut paths: Vec<_> = paths
-        .filter(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION)))
-        .collect();
-    paths.sort_by_cached_key(|path| {
-        std::cmp::Reverse(path.metadata().and_then(|data| data.modified()).unwrap_or(SystemTime::UNIX_EPOCH))
-    });
-    paths
+    crate::files::newest_first(folder, EXTENSION)
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use std::{
 
 use rayon::prelude::*;
 
-pub(crate) use report::Report;
+pub(crate) use report::{Rate, Report};
 
 use crate::{
     battle::{Battle, Checkpoint, Command, Player, Scenario, Side},
@@ -44,9 +44,14 @@ impl Arena {
         while battle.outcome().is_none() && battle.round() <= MOST_ROUNDS && step(battle) {}
     }
 
+    pub fn play_out(&mut self, seed: u64) -> &Battle {
+        self.play(seed, |battle| battle.run_silently(&Command::Advance).is_ok());
+        &self.battle
+    }
+
     /// Plays one more fight into a report.
     pub fn fight(&mut self, seed: u64, mut report: Report) -> Report {
-        self.play(seed, |battle| battle.run_silently(&Command::Advance).is_ok());
+        self.play_out(seed);
         let tally = self.battle.take_tally();
         report.count(&self.battle, seed, tally);
         report
@@ -65,6 +70,11 @@ impl Arena {
     }
 }
 
+pub(crate) fn pool(jobs: Option<usize>) -> Result<rayon::ThreadPool, String> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).build();
+    pool.map_err(|error| format!("cannot start threads: {error}"))
+}
+
 /// Fight `n` is played with `seed + n`, so the report is the same for any number of jobs.
 /// No `jobs` means one for each core. `is_wanted` is asked before each fight.
 pub(crate) fn simulate(
@@ -74,15 +84,11 @@ pub(crate) fn simulate(
     jobs: Option<usize>,
     is_wanted: impl Fn() -> bool + Sync,
 ) -> Result<Report, String> {
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(jobs.unwrap_or(0))
-        .build()
-        .map_err(|error| format!("cannot start threads: {error}"))?;
     let fight = |(mut arena, report): (Arena, Report), nth: u64| {
         let report = arena.fight(seed.wrapping_add(nth), report);
         (arena, report)
     };
-    Ok(pool.install(|| {
+    Ok(pool(jobs)?.install(|| {
         let wanted = (0..fights).into_par_iter().filter(|_| is_wanted());
         wanted
             .fold(|| (Arena::new(scenario), Report::default()), fight)

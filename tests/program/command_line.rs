@@ -175,7 +175,7 @@ pub fn index_of(rules: &str) -> Option<Vec<Vec<String>>> {
 }
 
 #[test]
-fn pericles_entries_are_the_combat_rows_of_the_rulebook_under_its_names() {
+fn pericles_entries_are_the_rows_of_the_rulebook_under_its_names() {
     let Some(index) = index_of("pericle") else { return };
     let entries = as_json(&["rules", "pericle"]);
     let word = |entry: &serde_json::Value, key: &str| entry[key].as_str().unwrap().to_owned();
@@ -185,8 +185,8 @@ fn pericles_entries_are_the_combat_rows_of_the_rulebook_under_its_names() {
         .iter()
         .map(|entry| ["kind", "name", "support"].map(|key| word(entry, key)))
         .collect();
-    let combat = index.iter().filter(|row| row[3] == "combat");
-    let mut wanted: Vec<_> = combat.map(|row| [row[0].clone(), row[1].clone(), "automated".into()]).collect();
+    let support = |row: &[String]| if row[3] == "story" { "assisted" } else { "automated" }.to_owned();
+    let mut wanted: Vec<_> = index.iter().map(|row| [row[0].clone(), row[1].clone(), support(row)]).collect();
     listed.sort();
     wanted.sort();
     assert_eq!(listed, wanted);

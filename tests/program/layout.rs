@@ -9,7 +9,7 @@ const LAYERS: [&[&str]; 9] = [
     &["battle"],
     &["rules", "art"],
     &["sim", "saves", "script", "draft"],
-    &["exchange"],
+    &["exchange", "campaign"],
     &["client"],
     &["cli", "timing"],
     &["lib", "main"],

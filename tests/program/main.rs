@@ -9,6 +9,7 @@ mod exchange_tiled;
 mod exchange_uvtt;
 mod generate;
 mod layout;
+mod pericle;
 mod print;
 mod screen;
 #[cfg(target_os = "linux")]

@@ -157,3 +157,70 @@ fn with_no_driver_or_a_dead_display_it_says_what_to_do() {
         assert!(output.status.code() == Some(1) && error.contains(advice) && !error.contains("panicked"), "{error}");
     }
 }
+
+#[test]
+fn a_hero_is_built_fights_rests_spends_xp_and_goes_on_after_quitting() {
+    let _turn = alone();
+    let screen = Screen::new("campaign-window");
+    let write = |name: &str, text: &str| std::fs::write(screen.folder.join(name), text).unwrap();
+    std::fs::create_dir_all(screen.folder.join("embattle")).unwrap();
+    write("embattle/settings.ron", "Settings(version: 1, speed: Instant)");
+    write(
+        "fight.ron",
+        r#"Encounter(version: 1, name: "Scuffle", rules: "pericle", map: "first-fight.map.ron",
+            sides: [(name: "Heroes", player: Person), (name: "Goblins")],
+            figures: [
+                (is: "Aldric", side: "Heroes", at: (3, 3), facing: SE),
+                (is: "Goblin", side: "Goblins", at: (6, 3), facing: SW, with: (hp: 2, dx: -3, holds: ["Knife"], carries: [])),
+            ])"#,
+    );
+    write(
+        "story.ron",
+        r#"Campaign(version: 1, name: "Errand", rules: "pericle", party: ["Aldric"], scenes: [
+            (name: "a", title: "Road", text: "A goblin.", happens: [Tire(2)],
+                choices: [(say: "Fight", fight: (encounter: "fight.ron"), to: "b")]),
+            (name: "b", title: "Fire", text: "Night.", happens: [Xp(7)], camp: Rest, choices: [(say: "On", to: "c")]),
+            (name: "c", title: "Home", text: "Done."),
+        ])"#,
+    );
+    let mut window = Window::open(&screen, &["play", "story.ron", "--seed", "1"]);
+    window.press("Aldric");
+    window.press("Build a hero");
+    window.tap("field", "Name", 1);
+    window.xdotool("search --name Embattle windowfocus sleep 0.5 type --delay 300 Wren");
+    window.tap("button", "Might: +", 3);
+    window.tap("button", "Dexterity: +", 2);
+    window.press("4  Weapons");
+    window.press("Mace: Take");
+    window.press("6  Disciplines");
+    window.tap("field", "Filter", 1);
+    window.xdotool("type --delay 300 runn");
+    let seen = window.press("Running: Learn");
+    assert!(find(&seen, "button", "Acrobatics").is_none(), "the list is filtered: {seen:?}");
+    ["Save", "Back", "Wren", "Begin", "attack: Fight"].into_iter().for_each(|label| drop(window.press(label)));
+    let before = window.wait_for("the board", |seen| find(seen, "hero", "Wren").is_some());
+    drop(window);
+
+    let mut window = Window::open(&screen, &[]);
+    window.press("Continue");
+    let resumed = window.wait_for("the board", |seen| find(seen, "hero", "Wren").is_some());
+    assert_eq!(find(&resumed, "state", ""), find(&before, "state", ""), "killed in a fight, it resumes there");
+    let (end, attacks) = window.play_until(|seen| find(seen, "ending", "").is_some());
+    assert!(attacks > 0 && find(&end, "ending", "Victory").is_some(), "{end:?}");
+    // 30 for a human, less 4 for Running, with 1 for the win and 7 from the scene.
+    assert!(find(&window.press("Go on"), "button", "Wren: 34 XP").is_some());
+    window.press("Train");
+    assert!(find(&window.press("Might: Raise for 8 XP"), "button", "Wren: 26 XP").is_some());
+    window.press("Title screen");
+    window.tap("button", "Quit", 1);
+    drop(window);
+
+    let party = screen.folder.join("embattle/parties/errand.ron");
+    let stored = std::fs::read_to_string(&party).unwrap();
+    assert!(["mt: 4", "exhaustion: 1", "earned_xp: 8"].iter().all(|part| stored.contains(part)), "{stored}");
+    assert!(screen.command(PROGRAM).arg("check").arg(&party).status().unwrap().success());
+    let mut window = Window::open(&screen, &[]);
+    let seen = window.press("Continue");
+    assert!(find(&seen, "camp", "Fire").is_some() && find(&seen, "button", "Wren: 26 XP").is_some(), "{seen:?}");
+    assert!(find(&window.press("move: On"), "camp", "Home").is_some());
+}

@@ -1,6 +1,37 @@
 //! Character builders: the only screens that know a ruleset.
 
+mod desk;
 mod epic;
 mod muster;
+mod pericle;
+mod widgets;
 
-pub use epic::Builder;
+use bevy_egui::egui::Ui;
+
+use super::{Exit, Frame};
+use crate::{files::Problem, rules};
+
+/// Each ruleset that has a builder, and what its button says.
+pub const LABELS: [(&str, &str); 2] = [(rules::pericle::NAME, pericle::LABEL), (rules::epic::NAME, epic::LABEL)];
+
+pub enum Builder {
+    Pericle(Box<pericle::Builder>),
+    Epic(Box<epic::Builder>),
+}
+
+impl Builder {
+    /// One that is opened from a campaign leads back there, and not into a fight.
+    pub fn new(ruleset: &str, is_for_a_party: bool) -> Result<Self, Problem> {
+        Ok(match ruleset {
+            rules::epic::NAME => Self::Epic(Box::new(epic::Builder::new()?)),
+            _ => Self::Pericle(Box::new(pericle::Builder::new(is_for_a_party)?)),
+        })
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        match self {
+            Self::Pericle(builder) => builder.show(ui, frame),
+            Self::Epic(builder) => builder.show(ui, frame),
+        }
+    }
+}

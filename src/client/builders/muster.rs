@@ -1,21 +1,28 @@
-//! Choosing a shipped fight, and which of the player's characters stand in for its ready-made ones.
+//! Choosing a fight, and which of the player's characters stand in for its ready-made ones.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bevy_egui::egui::{self, Ui};
+use egui_file_dialog::{DialogState, FileDialog};
 
 use super::super::{
-    Exit, Frame, characters, menu,
+    Exit, Frame, file_dialog, menu,
     theme::{self, Button},
 };
 use crate::{
     battle::{Library, Player, Scenario},
-    files::{Name, Problem},
-    rules::RULESETS,
+    files::{Name, Problem, Source},
+    rules::{self, RULESETS},
 };
 
 pub struct Muster {
-    fights: Vec<Arc<Scenario>>,
+    /// Each with where its other files are.
+    fights: Vec<(Arc<Scenario>, Library)>,
+    rules: &'static str,
+    files: Option<Box<FileDialog>>,
     fight: usize,
     /// The player's characters.
     roster: Vec<(PathBuf, Name)>,
@@ -24,22 +31,39 @@ pub struct Muster {
 }
 
 impl Muster {
-    pub fn new(rules: &str, roster: Vec<(PathBuf, Name)>, first: Option<usize>) -> Self {
-        Self { fights: menu::shipped_fights(rules), fight: 0, roster, cast: vec![first] }
+    pub fn new(rules: &'static str, roster: Vec<(PathBuf, Name)>, first: Option<usize>) -> Self {
+        let fights = menu::shipped_fights(rules).into_iter().map(|fight| (fight, Library::shipped())).collect();
+        Self { fights, rules, files: None, fight: 0, roster, cast: vec![first] }
     }
 
     /// None while it is open; then the fight to start, if it was not cancelled.
     pub fn show(&mut self, frame: &mut Frame) -> Option<Option<Exit>> {
+        if let Some(mut files) = self.files.take() {
+            match files.update(frame.ctx).state() {
+                DialogState::Open => self.files = Some(files),
+                DialogState::Picked(path) => *frame.trouble = self.add(path).err().map(|problem| problem.to_string()),
+                _ => {}
+            }
+            return None;
+        }
         theme::dialog(frame.ctx, "Into a fight", |ui| {
             ui.horizontal_wrapped(|ui| {
-                for (index, fight) in self.fights.iter().enumerate() {
+                for (index, (fight, _)) in self.fights.iter().enumerate() {
                     if Button::new(fight.name.as_str()).selected(index == self.fight).show(ui, frame.textures).clicked()
                     {
                         self.fight = index;
                     }
                 }
+                if Button::new("Another…")
+                    .icon("open")
+                    .show(ui, frame.textures)
+                    .on_hover_text("Any encounter file")
+                    .clicked()
+                {
+                    self.files.insert(Box::new(file_dialog("Open an encounter"))).pick_file();
+                }
             });
-            let Some(fight) = self.fights.get(self.fight).cloned() else { return Some(None) };
+            let Some((fight, library)) = self.fights.get(self.fight).cloned() else { return Some(None) };
             ui.label(theme::faint(&fight.story));
             let is_ours = |&index: &usize| fight.sides[fight.figures[index].side.index()].player == Player::Person;
             let places: Vec<usize> = (0..fight.figures.len()).filter(is_ours).collect();
@@ -52,14 +76,26 @@ impl Muster {
                     .map(|label| Button::new(label).primary_if(label == "Begin").show(ui, frame.textures).clicked())
             });
             match buttons.inner {
-                [true, _] => {
-                    self.begin(&fight, &places).map_err(|problem| *frame.trouble = Some(problem.cause)).ok().map(Some)
-                }
+                [true, _] => self
+                    .begin(&fight, library, &places)
+                    .map_err(|problem| *frame.trouble = Some(problem.cause))
+                    .ok()
+                    .map(Some),
                 [_, is_cancelled] => {
                     (is_cancelled || ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(None)
                 }
             }
         })
+    }
+
+    fn add(&mut self, path: &Path) -> Result<(), Problem> {
+        let fight = rules::open(path)?;
+        if fight.rules.name() != self.rules {
+            return Err(Problem::new(path.display(), format!("this encounter is for {}", fight.rules.title())));
+        }
+        self.fight = self.fights.len();
+        self.fights.push((Arc::new(fight), Library::beside(path)));
+        Ok(())
     }
 
     fn place(&mut self, ui: &mut Ui, nth: usize, usual: Name) {
@@ -79,12 +115,14 @@ impl Muster {
         ui.end_row();
     }
 
-    fn begin(&self, fight: &Scenario, places: &[usize]) -> Result<Exit, Problem> {
-        let picks =
-            places.iter().zip(&self.cast).filter_map(|(&place, pick)| Some((place, self.roster.get((*pick)?)?)));
-        let cast: Vec<_> =
-            picks.filter_map(|(place, (path, name))| Some((place, path.file_name()?.to_str()?, *name))).collect();
-        let library = Library::beside(&characters::folder().join("fight"));
+    fn begin(&self, fight: &Scenario, mut library: Library, places: &[usize]) -> Result<Exit, Problem> {
+        let mut cast = Vec::new();
+        for (&place, pick) in places.iter().zip(&self.cast) {
+            let Some((path, name)) = pick.and_then(|pick| self.roster.get(pick)) else { continue };
+            let Some(file) = path.file_name().and_then(|file| file.to_str()) else { continue };
+            library = library.with_file(file, Source::read(path)?);
+            cast.push((place, file, *name));
+        }
         Scenario::read(fight.recast(&cast), library, RULESETS).map(|scenario| Exit::Fight(Arc::new(scenario)))
     }
 }

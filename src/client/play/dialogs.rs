@@ -141,7 +141,12 @@ impl Session {
             if Button::new("Back to the fight").primary().show(ui, frame.textures).clicked() {
                 self.dialog = None;
             }
-            let exits = [("Start again", Exit::Fight(scenario)), (way_out, Exit::Menu), ("Quit", Exit::Quit)];
+            let again = match self.view.outcome {
+                _ if !self.is_chapter => ("Start again", Exit::Fight(scenario)),
+                Some(_) => ("Back to the story", Exit::Back),
+                None => ("Give up", Exit::Back),
+            };
+            let exits = [again, (way_out, Exit::Menu), ("Quit", Exit::Quit)];
             exits.into_iter().filter(|(label, _)| Button::new(label).show(ui, frame.textures).clicked()).last()
         });
         buttons.inner.map(|(_, exit)| exit)

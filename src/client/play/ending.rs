@@ -40,15 +40,19 @@ impl Session {
             let has_own_characters = self.keeping(ui, frame);
             let buttons = ui.horizontal(|ui| {
                 let scenario = || Arc::clone(&self.scenario);
-                let exits = [
+                let mut exits = vec![
                     match has_own_characters {
                         // The next fight as it ships would leave them out.
-                        true => ("Characters", false, Exit::Builder),
+                        true => ("Characters", false, Exit::Builder(self.scenario.rules.name())),
                         false => ("Next fight", heading != "Defeat", Exit::Next(scenario())),
                     },
                     ("Retry", heading == "Defeat", Exit::Fight(scenario())),
                     (if self.is_trial() { "Editor" } else { "Title screen" }, false, Exit::Menu),
                 ];
+                if self.is_chapter {
+                    let onward = if outcome.winner == Some(Side::PARTY) { "Go on" } else { "Back to the story" };
+                    exits.splice(..2, [(onward, true, Exit::Back)]);
+                }
                 let exit = exits
                     .into_iter()
                     .skip(self.is_trial().into())
@@ -70,7 +74,7 @@ impl Session {
         let ours = self.view.figures.iter().filter(|figure| self.player(figure.side) == Player::Person);
         let keepsakes: Vec<(Id, Keepsake)> =
             ours.filter_map(|figure| Some((figure.id, battle.rules().keepsake(battle.world(), figure.id)?))).collect();
-        if keepsakes.is_empty() || self.is_trial() {
+        if keepsakes.is_empty() || self.is_trial() || self.is_chapter {
             return false;
         }
         let is_kept = |(id, keepsake): &(Id, Keepsake)| {
@@ -80,11 +84,11 @@ impl Session {
             ui.colored_label(theme::GOOD, "Your characters are saved as they are now.");
             return true;
         }
-        let tip = "Saves your own characters' wounds, silver and skill checks, for their next fight";
+        let tip = "Saves your own characters' wounds, gear and learning, for their next fight";
         if !Button::new("Keep progress").icon("quill").primary().show(ui, frame.textures).on_hover_text(tip).clicked() {
             return true;
         }
-        for (id, Keepsake { file, text }) in keepsakes {
+        for (id, Keepsake { file, text, .. }) in keepsakes {
             let earlier =
                 self.kept.iter().rfind(|(kept, ..)| *kept == id).map(|(_, path, text)| (path.clone(), text.as_str()));
             let original =

@@ -135,6 +135,8 @@ pub struct Session {
     /// Why the last click did nothing.
     refusal: Option<String>,
     was_busy: bool,
+    /// It is one of a campaign's fights, and leads back there.
+    is_chapter: bool,
 }
 
 impl Session {
@@ -146,8 +148,16 @@ impl Session {
         Self::new(Game::new(scenario, seed), Saving::Never)
     }
 
+    pub fn into_chapter(self) -> Self {
+        Self { is_chapter: true, ..self }
+    }
+
+    pub fn whole_battle(&self) -> &Battle {
+        self.game.battle()
+    }
+
     fn is_trial(&self) -> bool {
-        matches!(self.saving, Saving::Never)
+        matches!(self.saving, Saving::Never) && !self.is_chapter
     }
 
     /// Hands every side to the computer, so that it plays as the simulator played that seed.
@@ -222,6 +232,7 @@ impl Session {
             offer_age: 0.0,
             refusal: None,
             was_busy: false,
+            is_chapter: false,
         };
         session.retell();
         session

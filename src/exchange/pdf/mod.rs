@@ -1,6 +1,7 @@
 //! A map in true scale over sheets of paper, and standees for its figures. Lengths on paper are in millimetres,
 //! from the top left.
 
+mod character;
 mod document;
 mod layout;
 mod margins;
@@ -25,6 +26,7 @@ use crate::{
 };
 
 const INCH: f32 = 25.4;
+const UNWRITABLE: &str = "Some letters in the names are not in the font, and are drawn as boxes.";
 const GROUND_DPI: f32 = 150.0;
 /// The ground of a very long job is coarser, so that the file stays one that a printer will take.
 const MOST_GROUND_PIXELS: f32 = 250e6;
@@ -38,6 +40,12 @@ pub fn export(draft: &Draft, path: &Path, how: &Exporting) -> Result<Vec<String>
     let (bytes, remarks) = compose(draft, how).map_err(|cause| Problem::new(path.display(), cause))?;
     write_atomically(path, bytes)?;
     Ok(remarks)
+}
+
+/// Prints the sheet of the one figure of a battle.
+pub fn export_character(battle: &crate::battle::Battle, path: &Path, paper: Paper) -> Result<Vec<String>, Problem> {
+    let (bytes, remarks) = character::compose(battle, paper).map_err(|cause| Problem::new(path.display(), cause))?;
+    write_atomically(path, bytes).map(|()| remarks)
 }
 
 fn compose(draft: &Draft, how: &Exporting) -> Result<(Vec<u8>, Vec<String>), String> {
@@ -67,7 +75,7 @@ fn compose(draft: &Draft, how: &Exporting) -> Result<(Vec<u8>, Vec<String>), Str
     standees.add_to(&mut document)?;
     let mut remarks = left_out(map, how.is_low_ink);
     if !standees.names().chain([title]).all(can_write) {
-        remarks.push("Some letters in the names are not in the font, and are drawn as boxes.".into());
+        remarks.push(UNWRITABLE.into());
     }
     if standees.are_any_reduced() {
         remarks.push("Standees too large for a sheet at this scale are reduced to fit.".into());

@@ -120,5 +120,5 @@ pub fn keepsake(figure: &Fighter) -> Option<Keepsake> {
     if figure.kit.armor == kept.armor {
         kept.armor_damage = figure.kit.armor_damage as u16;
     }
-    Some(Keepsake { file: *file, text: kept.to_text() })
+    Some(Keepsake { file: *file, text: kept.to_text(), is_dead: false })
 }

@@ -47,7 +47,7 @@ pub fn leave_the_fight(world: &mut World, id: Id) {
 pub fn wake(world: &mut World, id: Id) -> Flow {
     let scene = Scene::of(world);
     let piece = scene.piece(id)?;
-    let search = crate::grid::Search::new(piece.pose, 30, |from, steps| {
+    let search = crate::grid::Search::new(piece.pose, 30, |crate::grid::Step { to: from, .. }, steps| {
         let here = piece.at(from.at);
         if scene.in_the_way(&here).next().is_some() {
             let open = scene.map.grid.neighbours(from.at).filter(|&to| scene.can_slide(&here, to));

@@ -103,13 +103,19 @@ impl<'a> Stride<'a> {
             return vec![via.to_vec()];
         }
         let grid = self.scene.map.grid;
-        let search = Search::new(self.piece.at(start).pose, self.cells - via.len() as i32, |from, steps| {
-            // On squares a straight step is tried before a diagonal, so that paths do not zigzag.
-            let mut ways: smallvec::SmallVec<[Cell; 8]> = grid.neighbours(from.at).collect();
-            ways.sort_by_key(|to| (to.x != from.at.x) && (to.y != from.at.y));
-            let open = ways.into_iter().filter(|&to| self.can_step(from.at, to));
-            steps.extend(open.map(|at| Step { to: Pose { at, ..from }, cost: 1, risk: 0, ends: self.must_stop(at) }));
-        });
+        let search =
+            Search::new(self.piece.at(start).pose, self.cells - via.len() as i32, |Step { to: from, .. }, steps| {
+                // On squares a straight step is tried before a diagonal, so that paths do not zigzag.
+                let mut ways: smallvec::SmallVec<[Cell; 8]> = grid.neighbours(from.at).collect();
+                ways.sort_by_key(|to| (to.x != from.at.x) && (to.y != from.at.y));
+                let open = ways.into_iter().filter(|&to| self.can_step(from.at, to));
+                steps.extend(open.map(|at| Step {
+                    to: Pose { at, ..from },
+                    cost: 1,
+                    risk: 0,
+                    ends: self.must_stop(at),
+                }));
+            });
         let ends = search.reached().filter(|(_, step)| step.to.at != self.piece.pose.at && self.can_stop(step.to.at));
         ends.map(|(index, _)| via.iter().copied().chain(search.path(index).iter().map(|pose| pose.at)).collect())
             .collect()

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 pub use super::permit::permit;
 use super::{
     attack::{self, Manner},
+    camp::{self, Errand, Story},
     checks::{Check, Contender, Opposed},
-    content::{Effect, Score},
+    content::{Effect, Feat, Score},
     disciplines::{
         declared::{self, Declaration},
         footwork, minions, shove,
@@ -77,6 +78,10 @@ pub enum Action {
     Drop(Name),
     Cancel(Name),
     Saga(bool),
+    /// Sets light to a torch in its hand.
+    Light,
+    Camp(Errand),
+    Story(Story),
 }
 
 impl Action {
@@ -125,7 +130,11 @@ pub fn task(world: &World) -> Option<Task> {
 
 /// Nothing changes before the last point at which a deed can be refused.
 pub fn perform(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
-    permit(world, id, action)?;
+    match *action {
+        Action::Camp(errand) => return camp::run(world, id, errand, aim),
+        Action::Story(story) => return camp::tell(world, id, story),
+        _ => permit(world, id, action)?,
+    }
     let (figure, task) = (combatant(world, id)?, task(world));
     let is_recast = matches!(action, Action::Cast(name) if repertoire::is_recast(&figure, *name));
     let is_action = !action.is_free()
@@ -170,7 +179,7 @@ fn resolve(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
         (Action::Stand, Aim::Route(route)) => stand(world, id, route)?,
         (Action::Climb, Aim::Route(route)) => {
             let journey = Journey::plan(world, id, Gait::Escape, route)?;
-            if test(world, Check::of(world, id, "Climb", Score::Athletics, 0)?, id)? {
+            if test(world, Check::of_feat(world, id, "Climb", Score::Athletics, 0, Some(Feat::Climbing))?, id)? {
                 journey.travel(world)?;
             }
         }
@@ -205,6 +214,7 @@ fn resolve(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
         (Action::Ready(wanted), _) => items::ready(world, id, wanted)?,
         (&Action::PickUp(name), _) => items::pick_up(world, id, name)?,
         (&Action::Use(name), &Aim::Figure(patient)) => items::use_potion(world, id, name, patient)?,
+        (Action::Light, _) => items::light(world, id),
         (Action::Reload, _) => items::reload(world, id),
         (Action::Door, &Aim::Cell(beyond)) => items::work_door(world, id, Some(beyond))?,
         (Action::Door, Aim::Nothing) => items::work_door(world, id, None)?,
@@ -219,10 +229,9 @@ fn resolve(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
         }
         (&Action::Cancel(name), _) => lasting::cancel(world, id, name, aim)?,
         (&Action::Saga(is_on), _) => {
-            if is_on {
-                world.put(id, Saga)
-            } else {
-                world.strip::<Saga>(id)
+            super::charms::mark(world, id, is_on, Saga);
+            if let Some(career) = world.edit::<Career>(id) {
+                career.hero.saga = Some(is_on);
             }
             world.say(Tone::Quiet, |world| {
                 format!("{} plays in {} Mode.", world.name(id), if is_on { "Saga" } else { "Adventure" })
@@ -264,10 +273,7 @@ fn test(world: &mut World, check: Check, id: Id) -> Flow<bool> {
 fn oppose(world: &mut World, id: Id, rival: Id, score: Score) -> Flow {
     let contender = |id| combatant(world, id).map(|figure| Contender::new(world, id, figure.score(score).total()));
     let (aggressor, defender) = (contender(id)?, contender(rival)?);
-    let passed =
-        Opposed { what: "Opposed check", aggressor, defender, heroes_roll_ties: false, defenses: Default::default() }
-            .roll(world)?
-            .passed;
+    let passed = Opposed::plain("Opposed check", aggressor, defender).roll(world)?.passed;
     world.verdict(passed)?;
     world.say(Tone::Plain, |world| format!("{} wins the opposed check.", world.name(if passed { id } else { rival })));
     Ok(())

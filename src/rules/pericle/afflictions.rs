@@ -76,7 +76,7 @@ pub fn chill(world: &mut World, by: Id, victim: Id, element: Option<Element>) {
     }
 }
 
-fn save_against_poison(world: &mut World, id: Id) -> Flow {
+pub fn save_against_poison(world: &mut World, id: Id) -> Flow {
     let Some(&poisoned) = world.of::<Poisoned>(id) else { return Ok(()) };
     if Check::of(world, id, "Poison save", Score::Might, poisoned.poison.save.into())?.roll(world)?.passed {
         world.strip::<Poisoned>(id);

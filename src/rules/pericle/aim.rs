@@ -208,6 +208,7 @@ fn hindered_ad(figure: &Combatant) -> Sum {
 
 pub fn casting_ad(figure: &Combatant) -> Sum {
     let mut ad = hindered_ad(figure).plus(-i32::from(figure.is::<Flying>()), "Casting in flight", "Flying");
+    figure.bonuses(&mut ad, |effect| if let Effect::Casting(more) = effect { Some(more) } else { None });
     for (name, effect) in figure.in_hand().iter().flat_map(|item| figure.runes(item.stones, Socket::InWeapon)) {
         if let Effect::Casting(more) = effect {
             ad.add(more, name.as_str(), "Runestones");

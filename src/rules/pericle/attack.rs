@@ -19,7 +19,7 @@ use super::{
     precedence,
     scene::Scene,
     scores::{Combatant, UNARMED, combatant, effects, note, tick_off},
-    state::{Defending, Embattled, Grappled, Grudges, Kit, Prone},
+    state::{Defending, Embattled, Grappled, Grudges, Kit, Prone, Quiver},
 };
 use crate::{
     battle::{Event, Flow, Foresight, Id, Missile, Narrator, Refusal, Table, Tone, refuse},
@@ -60,6 +60,7 @@ pub fn permit(figure: &Combatant, weapon: &Weapon, manner: Manner) -> Result<(),
             refuse("It ran this turn, so it cannot shoot.")
         }
         Manner::Shoot if figure.is::<Embattled>() => refuse("It cannot shoot while Embattled."),
+        Manner::Shoot if !figure.can_shoot(weapon) => refuse("Its quiver is empty."),
         Manner::Shoot if is_unloaded => refuse("The crossbow must be loaded first."),
         _ => Ok(()),
     }
@@ -260,6 +261,9 @@ fn blow(world: &mut World, line: &Line, swing: &Swing) -> Flow<bool> {
         doings.attacks = doings.attacks.saturating_add((swing.nth > 0).into());
         doings.used_off_hand |= swing.kind == Kind::OffHand;
     });
+    if let Some(quiver) = world.edit::<Quiver>(by).filter(|_| line.mode == Mode::Shot && weapon.uses_ammunition()) {
+        *quiver = Quiver { left: quiver.left.saturating_sub(1), spent: quiver.spent.saturating_add(1) };
+    }
     let mut has_tripped = false;
     if let Some((victim, hit)) = landed {
         let is_crit = hit.is_crit || is_readied || (is_keen && hit.is_symbol);
@@ -277,7 +281,7 @@ fn blow(world: &mut World, line: &Line, swing: &Swing) -> Flow<bool> {
         items::let_go(world, by, weapon.name, line.to);
     }
     if rearms {
-        items::ready_another_missile(world, by, weapon.name)?;
+        items::ready_another_missile(world, by, weapon.name);
     }
     // A Defender's own bash is never answered, so two of them cannot go on for ever.
     if was_defending && !world.has::<Defending>(by) {

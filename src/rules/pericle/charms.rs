@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use super::{
     content::{Effect, Socket, SpellEffect},
     precedence,
-    scores::combatant,
+    scores::{Combatant, combatant},
     state::*,
 };
 use crate::{
@@ -35,7 +35,7 @@ pub fn refresh(world: &mut World, id: Id) {
     }
     // A spell that raises Knowledge can bring runestones to life, so they are read second.
     let Ok(figure) = combatant(world, id) else { return };
-    let runes: Vec<_> = figure.runes(figure.stats.armor_stones, Socket::InArmor).collect();
+    let runes: Vec<_> = figure.runes(figure.stats.armor_stones, Socket::InArmor).chain(trinkets(&figure)).collect();
     let [is_paralysed, is_alert, is_readied] =
         [Effect::Paralysed, Effect::Alert, Effect::Readied].map(|effect| figure.has_effect(effect));
     let (reach, was_readied) = (figure.reach(), figure.is::<Readied>());
@@ -48,4 +48,16 @@ pub fn refresh(world: &mut World, id: Id) {
     if is_readied != was_readied {
         mark(world, id, is_readied, Readied(precedence::threatened_by(world, id)));
     }
+}
+
+/// What it gets from the things that it wears, and from the tools in its pack.
+fn trinkets<'w>(figure: &Combatant<'w>) -> impl Iterator<Item = (Name, Effect)> {
+    let sundries = |names: &'w [Name]| names.iter().filter_map(|&name| figure.content.sundries.get(name));
+    let all =
+        sundries(&figure.stats.worn).chain(sundries(&figure.stats.sundries).filter(|sundry| sundry.slot.is_none()));
+    let working = all.filter(|sundry| {
+        let is_smothered = sundry.magic && matches!(figure.magic_load(), (load, most) if load > most);
+        !is_smothered && (!sundry.only_outside || figure.world.has::<Camp>(Id::TABLE))
+    });
+    working.flat_map(|sundry| sundry.effects.iter().map(|&effect| (sundry.name, effect)))
 }

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use smallvec::SmallVec;
 
 use super::{
-    content::Score,
+    content::{Effect, Feat, Score},
     karma::{Stakes, with_karma},
     magic::lasting,
     scores::combatant,
@@ -90,6 +90,8 @@ pub struct Check {
     pub defenses: Defenses,
     /// Failing is bad enough to stop the game for Karma.
     pub is_dire: bool,
+    /// Failing costs nothing yet, so Karma is not offered.
+    pub is_trifling: bool,
     /// A Crit would be worse for the other side than a plain success.
     pub crits_hurt: bool,
     /// The result that the game master has ruled.
@@ -102,6 +104,8 @@ pub struct Rolled {
     pub is_crit: bool,
     /// It passed on a success icon, not a number.
     pub is_symbol: bool,
+    /// The failure face was the one kept.
+    pub is_fumble: bool,
     guards: SmallVec<[usize; 3]>,
 }
 
@@ -155,6 +159,7 @@ impl Check {
             blurred: false,
             defenses,
             is_dire: false,
+            is_trifling: false,
             crits_hurt: false,
             ruled: None,
         }
@@ -162,6 +167,18 @@ impl Check {
 
     /// A check of an attribute or a skill.
     pub fn of(world: &World, id: Id, what: &'static str, score: Score, difficulty: i32) -> Flow<Self> {
+        Self::of_feat(world, id, what, score, difficulty, None)
+    }
+
+    /// The same, for a task that a tool or a Discipline may help with.
+    pub fn of_feat(
+        world: &World,
+        id: Id,
+        what: &'static str,
+        score: Score,
+        difficulty: i32,
+        feat: Option<Feat>,
+    ) -> Flow<Self> {
         let figure = combatant(world, id)?;
         let mut ad = figure.score(score).plus(
             if score == Score::Perception { figure.gloom() } else { 0 },
@@ -169,7 +186,18 @@ impl Check {
             "Darkness",
         );
         ad.add(difficulty, if difficulty > 0 { "An easy task" } else { "A hard task" }, "Skills");
-        Ok(Self::new(Roller::Figure(id), what, ad))
+        let is_for = |of: Score, task: Option<Feat>| of == score && (task.is_none() || task == feat);
+        figure.bonuses(&mut ad, |effect| match effect {
+            Effect::Knack { score, task, bonus } if is_for(score, Some(task)) => Some(bonus),
+            _ => None,
+        });
+        let tools = figure.stats.charms.iter().filter_map(|&(name, effect)| match effect {
+            Effect::Tool { score, task, bonus } if is_for(score, task) => Some((bonus, name)),
+            _ => None,
+        });
+        tools.max().into_iter().for_each(|(bonus, name)| ad.add(bonus, name.as_str(), "Items with Bonuses"));
+        let fortune = feat.is_some_and(|task| figure.has_effect(Effect::KnackFortune { score, task }));
+        Ok(Self { fortune, ..Self::new(Roller::Figure(id), what, ad) })
     }
 
     pub fn dire(self) -> Self {
@@ -236,7 +264,7 @@ impl Check {
         };
         let rolled = with_karma(world, check.what, roll, |rolled| match rolled.passed {
             true => Stakes { against: Some(other(side)), matters: rolled.is_crit && check.crits_hurt },
-            false => Stakes { against: Some(side), matters: check.is_dire },
+            false => Stakes { against: Some(side).filter(|_| !check.is_trifling), matters: check.is_dire },
         })?;
         check.spend_luck(world);
         Ok(rolled)
@@ -272,6 +300,7 @@ impl Check {
         let is_good = self.ruled.unwrap_or(passes(kept));
         rolled.passed = succeeds(is_good) && !is_blocked;
         rolled.is_symbol = rolled.passed && kept >= FIRST_HIT;
+        rolled.is_fumble = kept == 0 && !is_good;
         rolled.is_crit = rolled.passed && kept == CRIT;
         let result = match (is_blocked, is_good) {
             (true, _) => "Blocked",
@@ -309,6 +338,11 @@ impl Check {
     }
 }
 
+/// One bare Action Die, with no modifier and no Karma.
+pub fn shows_an_icon(world: &mut World, roller: Roller, purpose: &str) -> Flow<bool> {
+    Ok(world.roll(roller, ACTION_DIE, &|_| format!("{purpose}\nNeeds a bullseye on the Action Die"))? >= FIRST_HIT)
+}
+
 fn roll_defenses(world: &mut World, defenses: &Defenses) -> Flow<SmallVec<[usize; 3]>> {
     let roll = |&(id, why): &(Id, &str)| {
         let purpose = |world: &World| format!("{}: Defense Die ({why})\nA shield stops the attack", world.name(id));
@@ -342,6 +376,10 @@ pub struct Opposed {
 }
 
 impl Opposed {
+    pub fn plain(what: &'static str, aggressor: Contender, defender: Contender) -> Self {
+        Self { what, aggressor, defender, heroes_roll_ties: false, defenses: Defenses::new() }
+    }
+
     /// The check that is rolled, and whether it is the aggressor's.
     fn check(&self, world: &World, empty_torches: i32) -> (Check, bool) {
         let aggressor = Contender { score: self.aggressor.score - empty_torches, ..self.aggressor };

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::scene::Scene;
+use super::scene::{Piece, Scene};
 use crate::{
     battle::Id,
     grid::{Cell, SightLines, Touch},
@@ -32,9 +32,13 @@ impl Scene<'_> {
             found.low = Touch::default();
         }
         let mut figures = SmallVec::new();
-        for piece in self.pieces.iter().filter(|piece| !is_aerial && piece.is_standing() && !ends.contains(&piece.id)) {
+        let is_near = |piece: &&Piece| piece.size.is_large() || lines.is_near(piece.pose.at);
+        let near = self.pieces.iter().filter(is_near);
+        for piece in near.filter(|piece| !is_aerial && piece.is_standing() && !ends.contains(&piece.id)) {
             let touch = piece.cells.iter().fold(Touch::default(), |touch, &cell| touch.and(lines.touch(cell)));
-            figures.extend(touch.either_side().then_some(piece.id));
+            if touch.either_side() {
+                figures.push(piece.id);
+            }
             found.solid = found.solid.and(touch);
         }
         Sight { cover: found.cover(), blocked: found.blocked(), figures }

@@ -16,7 +16,9 @@ impl Combatant<'_> {
         let darkness = *self.world.of::<Darkness>(Id::TABLE)?;
         let is_near =
             |id| !darkness.is_deep || self.world.pose(id).at.hexes_to(self.world.pose(self.id).at) <= LIGHT_REACH;
-        let is_lit = combatants(self.world).any(|other| other.has_effect(Effect::Light) && is_near(other.id));
+        let is_lit = combatants(self.world).any(|other| {
+            (other.has_effect(Effect::Light) || other.kit.held.iter().any(|item| item.lit)) && is_near(other.id)
+        });
         let sees = is_lit || self.has_effect(Effect::Darkvision) || self.has_effect(Effect::TrueSight);
         (self.is::<Hero>() && !sees).then_some(darkness)
     }

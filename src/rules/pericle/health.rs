@@ -59,9 +59,18 @@ pub fn heal(world: &mut World, id: Id, amount: i32) {
 fn come_round(world: &mut World, id: Id) {
     if combatant(world, id).is_ok_and(|figure| figure.is::<Unconscious>() && figure.hp() > 0) {
         world.strip::<(Unconscious, Out)>(id);
+        if world.has::<Camp>(Id::TABLE) {
+            world.strip::<Prone>(id);
+        }
         note(world, id, |doings| doings.acted = true);
         world.say(Tone::Plain, |world| format!("{} comes round.", world.name(id)));
     }
+}
+
+/// After its hit points have changed by neither harm nor healing.
+pub fn reconsider(world: &mut World, id: Id) {
+    come_round(world, id);
+    succumb(world, id);
 }
 
 /// The best of so many rolls, with Karma on offer.

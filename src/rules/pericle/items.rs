@@ -7,7 +7,7 @@ use super::{
     asking::pick,
     charms,
     checks::Check,
-    content::{Draw, Effect, Item, Score},
+    content::{Draw, Effect, Item, Potion, Score},
     disciplines::timing,
     health,
     magic::lasting,
@@ -24,7 +24,11 @@ use crate::{
 
 /// Changes a figure's kit, and with it how far the figure threatens.
 fn rekit<T>(world: &mut World, id: Id, change: impl FnOnce(&mut Kit) -> T) -> Option<T> {
-    let result = world.edit(id).map(change);
+    let result = world.edit(id).map(|kit: &mut Kit| {
+        let result = change(kit);
+        kit.pack.iter_mut().for_each(|item| item.lit = false);
+        result
+    });
     charms::refresh(world, id);
     result
 }
@@ -134,8 +138,8 @@ pub fn ready(world: &mut World, id: Id, wanted: &[Name]) -> Flow {
 }
 
 /// Takes out another weapon to throw: one like the last, if it has one.
-pub fn ready_another_missile(world: &mut World, id: Id, last: Name) -> Flow {
-    let Ok(figure) = combatant(world, id) else { return Ok(()) };
+pub fn ready_another_missile(world: &mut World, id: Id, last: Name) {
+    let Ok(figure) = combatant(world, id) else { return };
     let spare =
         figure.kit.pack.iter().enumerate().filter(|(_, it)| figure.content.weapon(it.name).is_some_and(|it| it.thrown));
     if let Some((index, &item)) =
@@ -144,7 +148,6 @@ pub fn ready_another_missile(world: &mut World, id: Id, last: Name) -> Flow {
         rekit(world, id, |kit| kit.held.push(kit.pack.remove(index)));
         world.say(Tone::Quiet, |world| format!("{} has the {} ready.", world.name(id), item.name));
     }
-    Ok(())
 }
 
 /// The dropped items in a figure's hexes and beside them.
@@ -165,7 +168,7 @@ pub fn pick_up(world: &mut World, id: Id, name: Name) -> Flow {
         return refuse("That is not lying within reach.");
     };
     world.destroy(lying);
-    rekit(world, id, |kit| kit.held.push(item));
+    rekit(world, id, |kit| kit.held.push(Carried { lit: false, ..item }));
     world.say(Tone::Plain, |world| format!("{} picks up the {name}.", world.name(id)));
     Ok(())
 }
@@ -173,6 +176,18 @@ pub fn pick_up(world: &mut World, id: Id, name: Name) -> Flow {
 pub fn reload(world: &mut World, id: Id) {
     rekit(world, id, |kit| kit.held.iter_mut().for_each(|item| item.unloaded = false));
     world.say(Tone::Plain, |world| format!("{} loads the crossbow.", world.name(id)));
+}
+
+/// Which hand holds a torch that is not burning.
+pub fn unlit(figure: &Combatant) -> Option<usize> {
+    figure.in_hand().iter().position(|item| !item.lit && figure.content.weapon(item.name).is_some_and(|it| it.burns))
+}
+
+pub fn light(world: &mut World, id: Id) {
+    if let Some(hand) = combatant(world, id).ok().and_then(|figure| unlit(&figure)) {
+        rekit(world, id, |kit| kit.held[hand].lit = true);
+        world.say(Tone::Plain, |world| format!("{} lights a torch.", world.name(id)));
+    }
 }
 
 /// Drinks a potion, or gives it to an unconscious friend with a Knowledge check.
@@ -202,10 +217,18 @@ pub fn use_potion(world: &mut World, id: Id, name: Name, patient: Id) -> Flow {
             return Ok(());
         }
     }
-    let healed = health::roll_cure(world, id, name.as_str(), potion.heals, 1 + u8::from(potion.fortune))?;
     use_up(world, id, name);
+    take_potion(world, id, &potion, patient)
+}
+
+pub fn take_potion(world: &mut World, giver: Id, potion: &Potion, patient: Id) -> Flow {
+    let name = potion.name;
+    let healed = health::roll_cure(world, giver, name.as_str(), potion.heals, 1 + u8::from(potion.fortune))?;
     if potion.boosts != 0 {
-        let scores = [Score::Might, Score::Dexterity, Score::Knowledge];
+        let skills = Score::SKILLS.into_iter().filter(|_| potion.boosts_skill != 0);
+        let scores: Vec<_> = Score::ATTRIBUTES.into_iter().chain(skills).collect();
+        let boost =
+            |score: Score| Effect::Boost(score, if score.is_skill() { potion.boosts_skill } else { potion.boosts });
         let score = pick(
             world,
             patient,
@@ -214,7 +237,7 @@ pub fn use_potion(world: &mut World, id: Id, name: Name, patient: Id) -> Flow {
             |it| format!("{it:?}"),
             |_| format!("What does the {name} raise?"),
         )?;
-        let (chosen, since) = (score.map(|score| Effect::Boost(score, potion.boosts)), world.round());
+        let (chosen, since) = (score.map(boost), world.round());
         lasting::lend(
             world,
             Ongoing { spell: name, caster: patient, on: patient, since, lasts: None, power: 0, chosen, lent: 0 },
@@ -236,6 +259,10 @@ pub fn doors_beside(world: &World, id: Id) -> Vec<(Cell, WallId)> {
     cells.iter().flat_map(|&cell| map.crossings(cell)).copied().filter(is_door).collect()
 }
 
+pub fn is_locked(world: &World, door: WallId) -> bool {
+    !world.open_doors().contains(&door) && world.map().wall(door).is_some_and(|wall| wall.kind == WallKind::LockedDoor)
+}
+
 /// Opens or shuts the door between a figure and a hex, or the first beside it.
 pub fn work_door(world: &mut World, id: Id, beyond: Option<Cell>) -> Flow {
     let Some((_, door)) =
@@ -243,8 +270,8 @@ pub fn work_door(world: &mut World, id: Id, beyond: Option<Cell>) -> Flow {
     else {
         return refuse("There is no door that way.");
     };
-    if world.map().wall(door).is_some_and(|wall| wall.kind == WallKind::LockedDoor) {
-        return refuse("That door is locked.");
+    if is_locked(world, door) && !super::locks::pick(world, id)? {
+        return Ok(());
     }
     let mut open = world.open_doors().to_vec();
     let was_open = open.contains(&door);

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 
 use super::state::{Dead, ENEMIES, HEROES, Karma};
-use crate::battle::{Asking, Flow, Narrator, Offer, Prompt, Side, Table, Tone, Worth};
+use crate::battle::{Asking, Flow, Id, Narrator, Offer, Prompt, Side, Table, Tone, Worth};
 
 pub const KARMA: &str = "Karma";
 
@@ -12,6 +12,10 @@ pub struct Stakes {
     /// The side that would like them rolled again.
     pub against: Option<Side>,
     pub matters: bool,
+}
+
+fn holders(world: &World, side: Side) -> impl Iterator<Item = (Id, &Karma)> {
+    world.all::<Karma>().filter(move |&(id, karma)| karma.0 > 0 && world.side(id) == side && !world.has::<Dead>(id))
 }
 
 /// Rolls one set of dice and lets a side with Karma have it rolled again, once and for good.
@@ -24,13 +28,11 @@ pub fn with_karma<T>(
     let first = roll(world)?;
     let stakes = stakes(&first);
     for side in [HEROES, ENEMIES] {
-        let holders = || {
-            world.all::<Karma>().filter(|&(id, karma)| karma.0 > 0 && world.side(id) == side && !world.has::<Dead>(id))
-        };
-        let Some((payer, &Karma(left))) = holders().max_by_key(|&(id, karma)| (karma.0, std::cmp::Reverse(id))) else {
+        let Some((payer, &Karma(left))) =
+            holders(world, side).max_by_key(|&(id, karma)| (karma.0, std::cmp::Reverse(id)))
+        else {
             continue;
         };
-        let in_all: u32 = holders().map(|(_, karma)| u32::from(karma.0)).sum();
         let worth = match stakes.against == Some(side) {
             true if stakes.matters => Worth::Matters,
             true => Worth::Possible,
@@ -39,7 +41,8 @@ pub fn with_karma<T>(
         if worth > Worth::Pointless {
             world.moment("karma");
         }
-        let prompt = |_: &World| {
+        let prompt = |world: &World| {
+            let in_all: u32 = holders(world, side).map(|(_, karma)| u32::from(karma.0)).sum();
             Prompt::new(
                 format!("Spend Karma to roll the {} again?", what.to_lowercase()),
                 ["Let it stand".into(), format!("Re-roll ({in_all} Karma left)")],

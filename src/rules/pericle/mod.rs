@@ -5,6 +5,8 @@ mod afflictions;
 mod aim;
 mod asking;
 mod attack;
+mod camp;
+mod career;
 mod charms;
 mod checks;
 mod choices;
@@ -18,9 +20,11 @@ mod facing;
 mod force;
 mod grapple;
 mod health;
+mod hero;
 mod initiative;
 mod items;
 mod karma;
+mod locks;
 mod magic;
 mod movement;
 mod order;
@@ -47,21 +51,37 @@ use bevy_ecs::prelude::*;
 
 use crate::{
     battle::{
-        Aim, Choice, Deed, Entry, Flow, Id, Library, Populate, Portrait, Recruit, Route, RulesBuilder, Ruleset,
-        Section, Setting, Slot, Support, Switch, Table, Thing, Threat, Turn, Zone,
+        Aim, Camping, Choice, Deed, Entry, Flow, Id, Keepsake, Library, Populate, Portrait, Recruit, Route,
+        RulesBuilder, Ruleset, Section, Setting, Slot, Support, Switch, Table, Thing, Threat, Turn, Zone,
     },
-    files::{Name, Named, Place, Problem},
+    files::{Name, Named, Place, Problem, Source},
     grid::{Cell, Grid, Pose},
     map::Footing,
 };
-use content::{AbilityKind, Content, Item};
+use content::SpellEffect;
+pub use content::{AbilityKind, Content, Goods, Item, Score};
+pub use hero::{Character, Lesson, STARTING_POINTS, Step};
+pub use sheet::describe_goods;
 use state::{Awaited, Task};
+
+pub const NAME: &str = "pericle";
+
+/// The first four hold for a whole campaign.
+static SWITCHES: [Switch; 7] = [
+    Switch::Flag { field: "saga", label: "Saga Mode: heroes cannot die", usual: false },
+    Switch::Flag { field: "deep_darkness", label: "Optional rule: darkness brings Misfortune", usual: false },
+    Switch::Flag { field: "ammunition", label: "Optional rule: arrows and bolts are counted", usual: false },
+    Switch::Flag { field: "lockpicks", label: "Optional rule: a lock needs a lockpick", usual: false },
+    Switch::Flag { field: "dark", label: "Dark: heroes need a light", usual: false },
+    Switch::Side { field: "surprise", label: "Surprise" },
+    Switch::Side { field: "initiative", label: "First Initiative" },
+];
 
 pub struct Pericle;
 
 impl Ruleset for Pericle {
     fn name(&self) -> &'static str {
-        "pericle"
+        NAME
     }
 
     fn title(&self) -> &'static str {
@@ -82,13 +102,15 @@ impl Ruleset for Pericle {
         });
         let stones =
             content.runestones.iter().map(|it| Entry { kind: "runestone", name: it.name, support: Support::Automated });
-        let spells =
-            content.spells.iter().map(|spell| Entry { kind: "spell", name: spell.name, support: Support::Automated });
-        let potions = content.items.iter().filter(|item| matches!(item, Item::Potion(_))).map(|item| Entry {
-            kind: "potion",
-            name: item.name(),
-            support: Support::Automated,
+        let spells = content.spells.iter().map(|spell| {
+            let support = if spell.does(&SpellEffect::Augur) { Support::Assisted } else { Support::Automated };
+            Entry { kind: "spell", name: spell.name, support }
         });
+        let potions = content
+            .items
+            .iter()
+            .filter(|item| matches!(item, Item::Potion(potion) if potion.price.is_some()))
+            .map(|item| Entry { kind: "potion", name: item.name(), support: Support::Automated });
         Ok(abilities.chain(spells).chain(stones).chain(potions).collect())
     }
 
@@ -124,13 +146,7 @@ impl Ruleset for Pericle {
     }
 
     fn switches(&self) -> &'static [Switch] {
-        &[
-            Switch::Side { field: "surprise", label: "Surprise" },
-            Switch::Side { field: "initiative", label: "First Initiative" },
-            Switch::Flag { field: "saga", label: "Saga Mode: heroes cannot die", usual: false },
-            Switch::Flag { field: "dark", label: "Dark: heroes need a light", usual: false },
-            Switch::Flag { field: "deep_darkness", label: "The optional rule for darkness", usual: false },
-        ]
+        &SWITCHES
     }
 
     fn figures_changed(&self, world: &mut World) {
@@ -139,6 +155,23 @@ impl Ruleset for Pericle {
 
     fn prepare(&self, setting: &Setting, library: &mut Library) -> Result<Populate, Problem> {
         setup::prepare(setting, library)
+    }
+
+    fn check_character(&self, source: &Source) -> Result<(), Problem> {
+        Character::read(source, &Content::read(&mut Library::shipped(), None)?).map(drop)
+    }
+
+    fn conclude(&self, world: &mut World) -> Flow {
+        career::conclude(world)
+    }
+
+    fn keepsake(&self, world: &World, figure: Id) -> Option<Keepsake> {
+        let (file, hero) = (world.of::<state::Career>(figure)?.file?, career::character(world, figure).ok()?);
+        Some(Keepsake { file, text: hero.to_text(), is_dead: hero.dead })
+    }
+
+    fn camping(&self) -> Option<&'static dyn Camping> {
+        Some(&Pericle)
     }
 
     fn install(&self, rules: &mut RulesBuilder) {
@@ -150,7 +183,9 @@ impl Ruleset for Pericle {
     }
 
     fn turn(&self, world: &World) -> Option<Turn> {
-        let &Awaited { side, to } = world.of(Id::TABLE)?;
+        let Some(&Awaited { side, to }) = world.of(Id::TABLE) else {
+            return camp::respite(world).map(|_| camp::turn(world));
+        };
         Some(match to {
             Task::Move => movement::turn(world, side),
             Task::Reposition => reposition::turn(world, side),
@@ -172,6 +207,9 @@ impl Ruleset for Pericle {
     }
 
     fn play(&self, world: &mut World, turn: &Turn) -> Flow {
+        if let Some(&id) = turn.figures.first().filter(|_| camp::respite(world).is_some()) {
+            return camp::advise(world, id);
+        }
         if tactics::play(world, turn)? { self.pass(world, turn) } else { Ok(()) }
     }
 

@@ -55,7 +55,8 @@ fn call_next_team(world: &mut World) -> Flow<Progress> {
             let may_overrun =
                 can_move && figure.is::<Embattled>() && !figure.is::<Prone>() && overrun::damage(&figure).is_some();
             // One held fast by two foes can only turn, and Repositioning gives it that.
-            let is_held = figure.is::<Embattled>()
+            let is_held = !anyone_can_move
+                && figure.is::<Embattled>()
                 && !may_overrun
                 && Stride::new(&Scene::of(world), id, Gait::Walk)?.budget == 0
                 && !timing::has_options(&figure);
@@ -195,7 +196,7 @@ pub fn routes(world: &World, id: Id, action: &Action, via: &[Pose]) -> Result<Ve
             Pose::new(step.to.at, reposition::best_facing(&scene, &there))
         });
         let cost = spent + step.cost;
-        let pace = match gait != Gait::Fly && there.cells.iter().any(|&cell| stride.mark(cell).threatened) {
+        let pace = match gait != Gait::Fly && there.cells.iter().any(|&cell| stride.is_threatened(cell)) {
             true => Pace::Stopped,
             false if cost > 1 => Pace::Full,
             false => Pace::Short,

@@ -184,7 +184,7 @@ pub fn slots(world: &World) -> Vec<Slot> {
 /// Opens slots until someone is able to act. The order is read afresh after every Action.
 fn call_next_slot(world: &mut World) -> Flow<Progress> {
     loop {
-        let waiting = places(world, |figure| !figure.doings().acted || !figure.doings().slot_open);
+        let waiting = places(world, |figure| !matches!(figure.doings(), Doings { acted: true, slot_open: true, .. }));
         let is_due =
             |place: &&Place| place.delay.flatten().is_some_and(|after| waiting.iter().all(|other| other.id != after));
         let Some(&next) = waiting.iter().find(is_due).or(waiting.first()) else { return Ok(Progress::Idle) };
@@ -239,7 +239,7 @@ fn open_slot(world: &mut World, place: &Place) -> Flow<bool> {
     let id = place.id;
     if !place.doings.slot_open {
         note(world, id, |doings| doings.slot_open = true);
-        let on_their_feet = |world: &World| world.all::<Doings>().count() - world.all::<crate::battle::Out>().count();
+        let on_their_feet = |world: &World| world.with::<Doings>().count() - world.with::<crate::battle::Out>().count();
         let before = on_their_feet(world);
         afflictions::tick(world, id)?;
         let has_magic = world.all::<Ongoing>().any(|(_, spell)| spell.caster == id);

@@ -15,7 +15,7 @@ use super::{
     travel,
 };
 use crate::{
-    battle::{Asking, Dice, Event, Flow, Foresight, Id, Narrator, Prompt, Refusal, Reply, Table, Tone, refuse},
+    battle::{Dice, Event, Flow, Foresight, Id, Narrator, Refusal, Table, Tone, refuse},
     grid::{Cell, Facing, Grid, Pose},
 };
 
@@ -94,15 +94,11 @@ impl Retreat {
             }
             empty.retain(|cell| !self.taken.contains(cell));
         }
-        let grid = world.map().grid;
-        let replies = if empty.first() == Some(&Grid::Hex.step(from, self.direction)) { 1 } else { empty.len() };
-        let prompt = |world: &World| Prompt {
-            text: format!("{} is overrun. Which way?", world.name(id)),
-            replies: empty.iter().map(|&cell| Reply { label: grid.bearing(from, cell), cell: Some(cell) }).collect(),
-        };
-        let Some(&cell) = empty.get(world.choose(world.side(id), "retreat", replies, 0, prompt)?) else {
-            return Ok(false);
-        };
+        if empty.first() == Some(&Grid::Hex.step(from, self.direction)) {
+            empty.truncate(1);
+        }
+        let text = format!("{} is overrun. Which way?", world.name(id));
+        let Some(cell) = super::asking::pick_way(world, id, "retreat", from, &empty, &text)? else { return Ok(false) };
         self.taken.push(cell);
         self.pushes.push((id, cell));
         Ok(true)

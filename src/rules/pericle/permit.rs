@@ -23,6 +23,7 @@ use crate::battle::{Id, Refusal, Table, refuse};
 pub fn permit(world: &World, id: Id, action: &Action) -> Result<(), Refusal> {
     let figure = combatant(world, id)?;
     match action {
+        Action::Camp(errand) => return super::camp::permit(world, id, *errand).map(drop),
         Action::Saga(_) if figure.is::<Hero>() && !figure.is::<Dead>() => return Ok(()),
         Action::Saga(_) => return refuse("Only a living hero has a mode."),
         _ if !figure.is_conscious() => return refuse("It is out of the fight."),
@@ -48,7 +49,7 @@ fn permit_state(figure: &Combatant, action: &Action) -> Result<(), Refusal> {
         _ if figure.has_charm(Effect::Paralysed) => refuse("It is paralysed."),
         _ if figure.stats.is_image && !is_footwork() => refuse("An image can only move."),
         _ if figure.doings().is_new && action.attack().is_none() => refuse("Just summoned, it can only attack."),
-        Action::Ready(_) | Action::Use(_) | Action::PickUp(_) | Action::Drop(_) | Action::Reload
+        Action::Ready(_) | Action::Use(_) | Action::PickUp(_) | Action::Drop(_) | Action::Reload | Action::Light
             if figure.stats.is_morphed && !figure.has_effect(Effect::KeepsItems) =>
         {
             refuse("It cannot use gear while in a guise.")
@@ -167,6 +168,9 @@ fn permit_means(world: &World, figure: &Combatant, action: &Action) -> Result<()
             .and(unhurried())
             .and(unheld())
             .and(unless(figure.is::<Embattled>(), "It cannot load while Embattled.")),
+        Action::Light => {
+            unless(items::unlit(figure).is_none(), "It holds nothing to light.").and(unhurried()).and(unheld())
+        }
         Action::Door => unhurried().and(unheld()),
         Action::Drop(name) => items::holds(figure, *name),
         _ => Ok(()),

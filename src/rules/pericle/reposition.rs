@@ -115,6 +115,17 @@ fn best_of(scene: &Scene, piece: &Piece, poses: &[Pose]) -> Pose {
         scene.foes(piece).filter(|foe| piece.gap(foe) <= reach + i32::from(piece.size.is_large())).collect();
     let grudges = scene.world.of::<Grudges>(piece.id).filter(|_| !near.is_empty());
     let nearest = nearest_foe(scene, piece);
+    let askew = |pose: Pose| {
+        let ahead = if piece.size.is_large() { Cell::new(1, -2) } else { Cell::new(0, -1) }.turned(pose.facing);
+        nearest.map_or(0, |cell| length_squared(cell - pose.at - ahead))
+    };
+    let turning = |pose: Pose| {
+        let clockwise = Grid::Hex.turn(pose.facing, -i32::from(piece.pose.facing.0)).0;
+        (clockwise.min(6 - clockwise), clockwise)
+    };
+    if near.is_empty() {
+        return poses.iter().copied().min_by_key(|&pose| (askew(pose), turning(pose))).unwrap_or(piece.pose);
+    }
     let merit = |&pose: &Pose| {
         // A figure about to stand or land is judged as if it had.
         let me = Piece { stance: Stance::Standing, ..piece.posed(pose) };
@@ -125,13 +136,11 @@ fn best_of(scene: &Scene, piece: &Piece, poses: &[Pose]) -> Pose {
             standing().map(|foe| grudges.and_then(|grudges| grudges.damage.get(&foe.id)).copied().unwrap_or(0)).max();
         let behind =
             near.iter().filter(|foe| me.gap(foe) == 1 && me.sector(foe.nearest_cell(pose.at)) == Sector::Rear).count();
-        let ahead = if me.size.is_large() { Cell::new(1, -2) } else { Cell::new(0, -1) }.turned(pose.facing);
-        let askew = nearest.filter(|_| faced.is_empty()).map_or(0, |cell| length_squared(cell - pose.at - ahead));
-        let clockwise = Grid::Hex.turn(pose.facing, -i32::from(piece.pose.facing.0)).0;
+        let askew = if faced.is_empty() { askew(pose) } else { 0 };
         (
             (standing().count(), damage, faces(grudges.and_then(|grudges| grudges.latest_hitter)), !faced.is_empty()),
             (Reverse(behind), faces(grudges.and_then(|grudges| grudges.last_target)), Reverse(askew)),
-            Reverse((clockwise.min(6 - clockwise), clockwise)),
+            Reverse(turning(pose)),
         )
     };
     poses.iter().rev().copied().max_by_key(merit).unwrap_or(piece.pose)

@@ -9,18 +9,21 @@ use crate::{
     files::Named,
 };
 
+pub fn dressed(creature: &Creature, content: &Content) -> Option<Look> {
+    let held = creature.holds.iter().flatten().filter_map(|&name| content.items.get(name));
+    let art =
+        |is_shield: bool| held.clone().filter(|item| matches!(item, Item::Shield(_)) == is_shield).find_map(Item::art);
+    let armor = creature.armor.and_then(|name| content.armor.get(name)).map(|armor| armor.art);
+    Some(Look { armor, main_hand: art(false), off_hand: art(true), ..creature.look? })
+}
+
 pub fn of(content: &Content) -> Vec<Recruit> {
     let recruit = |creature: &Creature| {
-        let held = creature.holds.iter().flatten().filter_map(|&name| content.items.get(name));
-        let art = |is_shield: bool| {
-            held.clone().filter(|item| matches!(item, Item::Shield(_)) == is_shield).find_map(Item::art)
-        };
-        let armor = creature.armor.and_then(|name| content.armor.get(name)).map(|armor| armor.art);
         Some(Recruit {
             name: creature.name(),
             about: creature.about.clone().unwrap_or_default(),
             is_hero: creature.hero == Some(true),
-            look: Look { armor, main_hand: art(false), off_hand: art(true), ..creature.look? },
+            look: dressed(creature, content)?,
             size: creature.size.unwrap_or_default(),
             dials: vec![
                 Dial::number("hp", "Hit points", hit_points(creature), 1..=999),

@@ -33,6 +33,8 @@ pub struct Piece {
     /// It has no side or rear.
     pub is_alert: bool,
     pub is_paralysed: bool,
+    /// As it was last worked out.
+    pub was_embattled: bool,
 }
 
 type Parts = (
@@ -43,7 +45,7 @@ type Parts = (
     &'static Reach,
     Option<&'static Grappled>,
     (Has<Prone>, Has<Flying>, Has<Out>),
-    (Has<Alert>, Has<Paralysed>),
+    (Has<Alert>, Has<Paralysed>, Has<Embattled>),
 );
 
 /// Scenes are made so often that finding their components by type each time would be a sixth of a fight's work.
@@ -70,16 +72,19 @@ fn stance_from(is_prone: bool, is_flying: bool, is_out: bool) -> Stance {
 }
 
 impl Piece {
+    #[inline]
     fn read(
         id: Id,
-        (figure, at, &facing, &size, &reach, pile, (is_prone, is_flying, is_out), (is_alert, is_paralysed)): ROQueryItem<Parts>,
+        (figure, at, &facing, &size, &reach, pile, (is_prone, is_flying, is_out), marks): ROQueryItem<Parts>,
     ) -> Self {
         let (pose, stance) = (Pose::new(at.0, facing), stance_from(is_prone, is_flying, is_out));
         let pile = pile.filter(|_| stance == Stance::Prone).map(|pile| pile.0);
-        Self { id, side: figure.side, size, pose, cells: size.cells(pose), stance, pile, reach, is_alert, is_paralysed }
+        let ((is_alert, is_paralysed, was_embattled), side, cells) = (marks, figure.side, size.cells(pose));
+        Self { id, side, size, pose, cells, stance, pile, reach, is_alert, is_paralysed, was_embattled }
     }
 
     /// The same figure somewhere else.
+    #[inline]
     pub fn posed(&self, pose: Pose) -> Self {
         Self { pose, cells: self.size.cells(pose), ..*self }
     }
@@ -96,8 +101,14 @@ impl Piece {
         self.stance <= Stance::Prone
     }
 
+    #[inline]
     pub fn gap(&self, other: &Self) -> i32 {
-        gap(&self.cells, &other.cells)
+        if other.size.is_large() { gap(&self.cells, &other.cells) } else { self.gap_to(other.pose.at) }
+    }
+
+    #[inline]
+    fn gap_to(&self, cell: Cell) -> i32 {
+        if self.size.is_large() { gap(&self.cells, &[cell]) } else { self.pose.at.hexes_to(cell) }
     }
 
     pub fn sector(&self, cell: Cell) -> Sector {
@@ -105,6 +116,9 @@ impl Piece {
     }
 
     pub fn nearest_cell(&self, to: Cell) -> Cell {
+        if !self.size.is_large() {
+            return self.pose.at;
+        }
         self.cells.iter().copied().min_by_key(|cell| cell.hexes_to(to)).unwrap_or(self.pose.at)
     }
 }
@@ -123,7 +137,11 @@ impl<'w> Scene<'w> {
         let mut pieces = Vec::with_capacity(16);
         let mut survey = world.resource::<Survey>().0.lock().unwrap_or_else(PoisonError::into_inner);
         let parts = survey.query(world);
-        pieces.extend(world.pieces().filter_map(|(id, entity)| Some(Piece::read(id, parts.get(entity.id()).ok()?))));
+        for (id, entity) in world.pieces() {
+            if let Ok(parts) = parts.get(entity.id()) {
+                pieces.push(Piece::read(id, parts));
+            }
+        }
         Self { world, map: world.map(), open_doors: world.open_doors(), pieces, gates: OnceCell::new() }
     }
 
@@ -173,14 +191,19 @@ impl<'w> Scene<'w> {
             .filter(move |&cell| by.is_standing() && !by.is_paralysed && self.is_open_to(by, cell, mover))
     }
 
+    /// Whether `by` could strike `target` if it stood in a hex.
+    #[inline]
+    pub fn threatens_hex(&self, by: &Piece, cell: Cell, target: Id) -> bool {
+        by.reach.distances().contains(&by.gap_to(cell))
+            && by.is_standing()
+            && !by.is_paralysed
+            && by.sector(cell) == Sector::Front
+            && self.is_open_to(by, cell, target)
+    }
+
     /// Threat is one-way: whether `by` could strike `target` where they are.
     pub fn threatens(&self, by: &Piece, target: &Piece) -> bool {
-        let is_threatened = |&cell: &Cell| {
-            by.reach.distances().contains(&gap(&by.cells, &[cell]))
-                && by.sector(cell) == Sector::Front
-                && self.is_open_to(by, cell, target.id)
-        };
-        by.is_standing() && !by.is_paralysed && !target.is_flying() && target.cells.iter().any(is_threatened)
+        !target.is_flying() && target.cells.iter().any(|&cell| self.threatens_hex(by, cell, target.id))
     }
 
     /// The foes that threaten it, and those that it must keep at bay with Reach.
@@ -188,8 +211,8 @@ impl<'w> Scene<'w> {
         let keeps_at_bay = move |foe: &Piece| {
             piece.reach != Reach::Adjacent && foe.is_standing() && piece.gap(foe) > 1 && self.threatens(piece, foe)
         };
-        self.foes(piece)
-            .filter(move |foe| piece.stance != Stance::Out && (self.threatens(foe, piece) || keeps_at_bay(foe)))
+        let near = self.foes(piece).filter(move |foe| piece.gap(foe) <= *piece.reach.max(foe.reach).distances().end());
+        near.filter(move |foe| piece.stance != Stance::Out && (self.threatens(foe, piece) || keeps_at_bay(foe)))
     }
 
     pub fn is_embattled(&self, piece: &Piece) -> bool {
@@ -200,8 +223,8 @@ impl<'w> Scene<'w> {
 /// Brings `Embattled` up to date, after anything that may have moved, turned or felled someone.
 pub fn refresh_embattlement(world: &mut World) {
     let scene = Scene::of(world);
-    let changed = scene.pieces.iter().map(|piece| (piece.id, scene.is_embattled(piece)));
-    for (id, is_embattled) in changed.filter(|&(id, now)| now != world.has::<Embattled>(id)).collect::<Vec<_>>() {
+    let changed = scene.pieces.iter().filter(|piece| scene.is_embattled(piece) != piece.was_embattled);
+    for (id, is_embattled) in changed.map(|piece| (piece.id, !piece.was_embattled)).collect::<Vec<_>>() {
         if is_embattled {
             world.put(id, Embattled);
             world.moment("embattled");

@@ -126,7 +126,9 @@ impl<'w> Combatant<'w> {
     /// Its magic items, and how many it can bear.
     pub fn magic_load(&self) -> (i32, i32) {
         let all = self.kit.held.iter().chain(&self.kit.pack).map(|item| item.stones).chain([self.stats.armor_stones]);
-        (all.filter(|stones| !stones.is_empty()).count() as i32, self.attribute(Score::Knowledge) + 1)
+        let is_magic = |name: &&Name| self.content.sundries.get(**name).is_some_and(|sundry| sundry.magic);
+        let trinkets = self.stats.worn.iter().chain(&self.stats.sundries).filter(is_magic).count();
+        ((all.filter(|stones| !stones.is_empty()).count() + trinkets) as i32, self.attribute(Score::Knowledge) + 1)
     }
 
     /// What those of an item's runestones that are working do.
@@ -251,6 +253,12 @@ impl<'w> Combatant<'w> {
         }
     }
 
+    /// It shoots, and there is something to shoot with it.
+    pub fn can_shoot(&self, weapon: &Weapon) -> bool {
+        weapon.class.shoots()
+            && !(weapon.uses_ammunition() && self.get::<Quiver>().is_some_and(|quiver| quiver.left == 0))
+    }
+
     /// A real weapon for melee, not a fist.
     pub fn melee_weapon(&self) -> Option<Weapon> {
         self.weapons().find(|weapon| weapon.strikes() && weapon.name != *UNARMED && self.can_wield(weapon).is_ok())
@@ -310,7 +318,11 @@ impl<'w> Combatant<'w> {
     }
 
     pub fn load(&self) -> i32 {
-        self.held().chain(self.packed()).map(Item::load).sum::<i32>() + i32::from(self.stats.armor.is_some())
+        let suits =
+            self.stats.sundries.iter().chain(&self.stats.armor).filter(|&&name| self.content.armor.get(name).is_some());
+        let quivers =
+            self.get::<Quiver>().map_or(0, |quiver| quiver.left.div_ceil(super::hero::QUIVER).saturating_sub(1));
+        self.held().chain(self.packed()).map(Item::load).sum::<i32>() + suits.count() as i32 + i32::from(quivers)
     }
 
     pub fn capacity(&self) -> i32 {

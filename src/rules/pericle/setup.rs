@@ -4,15 +4,17 @@ use bevy_ecs::prelude::*;
 use serde::Deserialize;
 
 use super::{
-    charms,
+    career,
+    charms::{self, mark},
     content::{Build, Content, Creature, Effect, Mind},
     disciplines::declared,
+    hero::{Character, QUIVER},
     scene::refresh_embattlement,
     scores::combatant,
     state::*,
 };
 use crate::{
-    battle::{Id, Library, Look, Populate, Ruleset, Setting, Side, Table},
+    battle::{Figure, Id, Library, Look, Populate, Ruleset, Setting, Side, Table},
     files::{Name, Place, Problem},
 };
 
@@ -27,6 +29,10 @@ struct Options {
     dark: bool,
     /// The optional rule, for when it is dark.
     deep_darkness: bool,
+    ammunition: bool,
+    lockpicks: bool,
+    /// It is no fight, but a halt between two.
+    camp: Option<Respite>,
 }
 
 pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Problem> {
@@ -52,14 +58,29 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
         was_stalked: false,
     };
     let darkness = options.dark.then_some(Darkness { is_deep: options.deep_darkness });
-    let mut creatures = Vec::new();
+    let (mut creatures, mut careers) = (Vec::new(), Vec::new());
     for (index, figure) in setting.figures.iter().enumerate() {
         let place = place.field("figures").item(index);
         let changes: Creature = place.parse_field("with")?;
         content.check_creature(place.field("with"), &changes)?;
-        let mut creature = changes.over(place.field("is").blame(content.creatures.find(figure.is))?);
+        let file = figure.is.key().ends_with(".ron").then_some(figure.is);
+        let read = |file: Name| Character::read(&place.field("is").blame(library.named(file.as_str()))?, &content);
+        let mut hero = file.map(read).transpose()?;
+        let mut creature = match &hero {
+            // Any other change would follow it home.
+            Some(hero) => Creature { prone: changes.prone, ..hero.creature() },
+            None => changes.over(place.field("is").blame(content.creatures.find(figure.is))?),
+        };
         creature.saga = creature.saga.or(Some(options.saga));
-        check_whole(place, &content, &creature)?;
+        if options.camp.is_none() {
+            place.field("is").blame(hero.as_ref().map_or(Ok(()), |hero| check_fit(hero, &content)))?;
+        } else if hero.is_none() && creature.hero == Some(true) {
+            hero = Some(Character { name: figure.name, seasoned: true, ..Character::of(&creature, &content) });
+        }
+        if hero.is_none() {
+            check_whole(place, &content, &creature)?;
+        }
+        careers.extend(hero.map(|hero| (Id(index as u32 + 1), file, hero)));
         creatures.push(creature);
         place.field("at").blame(check_room(setting, &creatures))?;
     }
@@ -68,11 +89,30 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
         world.init_resource::<super::scene::Survey>();
         world.put(Id::TABLE, (opening, Agenda::default()));
         darkness.into_iter().for_each(|darkness| world.put(Id::TABLE, darkness));
+        options.camp.into_iter().for_each(|respite| world.put(Id::TABLE, Camp(respite)));
+        mark(world, Id::TABLE, options.lockpicks, Lockpicks);
         for (id, creature) in (1..).map(Id).zip(&creatures) {
             embody(world, id, creature);
+            let quiver = Quiver { left: creature.ammunition.unwrap_or(QUIVER), spent: 0 };
+            mark(world, id, options.ammunition && creature.hero == Some(true), quiver);
         }
+        for (id, file, hero) in &careers {
+            if let Some(figure) = world.edit::<Figure>(*id).filter(|figure| Some(figure.name) == *file) {
+                figure.name = hero.name;
+            }
+            career::take_up(world, *id, *file, hero);
+        }
+        careers.iter().for_each(|(id, _, hero)| career::bring_companion(world, *id, hero));
         refresh_embattlement(world);
     }))
+}
+
+fn check_fit(hero: &Character, content: &Content) -> Result<(), String> {
+    match hero.hit_points(content) {
+        _ if hero.dead => Err(format!("{} is dead", hero.name)),
+        ..=0 => Err(format!("{} is too hurt to fight, and needs rest", hero.name)),
+        _ => Ok(()),
+    }
 }
 
 pub fn hit_points(creature: &Creature) -> u16 {
@@ -88,7 +128,10 @@ fn check_whole(place: Place, content: &Content, creature: &Creature) -> Result<(
         creature.holds.iter().chain(&creature.carries).flatten().chain(&creature.armor).any(|it| it == item)
     };
     let faults = [
-        (creature.wounds >= Some(hit_points(creature)), "it starts with wounds for all of its hit points"),
+        (
+            creature.wounds.unwrap_or(0).saturating_add(creature.exhaustion.unwrap_or(0)) >= hit_points(creature),
+            "it starts with wounds for all of its hit points",
+        ),
         (
             creature.flying == Some(true) && (creature.flight.is_none() || creature.prone == Some(true)),
             "to start flying it needs a flight speed, and must not be prone",
@@ -129,7 +172,7 @@ fn stones(creature: &Creature, item: Name) -> Stones {
     Stones(std::array::from_fn(|nth| set?.get(nth).copied()))
 }
 
-pub fn stats(creature: &Creature) -> Stats {
+pub fn stats(creature: &Creature, content: &Content) -> Stats {
     let is_animal = creature.mind == Some(Mind::Animal);
     Stats {
         build: creature.build.unwrap_or(if is_animal { Build::FourLegged } else { Build::Humanoid }),
@@ -152,6 +195,14 @@ pub fn stats(creature: &Creature) -> Stats {
         hide: creature.hide.unwrap_or(0),
         armor: creature.armor,
         tailored: creature.tailored.unwrap_or(false),
+        worn: names(&creature.worn),
+        sundries: creature
+            .carries
+            .iter()
+            .flatten()
+            .copied()
+            .filter(|&name| content.items.get(name).is_none())
+            .collect(),
         natural: names(&creature.natural),
         abilities: names(&creature.abilities),
         spells: names(&creature.spells),
@@ -164,27 +215,26 @@ pub fn stats(creature: &Creature) -> Stats {
 
 pub fn embody(world: &mut World, id: Id, creature: &Creature) {
     // Of two things of one name, the first has the runestones.
-    let mut seen = Vec::new();
-    let mut carry = |name| {
+    let (content, mut seen) = (world.resource::<Content>(), Vec::new());
+    let mut carry = |name, is_held: bool| {
         let stones = if seen.contains(&name) { Stones::default() } else { stones(creature, name) };
         seen.push(name);
-        Carried { name, unloaded: false, stones }
+        Carried { name, unloaded: false, lit: is_held && content.weapon(name).is_some_and(|it| it.burns), stones }
     };
-    let held = names(&creature.holds).into_iter().map(&mut carry).collect();
-    let kit = Kit { held, pack: names(&creature.carries).into_iter().map(carry).collect() };
-    let (stats, harm) = (stats(creature), Harm { wounds: creature.wounds.unwrap_or(0), ..Harm::default() });
-    world.put(id, (stats, kit, harm, creature.size.unwrap_or_default(), Grudges::default(), Doings::default()));
-    fn mark(world: &mut World, id: Id, is_wanted: Option<bool>, component: impl Bundle) {
-        if is_wanted == Some(true) {
-            world.put(id, component);
-        }
-    }
-    mark(world, id, creature.hero, Hero);
-    mark(world, id, creature.hero.and(creature.saga), Saga);
-    mark(world, id, creature.prone, Prone);
-    mark(world, id, creature.flying, Flying);
-    mark(world, id, creature.karma.map(|karma| karma > 0), Karma(creature.karma.unwrap_or(0)));
+    let held = names(&creature.holds).into_iter().map(|name| carry(name, true)).collect();
+    let packed = names(&creature.carries).into_iter().filter(|&name| content.items.get(name).is_some());
+    let kit = Kit { held, pack: packed.map(|name| carry(name, false)).collect() };
+    let harm = Harm { wounds: creature.wounds.unwrap_or(0), exhaustion: creature.exhaustion.unwrap_or(0), lent: 0 };
+    world.put(
+        id,
+        (stats(creature, content), kit, harm, creature.size.unwrap_or_default(), Grudges::default(), Doings::default()),
+    );
+    mark(world, id, creature.hero == Some(true), Hero);
+    mark(world, id, creature.hero == Some(true) && creature.saga == Some(true), Saga);
+    mark(world, id, creature.prone == Some(true), Prone);
+    mark(world, id, creature.flying == Some(true), Flying);
+    mark(world, id, creature.karma > Some(0), Karma(creature.karma.unwrap_or(0)));
     let declared = combatant(world, id).map(|figure| declared::usual(&figure)).unwrap_or_default();
-    mark(world, id, Some(declared != Declared::default()), declared);
+    mark(world, id, declared != Declared::default(), declared);
     charms::refresh(world, id);
 }

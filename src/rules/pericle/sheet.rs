@@ -3,18 +3,21 @@
 use bevy_ecs::prelude::*;
 
 use super::{
-    content::{Ability, Class, Item, Potion, Reach, Score, Spell, Weapon},
+    aim::{self, Line, Mode},
+    content::{Ability, Class, Goods, Item, Potion, Reach, Score, Spell, Weapon},
     crits, portrait,
     scores::Combatant,
-    state::{Harm, Hero, Karma, Saga, Stones},
+    state::{Career, Harm, Hero, Karma, Quiver, Saga, Stones},
 };
 use crate::{
-    battle::{Field, Section, Sum},
-    files::Named,
+    battle::{Field, Section, Sum, Table},
+    files::Name,
 };
 
 pub fn describe_weapon(weapon: &Weapon) -> String {
-    if !weapon.strikes() && !weapon.class.shoots() {
+    if weapon.burns {
+        return "In hand and lit, it lifts the penalty for darkness. It goes out if it is dropped or packed.".into();
+    } else if !weapon.strikes() && !weapon.class.shoots() {
         return "No weapon, but Staff & Wand Affinities work while it is in hand.".into();
     }
     let crit = crits::effect_names(weapon);
@@ -25,6 +28,9 @@ pub fn describe_weapon(weapon: &Weapon) -> String {
         (weapon.reach == Reach::Two, "Reach 2"),
         (weapon.reach == Reach::Pike, "Reach 2 to 3"),
         (weapon.two_handed, "two hands"),
+        (weapon.class == Class::Crossbow, "an Action to load"),
+        (weapon.special, "needs its own Discipline"),
+        (weapon.focus, "serves for Staff & Wand Affinities"),
         (weapon.thrown, "can be thrown"),
         (weapon.suits_a_pile(), "works in a Grapple"),
         (weapon.sweeps, "strikes every foe in front"),
@@ -41,6 +47,9 @@ pub fn describe_spell(spell: &Spell) -> String {
 pub fn describe_potion(potion: &Potion) -> String {
     match potion.boosts {
         0 => format!("Heals {}{}.", potion.heals, if potion.fortune { ", with Fortune" } else { "" }),
+        more if potion.boosts_skill != 0 => {
+            format!("{more:+} to an attribute or {:+} to a skill, for the day.", potion.boosts_skill)
+        }
         more => format!("{more:+} Might, Dexterity or Knowledge for the day."),
     }
 }
@@ -77,7 +86,7 @@ fn ability(ability: &Ability) -> Field {
 
 fn runestones(figure: &Combatant) -> Vec<Field> {
     let items = figure.kit.held.iter().chain(&figure.kit.pack).map(|item| (item.name, item.stones));
-    let set = |(item, stones): (crate::files::Name, Stones)| {
+    let set = |(item, stones): (Name, Stones)| {
         stones
             .names()
             .filter_map(|name| figure.content.runestones.get(name))
@@ -100,14 +109,56 @@ fn summed(label: impl ToString, sum: &Sum) -> Field {
     Field::new(label, sum.total(), sum.lines())
 }
 
-fn item(place: &str, item: &Item) -> Field {
-    let about = match item {
-        Item::Weapon(weapon) => describe_weapon(weapon),
-        Item::Shield(shield) => format!("{} armor against the front, {:+} AD.", shield.armor, shield.ad),
-        Item::Potion(potion) => describe_potion(potion),
-        Item::Scroll(scroll) => format!("Casts {} once.", scroll.spell),
+pub fn describe_goods(goods: Goods) -> String {
+    match goods {
+        Goods::Item(Item::Weapon(weapon)) => describe_weapon(weapon),
+        Goods::Item(Item::Shield(shield)) => format!("{} armor against the front, {:+} AD.", shield.armor, shield.ad),
+        Goods::Item(Item::Potion(potion)) => describe_potion(potion),
+        Goods::Item(Item::Scroll(scroll)) => format!("Casts {} once.", scroll.spell),
+        Goods::Armor(armor) => format!("{} armor, {:+} AD, {:+} Movement.", armor.armor, armor.ad, armor.movement),
+        Goods::Stone(stone) => stone.summary.clone(),
+        Goods::Sundry(sundry) => {
+            let place = sundry.slot.map_or_else(String::new, |slot| format!(" Worn on the {}.", slot.word()));
+            format!("{}{place}{}", sundry.summary, if sundry.magic { " A magic item." } else { "" })
+        }
+    }
+}
+
+fn item(place: &str, goods: Goods) -> Field {
+    field(goods.name(), place, describe_goods(goods))
+}
+
+/// The AD and damage of each weapon that it has, against a foe close in front.
+fn attacks(figure: &Combatant) -> Vec<Field> {
+    let at = figure.world.pose(figure.id).at;
+    let packed = figure.packed().filter_map(|item| if let Item::Weapon(weapon) = item { Some(*weapon) } else { None });
+    let attack = |weapon: Weapon| {
+        let mode =
+            if weapon.class.shoots() { Mode::Shot } else { weapon.strikes().then_some(Mode::Melee(weapon.reach))? };
+        let mut check = aim::own_check(figure.world, &Line::at_hex(figure.id, mode, at, at), Some(&weapon), "").ok()?;
+        figure
+            .shield()
+            .filter(|_| weapon.two_handed)
+            .into_iter()
+            .for_each(|it| check.ad.add(-it.ad, "Shield put away", "Shields"));
+        let parts: Vec<_> = check.ad.0.iter().map(|part| format!("{:+} {}", part.amount, part.reason)).collect();
+        let heavy = (check.misfortune.0 > 0).then(|| format!("Too heavy: Misfortune ×{}.", check.misfortune.0));
+        let why = [format!("{}.", parts.join(", "))].into_iter().chain(heavy);
+        Some(Field::new(format!("{} attack", weapon.name), format!("AD{}, {}", check.ad.total(), weapon.damage), why))
     };
-    field(item.name(), place, about)
+    let mut fields: Vec<_> = figure.weapons().chain(packed).filter_map(attack).collect();
+    fields.dedup_by(|one, other| one.label == other.label);
+    fields
+}
+
+/// What only a hero who lasts from fight to fight has.
+fn fortunes(figure: &Combatant) -> Vec<Field> {
+    let Some(Career { hero, .. }) = figure.get() else { return Vec::new() };
+    vec![
+        summed("XP", &hero.xp(figure.content)),
+        field("Gold", hero.gold, "It is spent at a Recovery."),
+        field("Ardence", hero.ardence, "Three of it make a Karma."),
+    ]
 }
 
 fn numbers(figure: &Combatant) -> Vec<Field> {
@@ -125,19 +176,20 @@ fn numbers(figure: &Combatant) -> Vec<Field> {
         summed("Movement", &figure.movement()),
         summed("Armor", &figure.protection()),
         summed("Grapple", &figure.grapple()),
-        field("Might", figure.might(), "Sets hit points, and which weapons can be wielded."),
-        field("Dexterity", figure.attribute(Score::Dexterity), "Sets Base AD: who acts first, and who hits."),
-        field("Knowledge", figure.attribute(Score::Knowledge), "Sets which Disciplines and spells can be learnt."),
+        field("Might", figure.might(), Score::Might.about()),
+        field("Dexterity", figure.attribute(Score::Dexterity), Score::Dexterity.about()),
+        field("Knowledge", figure.attribute(Score::Knowledge), Score::Knowledge.about()),
         summed("Athletics", &figure.score(Score::Athletics)),
     ];
     fields.extend(
-        stats
-            .skills
-            .keys()
-            .filter(|&&skill| skill != Score::Athletics)
+        Score::SKILLS[1..]
+            .iter()
+            .filter(|skill| stats.skills.contains_key(skill) || figure.is::<Career>())
             .map(|&skill| summed(format!("{skill:?}"), &figure.score(skill))),
     );
     fields.extend(figure.flight().map(|speed| field("Flight", speed, "Hexes in the air.")));
+    fields.extend(figure.get::<Quiver>().map(|quiver| field("Shots", quiver.left, "Arrows and bolts.")));
+    fields.extend(fortunes(figure));
     if figure.is::<Hero>() {
         fields.push(field(
             "Load",
@@ -160,26 +212,28 @@ fn numbers(figure: &Combatant) -> Vec<Field> {
 
 pub fn of(world: &World, figure: &Combatant) -> Vec<Section> {
     let (stats, content) = (figure.stats, figure.content);
-    let worn = figure.armor().map(|armor| {
-        field(armor.name, "worn", format!("{} armor, {:+} AD, {:+} Movement.", armor.armor, armor.ad, armor.movement))
-    });
+    let owned = |place, names: &[Name]| {
+        names
+            .iter()
+            .filter_map(|&name| content.find_goods(name).ok())
+            .map(|goods| item(place, goods))
+            .collect::<Vec<_>>()
+    };
     let natural =
-        stats.natural.iter().filter_map(|&name| content.items.get(name)).map(|weapon| item("natural", weapon));
-    let gear = figure
-        .held()
-        .map(|held| item("in hand", held))
+        stats.natural.iter().filter_map(|&name| content.items.get(name)).map(|it| item("natural", Goods::Item(it)));
+    let gear = (figure.held().map(|held| item("in hand", Goods::Item(held))))
         .chain(natural)
-        .chain(worn)
-        .chain(figure.packed().map(|packed| item("carried", packed)));
+        .chain(owned(if stats.tailored { "tailored, worn" } else { "worn" }, stats.armor.as_slice()))
+        .chain(owned("worn", &stats.worn))
+        .chain(figure.packed().map(|packed| item("carried", Goods::Item(packed))))
+        .chain(owned("carried", &stats.sundries));
     let abilities = stats.abilities.iter().filter_map(|&name| content.abilities.get(name)).map(ability);
     let spells = stats.spells.iter().filter_map(|&name| content.spells.get(name)).map(|spell| {
         Field::new(spell.name, cost(spell), [spell.summary.clone()].into_iter().chain(price(spell.kn, spell.xp)))
     });
-    let about = content
-        .creatures
-        .get(stats.kind)
-        .and_then(|creature| creature.about.as_ref())
-        .map(|about| field(stats.kind, "", about));
+    let kind = content.creatures.get(stats.kind).and_then(|creature| creature.about.as_ref());
+    let about = figure.get::<Career>().map(|career| &career.hero.about).or(kind).filter(|about| !about.is_empty());
+    let about = about.map(|about| field(stats.kind, "", about));
     let tactics = stats
         .tactics
         .and_then(|name| content.tactics.get(name))
@@ -191,6 +245,7 @@ pub fn of(world: &World, figure: &Combatant) -> Vec<Section> {
             "Conditions",
             portrait::badges(world, figure).into_iter().map(|badge| field(badge.name, "", badge.about)).collect(),
         ),
+        ("Attacks", if figure.is::<Hero>() { attacks(figure) } else { Vec::new() }),
         ("Gear", gear.collect()),
         ("Runestones", runestones(figure)),
         ("Abilities", abilities.collect()),

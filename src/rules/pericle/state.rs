@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::content::{Build, Class, Effect, Hazard, MOST_STONES, Mind, Poison, Score};
+use super::{
+    content::{Build, Class, Effect, Hazard, MOST_STONES, Mind, Poison, Score},
+    hero::Character,
+};
 use crate::{
     battle::{Dice, Id, Look, Side, state},
     files::Name,
@@ -38,6 +41,9 @@ state! {
         pub armor_stones: Stones,
         /// What Sunder has taken off its hide and armor.
         pub sundered: u8,
+        pub worn: Vec<Name>,
+        /// What it carries that is never held: tools, spare armor and loose runestones.
+        pub sundries: Vec<Name>,
         pub natural: Vec<Name>,
         pub abilities: Vec<Name>,
         pub masteries: Vec<Class>,
@@ -49,7 +55,7 @@ state! {
         /// It is in a guise, and its gear is no part of it.
         pub is_morphed: bool,
         pub is_image: bool,
-        /// What spells, a rage and its armor's runestones do to it, each with its cause.
+        /// What spells, a rage, its sundries and its armor's runestones do to it, each with its cause.
         pub charms: Vec<(Name, Effect)>,
     },
     "kit" => #[derive(Default)] Kit {
@@ -67,6 +73,8 @@ state! {
     "saga" => /** Saga Mode: this hero cannot die. */ Saga @;,
     "summoned" => Summoned @;,
     "karma" => Karma(pub u8),
+    "career" => /** The character that it is, as of its last change in camp. */ Career { pub file: Option<Name>, pub hero: Character },
+    "quiver" => /** Only where ammunition is counted. */ #[derive(Copy)] Quiver { pub left: u16, pub spent: u16 },
     "grudges" => #[derive(Default)] Grudges {
         pub damage: BTreeMap<Id, u16>,
         pub latest_hitter: Option<Id>,
@@ -185,6 +193,8 @@ state! {
         pub was_stalked: bool,
     },
     "darkness" => /** On the table. Under the optional rule it `is_deep`. */ #[derive(Copy)] Darkness { pub is_deep: bool },
+    "camp" => /** On the table, between fights. */ #[derive(Copy)] Camp(pub Respite),
+    "lockpicks" => /** On the table: a lock needs a lockpick. */ Lockpicks @;,
     "initiative" => #[derive(Copy)] Initiative { pub winner: Side, pub moves_first: Side },
     "agenda" => /** How far this turn has got. */ #[derive(Copy, Default)] Agenda {
         pub initiative_rolled: bool,
@@ -201,6 +211,9 @@ pub struct Carried {
     pub name: Name,
     /// A crossbow that has been shot.
     pub unloaded: bool,
+    /// A torch that is burning.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lit: bool,
     #[serde(default, skip_serializing_if = "Stones::is_empty")]
     pub stones: Stones,
 }
@@ -239,4 +252,20 @@ pub enum Task {
     Move,
     Reposition,
     Act,
+}
+
+/// What a halt between fights allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Respite {
+    Road,
+    Rest,
+    Recovery { nights: u8 },
+    ExtendedRecovery,
+}
+
+impl Respite {
+    pub fn is_recovery(self) -> bool {
+        matches!(self, Self::Recovery { .. } | Self::ExtendedRecovery)
+    }
 }

@@ -1,5 +1,7 @@
 //! Which steps a figure may take. Planning a move and checking one both ask here.
 
+use std::cell::OnceCell;
+
 use smallvec::SmallVec;
 
 use super::{
@@ -49,7 +51,6 @@ pub struct Mark {
     pub body: bool,
     prone: bool,
     pub pile: bool,
-    pub threatened: bool,
     flux: bool,
     /// Anything harmful that the mover knows to be there.
     pub hazard: bool,
@@ -71,6 +72,8 @@ pub struct Stride<'s> {
     /// Those that it would go through.
     gates: &'s [[Cell; 2]],
     marks: Vec<Mark>,
+    /// Whether a foe threatens each hex. That takes a line of sight, so it waits until it is asked.
+    threats: Vec<OnceCell<bool>>,
 }
 
 impl<'s> Stride<'s> {
@@ -100,11 +103,17 @@ impl<'s> Stride<'s> {
         let (budget, limit) = trapped.map_or((budget, limit), |most| (most, "The trap lets it go no further."));
         let uses_gates = gait == Gait::Walk && mind == Mind::Clever && !mover.size.is_large();
         let gates = if uses_gates { scene.gates() } else { &[] };
-        Ok(Self { scene, mover, gait, budget, limit, is_pivot, tethers, mind, gates, marks })
+        let threats = vec![OnceCell::new(); marks.len()];
+        Ok(Self { scene, mover, gait, budget, limit, is_pivot, tethers, mind, gates, marks, threats })
     }
 
     pub fn mark(&self, cell: Cell) -> Mark {
         self.scene.map.index(cell).map(|index| self.marks[index]).unwrap_or_default()
+    }
+
+    pub fn is_threatened(&self, cell: Cell) -> bool {
+        let look = || self.scene.foes(self.mover).any(|foe| self.scene.threatens_hex(foe, cell, self.mover.id));
+        self.scene.map.index(cell).is_some_and(|index| *self.threats[index].get_or_init(look))
     }
 
     fn is_airborne(&self) -> bool {
@@ -117,6 +126,7 @@ impl<'s> Stride<'s> {
     }
 
     /// Whether the mover may come into a hex from its neighbour.
+    #[inline]
     fn enter(&self, from: Cell, to: Cell) -> Result<Mark, Objection> {
         let map = self.scene.map;
         let index = map.index(to).ok_or("That is off the map.")?;
@@ -165,7 +175,7 @@ impl<'s> Stride<'s> {
             return self.leap(from, to);
         }
         let entered = self.enter(if is_gated { to.at } else { from.at }, to.at)?;
-        Ok(self.priced(to, 1, entered, entered.threatened))
+        Ok(self.priced(to, 1, entered, self.is_threatened(to.at)))
     }
 
     /// A slide or a turn. Every new hex must be enterable: no squeezing.
@@ -184,7 +194,7 @@ impl<'s> Stride<'s> {
                 (all.body, all.hazard) = (all.body || entered.body, all.hazard || entered.hazard);
             }
         }
-        Ok(self.priced(to, 1, all, new.iter().any(|&cell| self.mark(cell).threatened)))
+        Ok(self.priced(to, 1, all, new.iter().any(|&cell| self.is_threatened(cell))))
     }
 
     /// The hexes that a jump passes over, if it is one: one or two, in a straight line.
@@ -205,17 +215,20 @@ impl<'s> Stride<'s> {
             } else if self.scene.is_walled(last, cell) {
                 return Err("A wall or a shut door is in the way.");
             }
-            if self.mark(cell).threatened {
+            if self.is_threatened(cell) {
                 return Err("A jump cannot cross a hex that a foe threatens.");
             }
             last = cell;
         }
         let entered = self.enter(last, to.at)?;
-        let step = self.priced(to, hurdles.len() as i32 + 1, entered, entered.threatened);
+        let step = self.priced(to, hurdles.len() as i32 + 1, entered, self.is_threatened(to.at));
         Ok(Step { risk: step.risk + LEAP_RISK * hurdles.len() as i32, ..step })
     }
 
     pub fn may_end(&self, pose: Pose) -> Result<(), Objection> {
+        if self.gait == Gait::Walk && self.tethers.is_empty() {
+            return Ok(());
+        }
         let cells = self.mover.size.cells(pose);
         let is_taken = |&cell: &Cell| self.mark(cell).standing || !self.scene.map.is_walkable(cell);
         match self.gait {
@@ -267,11 +280,18 @@ impl<'s> Stride<'s> {
         let before = self.follow(via).unwrap_or_default();
         let spent: i32 = before.iter().map(|step| step.cost).sum();
         let left = if before.last().is_some_and(|step| step.ends) { 0 } else { self.budget - spent };
-        let search = Search::new(before.last().map_or(self.mover.pose, |step| step.to), left, |from, steps| {
+        // Nearer hexes are tried first, so no later way betters one that had no risk in it.
+        let mut is_settled = vec![false; self.marks.len()];
+        let search = Search::new(before.last().map_or(self.mover.pose, |step| step.to), left, |reached, steps| {
+            let from = reached.to;
             for offset in HEX_STEPS {
                 let mut at = from.at + offset;
+                let Some(index) = self.scene.map.index(at).filter(|&index| !is_settled[index]) else { continue };
                 match self.step(from, Pose { at, ..from }) {
-                    Ok(step) => steps.push(step),
+                    Ok(step) => {
+                        is_settled[index] = reached.risk + step.risk == 0 && !self.mover.size.is_large();
+                        steps.push(step);
+                    }
                     // Only a pit is worth the risk of a jump.
                     Err(_) if self.scene.map.footing(at) == Some(Footing::Pit) => {
                         for _ in 0..2 {
@@ -302,7 +322,7 @@ impl<'s> Stride<'s> {
             Ok(_) if gap(&self.mover.cells, &[cell]) > self.budget => self.limit,
             Ok(_) if self.mover.size.is_large() => "It cannot get its whole body there.",
             Ok(_) => self.may_end(Pose::new(cell, self.mover.pose.facing)).err().unwrap_or(match is_in_range {
-                true if Grid::Hex.within(at, self.budget).any(|cell| self.mark(cell).threatened) => {
+                true if Grid::Hex.within(at, self.budget).any(|cell| self.is_threatened(cell)) => {
                     "A foe would stop it on the way, or someone is in the way."
                 }
                 _ => "The way round is too long.",
@@ -324,11 +344,6 @@ fn mark_board(scene: &Scene, mover: &Piece) -> (Vec<Mark>, bool) {
                 mark.prone |= piece.stance == Stance::Prone;
                 mark.pile |= piece.pile.is_some();
             });
-        }
-        if piece.side != mover.side {
-            for cell in scene.threatened_cells(piece, mover.id) {
-                mark(cell, &|mark| mark.threatened = true);
-            }
         }
     }
     let (world, mut has_trap) = (scene.world, false);

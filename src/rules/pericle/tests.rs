@@ -1,68 +1,16 @@
-//! Fights between random heroes, to show that no mix of entries breaks the rules.
+//! Fights between random legal heroes, to show that no mix of entries breaks the rules.
 
 use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 
-use super::{content::*, *};
+use super::*;
 use crate::{
-    battle::{Aims, Audience, Battle, Command, Game, Player, Role, Scenario, Stance},
+    battle::{Aims, Audience, Battle, Command, Game, Player, Role, Scenario, Stance, member_file},
     files::Source,
     rules::RULESETS,
 };
-
-/// A hero with up to `earned` XP of adventuring behind it, who has learnt only what it has the Knowledge and needs for.
-fn random_hero(rng: &mut Pcg32, content: &Content, earned: i32) -> String {
-    let mut scores = [0_i8; 3];
-    (0..5).for_each(|_| scores[rng.random_range(0..3)] += 1);
-    let mut xp = 20 + 5 * i32::from(scores[2]) + earned / 2;
-    scores[2] += (earned / 4 / 3).min(8) as i8;
-    (0..earned / 4 / 8).for_each(|_| scores[rng.random_range(0..2)] += 1);
-    let [mt, dx, kn] = scores;
-    let (all_abilities, all_spells): (Vec<_>, Vec<_>) =
-        (content.abilities.iter().collect(), content.spells.iter().collect());
-    let ancestries = all_abilities.iter().filter(|it| it.kind == AbilityKind::Ancestry).map(|it| it.name);
-    let (mut abilities, mut spells) =
-        (vec![*ancestries.collect::<Vec<_>>().choose(rng).unwrap()], Vec::<&Spell>::new());
-    let magic = rng.random_range(0..4);
-    for _ in 0..120 {
-        let (ability, spell) = (*all_abilities.choose(rng).unwrap(), *all_spells.choose(rng).unwrap());
-        let is_met = |need: &Need| match *need {
-            Need::Has(name) => abilities.contains(&name),
-            Need::Might(least) => mt >= least,
-            Need::Dexterity(least) => dx >= least,
-            Need::Spells(school, count) => spells.iter().filter(|it| it.school == school).count() >= count.into(),
-        };
-        let can_learn = |least: u8, price: u8| least as i8 <= kn && (1..=xp).contains(&price.into());
-        if rng.random_range(0..4) >= magic {
-            if can_learn(ability.kn, ability.xp)
-                && !abilities.contains(&ability.name)
-                && ability.needs.iter().all(is_met)
-            {
-                xp -= i32::from(ability.xp);
-                abilities.push(ability.name);
-            }
-        } else if can_learn(spell.kn, spell.xp) && spells.iter().all(|it| it.name != spell.name) {
-            xp -= i32::from(spell.xp);
-            spells.push(spell);
-        }
-    }
-    let is_gear = |item: &&Item| matches!(item, Item::Weapon(it) if it.class != Class::Natural && it.mt as i8 <= mt);
-    let weapons: Vec<Name> = content.items.iter().filter(is_gear).map(Named::name).collect();
-    let (main, spare) = (*weapons.choose(rng).unwrap(), *weapons.choose(rng).unwrap());
-    let off =
-        ["Wand", "Buckler", "Dagger", "Boon Elixir"].choose(rng).filter(|_| !content.weapon(main).unwrap().two_handed);
-    let stones: Vec<Name> =
-        content.runestones.iter().map(|it| it.name).filter(|_| earned > 0 && rng.random_ratio(1, 3)).take(3).collect();
-    format!(
-        r#"mt: {mt}, dx: {dx}, kn: {kn}, abilities: {abilities:?}, spells: {:?}, masteries: [Sword], holds: [{main:?}, {}],
-            carries: [{spare:?}, "Potion of Healing"], runestones: {{{main:?}: {stones:?}}}, tactics: {:?}"#,
-        spells.iter().map(|it| it.name).collect::<Vec<_>>(),
-        off.map_or_else(String::new, |name| format!("{name:?}")),
-        if spells.is_empty() { *["Flanker", "Archer", "Grappler"].choose(rng).unwrap() } else { "Adept" },
-    )
-}
 
 /// Three heroes and a beast a side, among pillars, pits and a ledge.
 fn random_fight(rng: &mut Pcg32, content: &Content) -> Arc<Scenario> {
@@ -71,22 +19,28 @@ fn random_fight(rng: &mut Pcg32, content: &Content) -> Arc<Scenario> {
     };
     let rows: Vec<String> = (0..10).map(|_| (0..12).map(|column| cell(rng, column)).collect()).collect();
     let earned = *[0, 60, 200, 400].choose(rng).unwrap();
+    let hero = |nth| Source::new("", &hero::random::hero(rng, content, &format!("Hero {nth}"), earned).to_text());
+    let members: Vec<_> = (0..6).map(hero).collect();
+    let options =
+        ["ammunition", "dark", "deep_darkness", "saga"].map(|it| format!("{it}: {},", rng.random_ratio(1, 4))).concat();
     let figure = |nth: usize| {
-        let (is, with) = if nth < 6 { ("Hero", random_hero(rng, content, earned)) } else { ("Wolf", String::new()) };
-        format!(r#"(is: "{is}", side: "{}", at: ({}, {}), with: ({with})),"#, nth % 2, 2 + nth % 2 * 7, 2 + nth / 2 * 2)
+        let is = if nth < 6 { member_file(nth) } else { "Wolf".into() };
+        format!(r#"(is: "{is}", side: "{}", at: ({}, {})),"#, nth % 2, 2 + nth % 2 * 7, 2 + nth / 2 * 2)
     };
     let figures: String = (0..8).map(figure).collect();
     let text = format!(
         r#"Encounter(version: 1, name: "Random", rules: "pericle", sides: [(name: "0"), (name: "1")], figures: [{figures}],
+            options: ({options}),
             map: (version: 1, grid: Hex, rows: {rows:?}, legend: {{'.': (terrain: "Grass"), '#': (terrain: "Masonry"),
                 'o': (terrain: "Pit"), '^': (terrain: "Grass", height: 2)}}))"#
     );
-    Arc::new(Scenario::read(Source::new("", &text), Library::shipped(), RULESETS).unwrap())
+    Arc::new(Scenario::read(Source::new("", &text), Library::shipped().with_members(&members), RULESETS).unwrap())
 }
 
 fn assert_sound(battle: &Battle, seed: u64) {
     let (world, scene) = (battle.world(), scene::Scene::of(battle.world()));
-    for piece in &scene.pieces {
+    // Spells lapse as a fight ends, and whoever they held up is left as it is.
+    for piece in scene.pieces.iter().filter(|_| battle.outcome().is_none()) {
         let (figure, name) = (scores::combatant(world, piece.id).unwrap(), world.name(piece.id));
         assert_eq!(figure.hp() <= 0, piece.stance == Stance::Out, "{seed}: {name} has {} HP", figure.hp());
         assert!(
@@ -114,6 +68,7 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
 #[test]
 fn the_computer_plays_random_heroes_without_a_refusal_a_stall_or_an_overlap() {
     let content = Content::read(&mut Library::shipped(), None).unwrap();
+    let mut unfinished = 0;
     for seed in seeds(40) {
         let (mut battle, mut steps) = (Battle::new(random_fight(&mut Pcg32::seed_from_u64(seed), &content), seed), 0);
         while battle.outcome().is_none() && battle.round() <= 30 {
@@ -122,7 +77,15 @@ fn the_computer_plays_random_heroes_without_a_refusal_a_stall_or_an_overlap() {
             steps += 1;
             assert!(steps < 100 * battle.round(), "{seed}: round {} has stalled", battle.round());
         }
+        // Whatever the fight has done to a hero, it must be able to go home.
+        for id in career::heroes(battle.world()) {
+            let kept = Source::new("", &Pericle.keepsake(battle.world(), id).unwrap().text);
+            let hero = Character::read_to_mend(&kept, &content).unwrap_or_else(|problem| panic!("{seed}: {problem}"));
+            assert!(battle.outcome().is_none() || hero.faults(&content).is_empty(), "{seed}: {}", kept.text);
+        }
+        unfinished += u64::from(battle.outcome().is_none());
     }
+    println!("{unfinished} of {} fights went on past round 30", seeds(40).end);
 }
 
 /// Any button, aimed at anything.

@@ -64,7 +64,7 @@ impl Journey {
         }
         let is_stopped = gait != Gait::Fly
             && !steps.is_empty()
-            && mover.size.cells(end).iter().any(|&cell| stride.mark(cell).threatened);
+            && mover.size.cells(end).iter().any(|&cell| stride.is_threatened(cell));
         let journey =
             Self { id, gait, legs, end, hexes: steps.iter().map(|step| step.cost).sum(), is_stopped, joins_pile };
         let (budget, is_pivot) = (stride.budget, stride.is_pivot);
@@ -211,7 +211,10 @@ pub fn keep_footing(world: &mut World, id: Id) -> Flow<bool> {
 /// False if the jumper fell short.
 fn leap(world: &mut World, id: Id, leg: &Leg) -> Flow<bool> {
     for (&(cell, is_cluttered), difficulty) in leg.hurdles.iter().zip([0, -2]) {
-        if Check::of(world, id, "Jump", Score::Athletics, difficulty)?.roll(world)?.passed {
+        if Check::of_feat(world, id, "Jump", Score::Athletics, difficulty, Some(super::content::Feat::Jumping))?
+            .roll(world)?
+            .passed
+        {
             continue;
         }
         world.say(Tone::Plain, |world| format!("{} jumps and falls short.", world.name(id)));

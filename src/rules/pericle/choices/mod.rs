@@ -8,7 +8,9 @@ use bevy_ecs::prelude::*;
 use super::{
     action::{self, Action},
     attack,
+    camp::Errand,
     content::{Class, Item, Weapon},
+    hero::Lesson,
     items, overrun,
     scores::{Combatant, UNARMED, combatant},
     sheet,
@@ -247,6 +249,9 @@ impl Menu<'_> {
                 "Click the holder to drink it, or an unconscious friend beside.",
             );
         }
+        if items::unlit(&figure).is_some() {
+            self.add(Action::Light, "Light the torch", "light", Role::Other, Aims::Nothing, "Takes the Action.");
+        }
         for item in figure.packed() {
             let wanted = items::hands_with(&figure, item.name());
             let dropped = items::Change::plan(&figure, &wanted).map(|change| change.dropped).unwrap_or_default();
@@ -292,7 +297,11 @@ impl Menu<'_> {
         match &items::doors_beside(world, figure.id)[..] {
             [] => {}
             [(_, door)] => {
-                let label = if world.open_doors().contains(door) { "Shut door" } else { "Open door" };
+                let label = match world.open_doors().contains(door) {
+                    true => "Shut door",
+                    false if items::is_locked(world, *door) => "Pick the lock",
+                    false => "Open door",
+                };
                 self.add(Action::Door, label, "door", Role::Other, Aims::Nothing, "Takes the Action.");
             }
             doors => {
@@ -343,6 +352,13 @@ impl Menu<'_> {
                 Aims::Nothing,
                 "Free. It lies in this hex.",
             );
+        }
+        for (errand, label) in
+            [(Errand::Learn(Lesson::Karma), "Buy Karma for 5 XP"), (Errand::TradeArdence, "Trade 3 Ardence for Karma")]
+        {
+            if figure.is::<Career>() {
+                self.add(Action::Camp(errand), label, "karma", Role::Extra, Aims::Nothing, "Free, at any time.");
+            }
         }
         if figure.is::<Hero>() {
             let is_saga = figure.is::<Saga>();

@@ -64,5 +64,7 @@ pub enum Socket {
 pub struct Runestone {
     pub name: Name,
     pub summary: String,
+    #[serde(default)]
+    pub price: Option<u16>,
     pub effects: Vec<(Socket, Effect)>,
 }

@@ -24,6 +24,30 @@ pub enum Score {
     Scoundrel,
 }
 
+impl Score {
+    pub const ATTRIBUTES: [Self; 3] = [Self::Might, Self::Dexterity, Self::Knowledge];
+    pub const SKILLS: [Self; 6] =
+        [Self::Athletics, Self::Lore, Self::Navigation, Self::Perception, Self::Persuasion, Self::Scoundrel];
+
+    pub fn is_skill(self) -> bool {
+        self >= Self::Athletics
+    }
+
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Might => "Sets hit points, and which weapons can be wielded.",
+            Self::Dexterity => "Sets Base AD: who acts first, and who hits.",
+            Self::Knowledge => "Sets which Disciplines and spells can be learnt.",
+            Self::Athletics => "Climbs, swims and jumps, and keeps its feet in a fight.",
+            Self::Lore => "Knows old scripts, old wars and strange beasts.",
+            Self::Navigation => "Finds the way, follows a trail, and handles a boat or a mount.",
+            Self::Perception => "Notices what is hidden, far off or out of place.",
+            Self::Persuasion => "Wins arguments, bargains and the benefit of the doubt.",
+            Self::Scoundrel => "Hides, creeps, and opens other people's locks.",
+        }
+    }
+}
+
 /// How it treats a hazard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mind {
@@ -104,6 +128,8 @@ creature! {
     tailored: bool,
     holds: Vec<Name>,
     carries: Vec<Name>,
+    /// Helms, rings and the like.
+    worn: Vec<Name>,
     natural: Vec<Name>,
     abilities: Vec<Name>,
     /// A class for each time that it has learnt Weapon Mastery.
@@ -117,6 +143,13 @@ creature! {
     karma: u8,
     tactics: Name,
     wounds: u16,
+    /// Those of its wounds that are from before its last Rest.
+    old_wounds: u16,
+    exhaustion: u16,
+    gold: u32,
+    earned_xp: u16,
+    /// Arrows and bolts, where they are counted.
+    ammunition: u16,
     prone: bool,
     flying: bool,
     /// Cannot die.

@@ -203,6 +203,45 @@ pub enum Effect {
     /// On the other side.
     Tenacity(i8),
     ResistFortune,
+
+    // Checks.
+    /// On checks of this score, for this task.
+    Knack { score: Score, task: Feat, bonus: i8 },
+    KnackFortune { score: Score, task: Feat },
+    /// As a knack, but for any task unless one is given, and only the best tool counts.
+    Tool { score: Score, #[serde(default)] task: Option<Feat>, bonus: i8 },
+    PicksLocks,
+
+    // Learning.
+    StartingXp(u8),
+    CheaperAttributes(u8),
+    CheaperSpells(u8),
+    /// Spells need this much less Knowledge to learn.
+    EasierSpells(u8),
+
+    // Between fights.
+    /// At a Rest, of each friend's wounds from the last fight.
+    Heals(u8),
+    /// More Exhaustion is shed at a Rest.
+    Meditates(u8),
+    /// More wounds close each night of Recovery.
+    Mends(u8),
+    /// A Knowledge check at each Recovery makes this potion.
+    Brews(Name),
+    Inspired,
+}
+
+/// What a check is for, where a tool or a Discipline cares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Feat {
+    Climbing,
+    /// And tumbling.
+    Jumping,
+    Sneaking,
+    Lifting,
+    Locks,
+    Traps,
+    Secrets,
 }
 
 /// What can be done with weapons in the Movement phase, from the least to the most.

@@ -94,6 +94,12 @@ pub struct Weapon {
     /// No Weapon Mastery helps with it.
     #[serde(default)]
     pub unmastered: bool,
+    /// It can be lit, like a torch.
+    #[serde(default)]
+    pub burns: bool,
+    /// In gold coins. Without one it is not for sale.
+    #[serde(default)]
+    pub price: Option<u16>,
     #[serde(default)]
     pub art: Option<Name>,
     /// Its place among what its wielder holds.
@@ -119,6 +125,8 @@ impl Weapon {
             more_attacks: 0,
             focus: false,
             unmastered: false,
+            burns: false,
+            price: None,
             art: None,
             hand: None,
         }
@@ -131,6 +139,10 @@ impl Weapon {
     /// A dart does as well as being shot, and a wand does not.
     pub fn strikes(&self) -> bool {
         (!self.class.shoots() || self.thrown) && self.damage != Dice::default()
+    }
+
+    pub fn uses_ammunition(&self) -> bool {
+        matches!(self.class, Class::Bow | Class::Crossbow)
     }
 
     pub fn suits_a_pile(&self) -> bool {
@@ -146,6 +158,8 @@ pub struct Shield {
     pub ad: i8,
     /// What it counts toward Carrying Capacity.
     pub load: u8,
+    #[serde(default)]
+    pub price: Option<u16>,
     pub art: Name,
 }
 
@@ -156,6 +170,11 @@ pub struct Armor {
     pub armor: u8,
     pub ad: i8,
     pub movement: i8,
+    #[serde(default)]
+    pub price: Option<u16>,
+    /// The price of a tailored suit.
+    #[serde(default)]
+    pub tailored: Option<u16>,
     pub art: Name,
 }
 
@@ -168,6 +187,11 @@ pub struct Potion {
     /// Added for the day to an attribute of the drinker's choice.
     #[serde(default)]
     pub boosts: i8,
+    /// Or else to a skill.
+    #[serde(default)]
+    pub boosts_skill: i8,
+    #[serde(default)]
+    pub price: Option<u16>,
     /// Rolled twice, keeping the better.
     #[serde(default)]
     pub fortune: bool,

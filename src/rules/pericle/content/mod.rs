@@ -4,6 +4,7 @@ mod abilities;
 mod creature;
 mod effects;
 mod gear;
+mod goods;
 mod orders;
 mod spell;
 
@@ -11,9 +12,10 @@ use serde::Deserialize;
 
 pub use abilities::{Ability, AbilityKind, Need, Runestone, Socket};
 pub use creature::{Build, Creature, Mind, Poison, PoisonEffect, Score};
-pub use effects::{Arms, Draw, Effect};
+pub use effects::{Arms, Draw, Effect, Feat};
 pub use gear::{Armor, Class, Item, Potion, Reach, Scroll, Shield, Weapon};
-pub use orders::{Approach, Condition, Intent, Order, Priority, Tactics};
+pub use goods::{Goods, Slot, Sundry};
+pub use orders::{Approach, Condition, Intent, Order, Plan, Priority, Tactics};
 pub use spell::{Area, Delivery, Hazard, Limit, Mark, Resistance, School, Spell, SpellEffect, Whom};
 
 use crate::{
@@ -36,6 +38,7 @@ struct ContentFile {
     potions: Vec<Potion>,
     scrolls: Vec<Scroll>,
     runestones: Vec<Runestone>,
+    sundries: Vec<Sundry>,
     abilities: Vec<Ability>,
     spells: Vec<Spell>,
     tactics: Vec<Tactics>,
@@ -47,13 +50,16 @@ pub struct Content {
     pub items: Catalog<Item>,
     pub armor: Catalog<Armor>,
     pub runestones: Catalog<Runestone>,
+    pub sundries: Catalog<Sundry>,
     pub abilities: Catalog<Ability>,
     pub spells: Catalog<Spell>,
     pub tactics: Catalog<Tactics>,
     pub creatures: Catalog<Creature>,
+    /// The goods and creatures that only this encounter knows, which nobody can take out of it.
+    pub local: Vec<Name>,
 }
 
-named!(Armor: "armor", Runestone: "runestone", Ability: "ability", Spell: "spell", Tactics: "tactics");
+named!(Armor: "armor", Runestone: "runestone", Sundry: "thing to wear", Ability: "ability", Spell: "spell", Tactics: "tactics");
 
 impl Named for Creature {
     const KIND: &'static str = "hero or foe";
@@ -69,14 +75,19 @@ impl Content {
         let sources = library.assets_under(FOLDER)?;
         let mut content = Self::default();
         let mut files = Vec::new();
-        for place in sources.iter().map(|source| source.root()).chain(own) {
+        let mut known = Vec::new();
+        for (index, place) in sources.iter().map(|source| source.root()).chain(own).enumerate() {
             let file: ContentFile = place.document("Content", VERSION)?;
+            if index == sources.len() {
+                known = content.belongings().collect();
+            }
             content.items.extend(file.weapons.iter().copied().map(Item::Weapon));
             content.items.extend(file.shields.iter().copied().map(Item::Shield));
             content.items.extend(file.potions.iter().copied().map(Item::Potion));
             content.items.extend(file.scrolls.iter().copied().map(Item::Scroll));
             content.armor.extend(file.armor.iter().copied());
             content.runestones.extend(file.runestones.iter().cloned());
+            content.sundries.extend(file.sundries.iter().cloned());
             content.abilities.extend(file.abilities.iter().cloned());
             content.spells.extend(file.spells.iter().cloned());
             content.items.extend(file.spells.iter().filter_map(Scroll::of).map(Item::Scroll));
@@ -87,7 +98,14 @@ impl Content {
         for (place, file) in &files {
             content.check_file(*place, file)?;
         }
+        if own.is_some() {
+            content.local = content.belongings().filter(|name| !known.contains(name)).collect();
+        }
         Ok(content)
+    }
+
+    fn belongings(&self) -> impl Iterator<Item = Name> {
+        self.all_goods().map(Goods::name).chain(self.creatures.iter().map(Named::name))
     }
 
     pub fn weapon(&self, name: Name) -> Option<&Weapon> {
@@ -125,6 +143,7 @@ impl Content {
         })?;
         ability.effects.iter().try_for_each(|effect| match effect {
             Effect::Proficient(weapon)
+            | Effect::Brews(weapon)
             | Effect::Hook { weapon, .. }
             | Effect::ExtraAttack { arms: Arms::Named(weapon), .. } => self.items.find(*weapon).map(drop),
             _ => Ok(()),
@@ -141,6 +160,10 @@ impl Content {
 
     fn check_tactics(&self, tactics: &Tactics) -> Result<(), String> {
         let mut orders = tactics.conditions.iter().chain(&tactics.free.actions).chain(&tactics.embattled.actions);
+        orders.clone().flat_map(|order| &order.when).try_for_each(|condition| match *condition {
+            Condition::Knows(ability) => self.abilities.find(ability).map(drop),
+            _ => Ok(()),
+        })?;
         orders.try_for_each(|order| match order.then {
             _ if order.d6.is_some_and(|most| !(1..=6).contains(&most)) => Err("d6 is a number from 1 to 6".into()),
             Intent::Special(weapon) => self.items.find(weapon).map(drop),
@@ -162,7 +185,8 @@ impl Content {
             }
         };
         list("holds", &creature.holds, &|name| item(name, false))?;
-        list("carries", &creature.carries, &|name| item(name, false))?;
+        list("carries", &creature.carries, &|name| self.find_goods(name).map(drop))?;
+        list("worn", &creature.worn, &|name| self.wearable(name).map(drop))?;
         list("natural", &creature.natural, &|name| item(name, true))?;
         list("abilities", &creature.abilities, &|name| self.abilities.find(name).map(drop))?;
         list("spells", &creature.spells, &|name| self.spells.find(name).map(drop))?;
@@ -180,7 +204,7 @@ impl Content {
         place
             .field("look")
             .blame(creature.look.map(|look| shipped::check_art("bodies", look.body.key())).transpose())?;
-        let lists = [&creature.carries, &creature.natural, &creature.abilities, &creature.spells];
+        let lists = [&creature.carries, &creature.worn, &creature.natural, &creature.abilities, &creature.spells];
         let faults = [
             ("holds", creature.holds.as_ref().is_some_and(|held| held.len() > 2), "a figure holds at most two things"),
             ("size", creature.size.is_some_and(|size| size.is_block()), "on hexes a size is One, Triangle or Diamond"),

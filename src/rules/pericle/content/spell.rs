@@ -123,6 +123,9 @@ pub struct Spell {
     /// Casting it again ends it wherever it was.
     #[serde(default)]
     pub sole: bool,
+    /// It can be cast between fights.
+    #[serde(default)]
+    pub outside: bool,
     pub effects: Vec<SpellEffect>,
 }
 
@@ -177,6 +180,8 @@ pub enum SpellEffect {
     WordOfDeath,
     /// Any thrown or creation spell up to this Knowledge can be cast, at the cost of both.
     Delve(u8),
+    /// Shows where the story's choices lead. It is of no use in a fight.
+    Augur,
 }
 
 /// What a spell is aimed at.

@@ -56,6 +56,21 @@ impl Declaration {
         }
     }
 
+    pub fn made_on(self, mut declared: Declared) -> Declared {
+        match self {
+            Self::MasteryDamage(damage) => declared.mastery_damage = damage,
+            Self::Element(element) => declared.element = element,
+            Self::SpellStrike(spell) => declared.spell_strike = spell,
+            Self::Overcharge(is_on) => declared.overcharges = is_on,
+            Self::Aim(is_on) => declared.aims = is_on,
+            Self::Parry(is_on) => declared.parries = is_on,
+            Self::AttackOnce(is_on) => declared.attacks_once = is_on,
+            Self::Whirlwind(is_on) => declared.whirls = is_on,
+            Self::LetPass(is_on) => declared.lets_pass = is_on,
+        }
+        declared
+    }
+
     /// How things stand once it has been made.
     pub fn words(self, figure: &Combatant) -> String {
         let switch = |name: &str, is_on: bool| format!("{name}: {}", if is_on { "on" } else { "off" });
@@ -100,18 +115,8 @@ pub fn usual(figure: &Combatant) -> Declared {
 
 pub fn declare(world: &mut World, id: Id, declaration: Declaration) -> Flow {
     let figure = combatant(world, id)?;
-    let (mut declared, before, words) = (figure.declared(), precedence::ranks(&figure), declaration.words(&figure));
-    match declaration {
-        Declaration::MasteryDamage(damage) => declared.mastery_damage = damage,
-        Declaration::Element(element) => declared.element = element,
-        Declaration::SpellStrike(spell) => declared.spell_strike = spell,
-        Declaration::Overcharge(is_on) => declared.overcharges = is_on,
-        Declaration::Aim(is_on) => declared.aims = is_on,
-        Declaration::Parry(is_on) => declared.parries = is_on,
-        Declaration::AttackOnce(is_on) => declared.attacks_once = is_on,
-        Declaration::Whirlwind(is_on) => declared.whirls = is_on,
-        Declaration::LetPass(is_on) => declared.lets_pass = is_on,
-    }
+    let (declared, before, words) =
+        (declaration.made_on(figure.declared()), precedence::ranks(&figure), declaration.words(&figure));
     world.put(id, declared);
     charms::refresh(world, id);
     world.say(Tone::Quiet, |world| format!("{} declares: {words}.", world.name(id)));

@@ -7,7 +7,7 @@ use super::{
         asking::pick,
         attack, charms,
         checks::Check,
-        content::{Draw, Effect, Score},
+        content::{Draw, Effect, Feat, Score},
         health, items,
         scene::Scene,
         scores::{Combatant, combatant, effects, note},
@@ -103,7 +103,8 @@ pub fn tumble(world: &mut World, id: Id, route: &[Pose]) -> Flow {
     let scene = Scene::of(world);
     let piece = scene.piece(id)?;
     let foes: Vec<Id> = scene.foes(piece).filter(|foe| scene.threatens(foe, piece)).map(|foe| foe.id).collect();
-    let (check, count) = (Check::of(world, id, "Tumble", Score::Athletics, 0)?, foes.len().max(1));
+    let (check, count) =
+        (Check::of_feat(world, id, "Tumble", Score::Athletics, 0, Some(Feat::Jumping))?, foes.len().max(1));
     check.foresee(world);
     world.foresee(|_, forecast| {
         forecast.warnings.push(format!("Checks to pass: {count}. Failing, it falls or is attacked."))

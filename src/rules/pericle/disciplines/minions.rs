@@ -54,7 +54,8 @@ pub fn obeys(figure: &Combatant, action: &Action, aim: &Aim) -> Result<(), Refus
     let is_able = attacks.any(|(weapon, manner)| {
         attack::permit(figure, &weapon, manner).is_ok() && scene.line_up(piece, foe, manner.mode(&weapon)).is_ok()
     });
-    if is_able && !(is_attack && *aim == Aim::Figure(quarry)) {
+    let is_bound = is_able && !figure.is_helpless() && !figure.stats.is_image;
+    if is_bound && !(is_attack && *aim == Aim::Figure(quarry)) {
         return refuse(format!("It has been taunted, and must attack {}.", figure.world.name(quarry)));
     }
     Ok(())
@@ -125,8 +126,7 @@ pub fn direct(world: &mut World, by: Id, bond: Bond, aim: &Aim) -> Flow {
         Bond::Pact => {
             let [aggressor, defender] =
                 [master, servant].map(|it| Contender::new(world, it.id, it.attribute(Score::Knowledge)));
-            let contest =
-                Opposed { what: "Mastery", aggressor, defender, heroes_roll_ties: false, defenses: Default::default() };
+            let contest = Opposed::plain("Mastery", aggressor, defender);
             let passed = contest.roll(world)?.passed;
             world.verdict(passed).map(|()| passed)?
         }

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// What its Weapon Masteries give: to hit, and to damage.
-fn masteries(figure: &Combatant, weapon: &Weapon) -> (i32, i32) {
+pub fn masteries(figure: &Combatant, weapon: &Weapon) -> (i32, i32) {
     let in_class = |class| figure.stats.masteries.iter().filter(|&&learnt| Some(learnt) == class).count() as i32;
     let count = if weapon.unmastered { 0 } else { in_class(Some(weapon.class)).max(in_class(weapon.also)) };
     let damage = count.min(figure.declared().mastery_damage.into());

@@ -126,6 +126,19 @@ fn on_itself(world: &mut World, caster: Id, name: Name) -> Flow {
     Ok(())
 }
 
+/// Between fights, where nothing is out of range or in the way.
+pub fn at_leisure(world: &mut World, caster: Id, name: Name, target: Id) -> Flow {
+    let (casting, at) = (Casting::begin(world, caster, name, Some(target))?, world.pose(caster).at);
+    let line = Line::at_hex(caster, mode(&casting.spell), at, at);
+    let rolled = casting.roll(world, casting.check(world, &line)?, at)?;
+    if rolled.passed {
+        casting.land(world, &line, target, Hit::default())?;
+        super::lasting::run_out(world, &casting, target)?;
+        casting.pay(world, &rolled);
+    }
+    Ok(())
+}
+
 /// A Spell Strike, after its blow has hit. Nothing of the target's hinders the roll.
 pub fn ride(world: &mut World, blow: &Line) -> Flow {
     let Some(figure) =

@@ -29,19 +29,23 @@ fn spent() -> Doings {
     Doings { moved: Some(0), shifted: true, slot_open: true, acted: true, ..Doings::default() }
 }
 
+/// Puts a creature on the board, on another figure's side.
+pub fn bring_on(world: &mut World, kind: Name, friend: Id, at: Cell) -> Id {
+    let creature = world.resource::<Content>().creatures.get(kind).cloned().unwrap_or_default();
+    let name = kind.first_free(|name| world.all::<Figure>().any(|(_, figure)| figure.name == name));
+    let id = world.create((Figure { name, side: world.side(friend) }, Position(at), world.pose(friend).facing));
+    setup::embody(world, id, &Creature { hero: None, flying: None, ..creature });
+    id
+}
+
 pub fn conjure(world: &mut World, casting: &Casting, at: Cell) -> Flow {
     let (caster, spell) = (casting.caster, &casting.spell);
     let kind = pick(world, caster, "creature", spell.conjures(), |name| name.to_string(), |_| "What appears?".into())?;
     let Some(kind) = kind else { return Ok(()) };
     let is_image = spell.effects.iter().any(|effect| matches!(effect, SpellEffect::Image(_)));
     let is_eager = !is_image && combatant(world, caster)?.has_effect(Effect::EagerSummons);
-    let creature = world.resource::<Content>().creatures.get(kind).cloned().unwrap_or_default();
-    let is_taken = |name: &Name| world.all::<Figure>().any(|(_, figure)| figure.name == *name);
-    let numbered = (2..).map(|nth| Name::new(&format!("{} {nth}", kind.as_str().chars().take(50).collect::<String>())));
-    let name = std::iter::once(kind).chain(numbered).find(|name| !is_taken(name)).unwrap_or(kind);
-    let id =
-        world.create((Figure { name, side: world.side(caster) }, Position(at), world.pose(caster).facing, Summoned));
-    setup::embody(world, id, &Creature { hero: None, flying: None, ..creature });
+    let id = bring_on(world, kind, caster, at);
+    world.put(id, Summoned);
     world.put(id, Doings { acted: !is_eager, is_new: is_eager, ..spent() });
     if let Some(stats) = world.edit::<Stats>(id) {
         stats.is_image = is_image;

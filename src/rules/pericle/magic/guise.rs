@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use super::{
     super::{
         charms,
-        content::SpellEffect,
+        content::{Effect, SpellEffect},
         scene::Scene,
         scores::{Combatant, combatant},
         setup,
@@ -41,7 +41,7 @@ pub fn assume(world: &mut World, casting: &Casting, form: Name) -> Flow {
     let figure = combatant(world, casting.caster)?;
     let (id, own, facing) = (figure.id, figure.stats.clone(), room(&figure, form)?);
     let creature = figure.content.creatures.get(form).cloned().unwrap_or_default();
-    let beast = setup::stats(&creature);
+    let beast = setup::stats(&creature, figure.content);
     let lent = beast.hp;
     let stats = Stats {
         mt: own.mt.saturating_add(beast.mt),
@@ -53,6 +53,7 @@ pub fn assume(world: &mut World, casting: &Casting, form: Name) -> Flow {
         masteries: own.masteries.clone(),
         spells: own.spells.clone(),
         skills: own.skills.clone(),
+        worn: if figure.has_effect(Effect::KeepsItems) { own.worn.clone() } else { Vec::new() },
         is_morphed: true,
         ..beast
     };

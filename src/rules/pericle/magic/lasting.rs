@@ -128,6 +128,22 @@ pub fn end_all(world: &mut World, figure: Id) {
     end_those(world, |ongoing, _| ongoing.caster == figure || ongoing.on == figure);
 }
 
+/// A new day ends what potions did for a figure.
+pub fn end_potions(world: &mut World, on: Id) {
+    let is_potion =
+        |ongoing: &Ongoing| ongoing.on == on && world.resource::<Content>().items.get(ongoing.spell).is_some();
+    let drunk: Vec<_> = world.all::<Ongoing>().filter(|(_, ongoing)| is_potion(ongoing)).map(|(id, _)| id).collect();
+    drunk.into_iter().for_each(|id| end(world, id));
+}
+
+/// Between fights, all the turns that a spell lasts go by at once.
+pub fn run_out(world: &mut World, casting: &Casting, on: Id) -> Flow {
+    let Some(turns) = casting.lasts else { return Ok(()) };
+    (1..turns).try_for_each(|_| regenerate(world, casting.caster, &casting.spell, on))?;
+    end_those(world, |ongoing, _| ongoing.on == on && ongoing.spell == casting.spell.name);
+    Ok(())
+}
+
 /// Ends those spells on a figure that give it some effect.
 pub fn end_granting(world: &mut World, on: Id, test: impl Fn(Effect) -> bool) {
     let grants = |effect: &SpellEffect| matches!(effect, SpellEffect::Grant(effect) if test(*effect));

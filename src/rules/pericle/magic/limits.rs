@@ -143,10 +143,7 @@ impl Casting {
                 let (aggressor, defender) =
                     (Contender::new(world, self.caster, force), Contender::new(world, id, will.total()));
                 let defender = Contender { fortune, ..defender };
-                let what = "Opposed Knowledge";
-                !Opposed { what, aggressor, defender, heroes_roll_ties: false, defenses: Default::default() }
-                    .roll(world)?
-                    .passed
+                !Opposed::plain("Opposed Knowledge", aggressor, defender).roll(world)?.passed
             }
         };
         if resists {

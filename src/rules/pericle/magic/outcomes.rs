@@ -97,6 +97,7 @@ impl Casting {
                 SpellEffect::Control => conjuring::control(world, self, on),
                 SpellEffect::Raise { deft_up_to } => conjuring::raise(world, self, on, deft_up_to)?,
                 SpellEffect::Revive => health::revive(world, on, self.power),
+                SpellEffect::Augur => world.put(Id::TABLE, crate::battle::Glimpse),
                 SpellEffect::Terrify => order::terrify(world, on),
                 SpellEffect::Trip => travel::knock_prone(world, on),
                 SpellEffect::DropItem => self.take_item(world, on, false)?,

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::super::{
     asking::pick,
-    content::{Delivery, Effect, Item, School, Score, Spell},
+    content::{Delivery, Effect, Item, School, Score, Spell, SpellEffect},
     scores::{Combatant, combatant, effects},
     state::*,
 };
@@ -39,7 +39,7 @@ pub fn spells<'w>(figure: &Combatant<'w>) -> impl Iterator<Item = &'w Spell> + '
         .filter_map(|name| content.spells.get(name))
 }
 
-fn is_delvable(spell: &Spell, by: &Spell) -> bool {
+pub fn is_delvable(spell: &Spell, by: &Spell) -> bool {
     spell.delivery != Delivery::Own && by.delves() >= Some(spell.kn)
 }
 
@@ -66,7 +66,9 @@ pub(super) fn is_able(figure: &Combatant, name: Name) -> Result<(), Refusal> {
         Source::Scroll(_) => figure.has_effect(Effect::KeepsItems),
         _ => effects!(figure, Effect::CastsMorphed(least) => i32::from(least)).any(|least| margin >= least),
     };
-    if figure.stats.is_morphed && (spell.school == School::Shapeshifting || !suits_a_guise()) {
+    if spell.does(&SpellEffect::Augur) {
+        refuse("That spell is for between fights.")
+    } else if figure.stats.is_morphed && (spell.school == School::Shapeshifting || !suits_a_guise()) {
         refuse("It cannot cast that while in a guise.")
     } else if figure.has_charm(Effect::Paralysed) && margin < PARALYSED_MARGIN {
         refuse("Paralysed, it can cast only spells that are 2 or more below its Knowledge.")

@@ -5,19 +5,19 @@ use smallvec::SmallVec;
 
 use super::{
     super::{
-        action::Action,
+        action::{self, Action},
         aim::Mode,
         attack::{self, Manner},
-        content::{Condition, Intent, Item, Order, Reach, Weapon},
+        content::{Condition, Effect, Intent, Item, Order, Reach, Weapon},
         disciplines::minions,
         items,
         magic::flux,
         order,
         scene::Scene,
-        scores::{UNARMED, combatant, combatants},
-        state::{Defending, Embattled, Grappled, Unconscious},
+        scores::{Combatant, UNARMED, combatant, combatants},
+        state::{Defending, Embattled, Grappled, Task, Unconscious},
     },
-    Decision, Outlook, tactics_of,
+    Decision, Outlook, declaring, tactics_of,
     targets::Targets,
 };
 use crate::{
@@ -28,10 +28,9 @@ use crate::{
 /// A decision, and the targets that a die must still choose between.
 pub(super) type Proposal = (Decision, SmallVec<[Id; 4]>);
 
-fn orders(world: &World, id: Id) -> impl Iterator<Item = &Order> {
-    let tactics = combatant(world, id).ok().and_then(|figure| tactics_of(&figure));
-    let is_embattled = world.has::<Embattled>(id);
-    tactics.into_iter().flat_map(move |tactics| {
+fn orders_of<'w>(figure: &Combatant<'w>) -> impl Iterator<Item = &'w Order> + use<'w> {
+    let is_embattled = figure.is::<Embattled>();
+    tactics_of(figure).into_iter().flat_map(move |tactics| {
         tactics.conditions.iter().chain(&if is_embattled { &tactics.embattled } else { &tactics.free }.actions)
     })
 }
@@ -45,13 +44,14 @@ fn rolls_under(world: &mut World, id: Id, most: Option<u8>) -> Flow<bool> {
 }
 
 pub fn declare_defenders(world: &mut World, side: Side) -> Flow {
-    let might_defend = |id: &Id| orders(world, *id).any(|order| order.then == Intent::Defend);
-    let able = combatants(world)
-        .filter(|figure| figure.side() == side && order::can_defend(figure) && !figure.is::<Defending>());
-    for id in able.map(|figure| figure.id).filter(might_defend).collect::<Vec<_>>() {
+    let might_defend = |figure: &Combatant| orders_of(figure).any(|order| order.then == Intent::Defend);
+    let able = combatants(world).filter(|figure| {
+        might_defend(figure) && figure.side() == side && order::can_defend(figure) && !figure.is::<Defending>()
+    });
+    for id in able.map(|figure| figure.id).collect::<Vec<_>>() {
         let scene = Scene::of(world);
         let outlook = Outlook::of(&scene, id)?;
-        let chance = orders(world, id)
+        let chance = orders_of(&outlook.figure)
             .find(|order| order.then == Intent::Defend && outlook.applies(order))
             .map(|order| order.d6);
         if let Some(most) = chance
@@ -67,14 +67,24 @@ pub fn declare_defenders(world: &mut World, side: Side) -> Flow {
     Ok(())
 }
 
-pub fn play(world: &mut World, id: Id) -> Flow {
+/// True if it can do nothing at all, so that its turn must be passed.
+pub fn play(world: &mut World, id: Id) -> Flow<bool> {
+    let has_options = declaring::has_options(&combatant(world, id)?);
+    if has_options {
+        declaring::take_stance(world, id)?;
+        // That may have moved its slot.
+        if action::task(world) != Some(Task::Act) {
+            return Ok(false);
+        }
+    }
     let mut tried = 0;
     loop {
         let scene = Scene::of(world);
         let outlook = Outlook::of(&scene, id)?;
         // One that has been taunted or set on a foe has no other plans.
         tried = if minions::quarry(&outlook.figure).is_some() { usize::MAX } else { tried };
-        let mut untried = orders(world, id).enumerate().skip(tried).filter(|(_, order)| outlook.applies(order));
+        let mut untried =
+            orders_of(&outlook.figure).enumerate().skip(tried).filter(|(_, order)| outlook.applies(order));
         let ordered = untried.find_map(|(index, order)| Some((index, order.d6, outlook.propose(order.then)?)));
         drop(untried);
         let (chance, (mut decision, tied)) = match ordered {
@@ -92,12 +102,16 @@ pub fn play(world: &mut World, id: Id) -> Flow {
             let whom = tied[world.roll(Roller::Tactics(id), Die::Number(tied.len().min(100) as u8), &purpose)?];
             (decision.aim, decision.whom) = (Aim::Figure(whom), Some(whom));
         }
-        return match decision.carry_out(world, id) {
-            Err(Halt::Refused(_)) => {
-                Decision::new(Action::Wait, Aim::Nothing, "finds nothing to do").carry_out(world, id)
+        if has_options {
+            declaring::prepare(world, id, &decision)?;
+        }
+        for decision in [decision, Decision::new(Action::Wait, Aim::Nothing, "finds nothing to do")] {
+            match decision.carry_out(world, id) {
+                Err(Halt::Refused(_)) => {}
+                flow => return flow.map(|()| false),
             }
-            flow => flow,
-        };
+        }
+        return Ok(true);
     }
 }
 
@@ -107,6 +121,7 @@ impl<'s> Outlook<'s> {
             Condition::Embattled => self.figure.is::<Embattled>(),
             Condition::Grappled => self.figure.is::<Grappled>(),
             Condition::Unarmed => self.figure.melee_weapon().is_none(),
+            Condition::Unloaded => self.figure.kit.held.iter().any(|item| item.unloaded),
             Condition::InHazard => flux::under(self.world, self.me.id).is_some(),
             Condition::TargetDefending => self.usual_target().is_some_and(|id| self.world.has::<Defending>(id)),
             Condition::HpAtMost(hp) => self.figure.hp() <= hp.into(),
@@ -114,6 +129,8 @@ impl<'s> Outlook<'s> {
             Condition::FoesInFront(count) => self.foes_in_front() >= count.into(),
             Condition::FoeWithin(hexes) => self.nearest_foe() <= hexes.into(),
             Condition::NoFoeWithin(hexes) => self.nearest_foe() > hexes.into(),
+            Condition::Threats(count) => self.threats(self.me) >= count.into(),
+            Condition::Knows(ability) => self.figure.stats.abilities.contains(&ability),
         })
     }
 
@@ -153,15 +170,18 @@ impl<'s> Outlook<'s> {
                 self.at(action, "changes its mind and strikes", targets)
             }
             Intent::Grapple => self.at(Action::Grapple, "grapples", self.targets(Mode::Melee(Reach::Adjacent))),
+            Intent::Shove => self.shove(),
+            Intent::Hook => self.hook(),
+            Intent::Befriend => self.befriend(),
             Intent::Cast(name) => {
                 self.cast(self.figure.content.spells.get(name).filter(|_| self.may(&Action::Cast(name)))?)
             }
             Intent::Magic => self.best_spell(),
-            Intent::Heal => self.heal(),
+            Intent::Heal => self.wake().or_else(|| self.heal()),
             Intent::ReadyMelee => {
                 self.ready(|weapon| weapon.strikes() && (!self.figure.is::<Grappled>() || weapon.suits_a_pile()))
             }
-            Intent::ReadyMissile => self.ready(|weapon| weapon.class.shoots()),
+            Intent::ReadyMissile => self.ready(|weapon| self.figure.can_shoot(weapon)),
             Intent::Escape => self.step_away(Action::Escape, "tries to break free").map(alone),
             Intent::Withdraw => self.step_away(Action::Withdraw, "backs away").map(alone),
             Intent::Advance => self.choose_move().filter(|decision| self.goes_somewhere(decision)).map(alone),
@@ -185,7 +205,9 @@ impl<'s> Outlook<'s> {
                 .find(|&(_, door)| is_shut(door) && self.may(&Action::Door))?;
             Some(alone(Decision::new(Action::Door, Aim::Cell(beyond), "opens the door in its way")))
         };
-        if self.figure.doings().is_early {
+        if let Some(answer) = self.answer_taunt() {
+            return alone(answer);
+        } else if self.figure.doings().is_early {
             return Self::plain(Action::Delay, "has no shot, and waits for its usual slot");
         }
         self.step_away(Action::Stand, "gets up")
@@ -201,7 +223,20 @@ impl<'s> Outlook<'s> {
             .or_else(|| self.propose(Intent::Escape))
             .or_else(door)
             .or_else(|| self.propose(Intent::Advance))
+            .or_else(|| self.press_on().map(alone))
             .unwrap_or_else(|| Self::plain(Action::Wait, "has nothing to do"))
+    }
+
+    /// It must attack if it can, even with a fist or into a pile.
+    fn answer_taunt(&self) -> Option<Decision> {
+        let foe = self.scene.piece(minions::taunter(&self.figure)?).ok()?;
+        let ways = self.figure.weapons().flat_map(|it| [(it, Action::Strike(it.name)), (it, Action::Shoot(it.name))]);
+        let open = ways.filter(|(weapon, action)| {
+            let reaches = |(_, manner): (Name, Manner)| self.scene.line_up(self.me, foe, manner.mode(weapon)).is_ok();
+            self.may(action) && action.attack().is_some_and(reaches)
+        });
+        let (_, action) = open.min_by_key(|(weapon, _)| -weapon.damage.most())?;
+        Some(Decision::new(action, Aim::Figure(foe.id), "rises to the taunt of"))
     }
 
     /// Draws or picks up a weapon of the wanted kind, unless it holds one.
@@ -227,6 +262,13 @@ impl<'s> Outlook<'s> {
     pub(super) fn has_potion(&self) -> bool {
         let within_reach = self.figure.packed().filter(|_| self.figure.kit.held.len() < 2);
         self.figure.held().chain(within_reach).any(|item| matches!(item, Item::Potion(_)))
+    }
+
+    fn wake(&self) -> Option<Proposal> {
+        let is_asleep = |id| combatant(self.world, id).is_ok_and(|ally| ally.has_charm(Effect::Asleep));
+        let mut beside = self.scene.allies(self.me).filter(|ally| ally.is_down() && self.me.gap(ally) <= 1);
+        let sleeper = beside.find(|ally| is_asleep(ally.id))?;
+        Some((Decision::new(Action::Wake, Aim::Figure(sleeper.id), "wakes"), SmallVec::new()))
     }
 
     fn heal(&self) -> Option<Proposal> {

@@ -1,12 +1,11 @@
-//! Choosing a use for a spell, and for the Disciplines of the Movement phase.
+//! Choosing a use for a spell.
 
 use smallvec::SmallVec;
 
 use super::{
     super::{
         action::Action,
-        content::{Effect, Hazard, Mark, Spell, SpellEffect, Whom},
-        disciplines::minions,
+        content::{Effect, Hazard, Mark, School, Spell, SpellEffect, Whom},
         magic::{casting, fields, lasting, limits, repertoire, sites},
         scene::Piece,
         scores::combatant,
@@ -17,18 +16,80 @@ use super::{
 };
 use crate::battle::{Aim, Id, Stance, Table};
 
+/// Past this, a thrown spell is too unlikely to land.
+pub(super) const THROWING_RANGE: i32 = 6;
+/// Delving costs more, so it is for those with this many hit points to spare.
+const FIT_TO_DELVE: i32 = 8;
+
+/// Whether a spell lets its caster fight without closing.
+pub(super) fn fights_from_afar(spell: &Spell) -> bool {
+    spell.is_hostile() || spell.effects.iter().any(|effect| matches!(effect, SpellEffect::Summon(_)))
+}
+
 impl<'s> Outlook<'s> {
     pub(super) fn best_spell(&self) -> Option<Proposal> {
         let mut spells: Vec<&Spell> = repertoire::spells(&self.figure).collect();
         spells.sort_by_key(|spell| std::cmp::Reverse(spell.kn));
-        spells.into_iter().filter(|spell| self.may(&Action::Cast(spell.name))).find_map(|spell| self.cast(spell))
+        let bolt_is_idle = |spell: &Spell| {
+            let Some(bolt) = spell.damage(self.figure.might()) else { return false };
+            self.figure.melee_weapon().is_some_and(|weapon| weapon.damage.most() >= bolt.most())
+                && self.foes_in_front() > 0
+        };
+        let cast = |spell: &Spell| {
+            (self.may(&Action::Cast(spell.name)) && !bolt_is_idle(spell)).then(|| self.cast(spell)).flatten()
+        };
+        spells.iter().find_map(|spell| cast(spell)).or_else(|| {
+            let (decision, tied) = self.delvable(&spells).into_iter().find_map(cast)?;
+            Some((Decision { because: "with a spell that it has delved for", ..decision }, tied))
+        })
+    }
+
+    /// Those worth the price: help first, then a bolt, the most learned of each kind.
+    fn delvable(&self, known: &[&Spell]) -> Vec<&'s Spell> {
+        let deepest = known.iter().filter(|spell| spell.delves().is_some()).max_by_key(|spell| spell.delves());
+        let Some(by) = deepest.filter(|_| self.figure.hp() >= FIT_TO_DELVE) else { return Vec::new() };
+        let is_worth = |spell: &&Spell| {
+            repertoire::is_delvable(spell, by) && (spell.school == School::Summoning || spell.damage(0).is_some())
+        };
+        let has_help = lasting::all(self.world).any(|(_, it, spell)| it.caster == self.me.id && spell.upkeep > 0);
+        let all = self.figure.content.spells.iter().filter(is_worth);
+        let mut spells: Vec<_> = all.filter(|spell| spell.cost <= 2 && (spell.upkeep == 0 || !has_help)).collect();
+        spells.sort_by_key(|spell| std::cmp::Reverse((spell.school == School::Summoning, spell.kn)));
+        spells
+    }
+
+    /// Whether a hostile spell would do anything to a foe.
+    pub(super) fn would_tell(&self, spell: &Spell, foe: &Piece) -> bool {
+        let is_idle = match spell.effects.first() {
+            Some(SpellEffect::Damage(_)) => false,
+            Some(SpellEffect::Trip) => foe.is_down(),
+            Some(SpellEffect::WordOfDeath) => self.hp_of(foe) >= self.figure.hp() - 2,
+            _ => {
+                self.is_under(foe.id, spell) || self.world.has::<Terrified>(foe.id) || self.me.gap(foe) > THROWING_RANGE
+            }
+        };
+        !is_idle && limits::aim_at(self.world, self.me.id, spell, foe.id).is_ok()
+    }
+
+    /// Whether the foes have what a ward is against.
+    fn is_called_for(&self, effect: &SpellEffect) -> bool {
+        let foes = || self.scene.foes(self.me).filter_map(|foe| combatant(self.world, foe.id).ok());
+        let any_knows = |test: fn(&Spell) -> bool| foes().any(|foe| repertoire::spells(&foe).any(test));
+        match effect {
+            SpellEffect::Grant(Effect::ArcaneWard) => any_knows(|spell| spell.school == School::Arcane),
+            SpellEffect::Grant(Effect::SpellWard) => any_knows(Spell::is_hostile),
+            SpellEffect::Grant(Effect::Reflects) => foes().any(|foe| super::strikes_from_afar(&foe)),
+            SpellEffect::Grant(Effect::TrueSight) => foes().any(|foe| foe.is::<Blurred>()),
+            SpellEffect::Grant(Effect::Slippery) => self.scene.pieces.iter().any(|piece| piece.pile.is_some()),
+            _ => true,
+        }
     }
 
     fn is_under(&self, id: Id, spell: &Spell) -> bool {
         lasting::all(self.world).any(|(_, ongoing, _)| ongoing.on == id && ongoing.spell == spell.name)
     }
 
-    fn can_reach(&self, piece: &Piece, spell: &Spell) -> bool {
+    pub(super) fn can_reach(&self, piece: &Piece, spell: &Spell) -> bool {
         limits::aim_at(self.world, self.me.id, spell, piece.id).is_ok()
             && self.scene.line_up(self.me, piece, casting::mode(spell)).is_ok()
     }
@@ -40,11 +101,12 @@ impl<'s> Outlook<'s> {
         if hp <= i32::from(spell.cost) + i32::from(spell.life) || (spell.upkeep > 0 && is_kept_up()) {
             return None;
         }
-        let hp_of = |piece: &Piece| combatant(self.world, piece.id).map_or(0, |figure| figure.hp());
         let on = |piece: &Piece, what| Decision::new(action.clone(), Aim::Figure(piece.id), what);
         let nearest = self.scene.foes(self.me).min_by_key(|foe| self.me.gap(foe))?;
         let decision = match spell.effects.first()? {
-            SpellEffect::Swap(_) | SpellEffect::Delve(_) | SpellEffect::Field(Hazard::Gateway) => return None,
+            SpellEffect::Delve(_) => return None,
+            SpellEffect::Swap(_) => self.swap(spell)?,
+            SpellEffect::Field(Hazard::Gateway) => self.gateway(spell, nearest)?,
             SpellEffect::Guise(_) if self.me.gap(nearest) > 7 => return None,
             SpellEffect::Guise(_) => Decision::new(action, Aim::Nothing, "changes shape"),
             SpellEffect::Summon(_) | SpellEffect::Image(_) => {
@@ -53,27 +115,11 @@ impl<'s> Outlook<'s> {
                     .min_by_key(|it| it.hexes_to(nearest.pose.at))?;
                 Decision { whom: Some(nearest.id), ..Decision::new(action, Aim::Cell(cell), "summons help against") }
             }
-            SpellEffect::Teleport => {
-                let room = |cell: &crate::grid::Cell| {
-                    self.scene.foes(self.me).map(|foe| foe.pose.at.hexes_to(*cell)).min().min(Some(7))
-                };
-                let cells = self.figure.is::<Embattled>().then(|| sites::all(self.scene, self.me.id, spell))?;
-                Decision::new(action, Aim::Cell(cells.into_iter().max_by_key(room)?), "slips away")
-            }
+            SpellEffect::Teleport => self.teleport(spell)?,
             _ if spell.mark() == Mark::Hex => self.cast_on_ground(spell)?,
-            effect if spell.is_hostile() => {
+            _ if spell.is_hostile() => {
                 let mut targets = self.targets(casting::mode(spell));
-                targets.retain(|foe| {
-                    let is_idle = match effect {
-                        SpellEffect::Damage(_) => false,
-                        SpellEffect::Trip => foe.is_down(),
-                        SpellEffect::WordOfDeath => hp_of(foe) >= hp - 2,
-                        _ => {
-                            self.is_under(foe.id, spell) || self.world.has::<Terrified>(foe.id) || self.me.gap(foe) > 6
-                        }
-                    };
-                    !is_idle && limits::aim_at(self.world, self.me.id, spell, foe.id).is_ok()
-                });
+                targets.retain(|foe| self.would_tell(spell, foe));
                 return self.at(action, "casts at", targets);
             }
             SpellEffect::Telekinesis => {
@@ -81,7 +127,7 @@ impl<'s> Outlook<'s> {
             }
             _ if matches!(spell.whom(), Whom::Corpse | Whom::DeadFriend) => {
                 let is_worth = |body: &&Piece| {
-                    body.stance == Stance::Out && (spell.whom() == Whom::Corpse || hp + hp_of(body) > 1)
+                    body.stance == Stance::Out && (spell.whom() == Whom::Corpse || hp + self.hp_of(body) > 1)
                 };
                 on(self.scene.pieces.iter().filter(is_worth).find(|body| self.can_reach(body, spell))?, "raises")
             }
@@ -94,8 +140,12 @@ impl<'s> Outlook<'s> {
                     .filter(|ally| wounds(ally) >= 4 && self.can_reach(ally, spell));
                 on(hurt.max_by_key(wounds)?, "mends")
             }
-            SpellEffect::Grant(Effect::Flight(_)) => return None,
+            SpellEffect::Grant(Effect::Flight(_)) => self.fly(spell, nearest)?,
             SpellEffect::Grant(Effect::Light) => self.figure.darkness().map(|_| on(self.me, "makes a light for"))?,
+            effect if !self.is_called_for(effect) => return None,
+            SpellEffect::Grant(Effect::Reflects) if !self.is_under(self.me.id, spell) => {
+                self.can_reach(self.me, spell).then(|| on(self.me, "protects"))?
+            }
             _ => {
                 let is_unwarded =
                     |id| !self.world.has::<Blurred>(id) && !self.world.has::<Lucky>(id) && !self.is_under(id, spell);
@@ -104,11 +154,11 @@ impl<'s> Outlook<'s> {
                     .allies(self.me)
                     .chain([self.me])
                     .filter(|ally| is_unwarded(ally.id) && ally.pile.is_none());
-                let pressed = wards
-                    .map(|ally| (self.scene.foes(ally).filter(|foe| self.scene.threatens(foe, ally)).count(), ally));
-                let in_sight =
-                    pressed.filter(|(foes, ally)| *foes > 0 && self.me.gap(ally) <= 6 && self.can_reach(ally, spell));
-                let (_, ward) = in_sight.max_by_key(|(foes, ally)| (*foes, -hp_of(ally)))?;
+                let pressed = wards.map(|ally| (self.threats(ally), ally));
+                let in_sight = pressed.filter(|(foes, ally)| {
+                    *foes > 0 && self.me.gap(ally) <= THROWING_RANGE && self.can_reach(ally, spell)
+                });
+                let (_, ward) = in_sight.max_by_key(|(foes, ally)| (*foes, -self.hp_of(ally)))?;
                 Decision { because: "who is hardest pressed", ..on(ward, "protects") }
             }
         };
@@ -141,34 +191,5 @@ impl<'s> Outlook<'s> {
             whom: Some(foe.id),
             ..Decision::new(Action::Cast(spell.name), Aim::Cell(foe.pose.at), "lays a spell under")
         })
-    }
-
-    /// What is better than moving, if anything is.
-    pub(super) fn instead_of_moving(&self) -> Option<Decision> {
-        let figure = &self.figure;
-        if figure.stats.abilities.is_empty() && figure.stats.spells.is_empty() {
-            return None;
-        }
-        let orders = [Bond::Pact, Bond::Undeath, Bond::Friendship]
-            .into_iter()
-            .filter(|_| self.world.all::<Minion>().next().is_some());
-        let mut idle = orders
-            .filter_map(|bond| Some((bond, combatant(self.world, minions::of(self.world, self.me.id, bond)?).ok()?)));
-        let decision = if let Some((bond, servant)) = idle.find(|(_, servant)| minions::is_inert(servant)) {
-            let piece = self.scene.piece(servant.id).ok()?;
-            let foe = self.scene.foes(self.me).min_by_key(|foe| piece.gap(foe))?;
-            Decision::new(Action::Direct(bond), Aim::Figure(foe.id), "sets its servant on")
-        } else if self.me.is_down() {
-            Decision::new(Action::Stand, Aim::Route(Vec::new()), "springs up")
-        } else if figure.is::<Berserk>() {
-            (figure.hp() <= 4).then(|| Decision::new(Action::Berserk, Aim::Nothing, "calms down while it can"))?
-        } else if !figure.is::<Embattled>() {
-            return None;
-        } else if figure.hp() >= 12 && self.may(&Action::Berserk) {
-            Decision::new(Action::Berserk, Aim::Nothing, "flies into a rage")
-        } else {
-            self.ready(|weapon| weapon.strikes())?.0
-        };
-        Some(decision).filter(|decision| self.may(&decision.action))
     }
 }

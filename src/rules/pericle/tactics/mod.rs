@@ -2,10 +2,17 @@
 
 mod acting;
 mod casting;
+mod declaring;
+#[cfg(test)]
+mod mirror_tests;
 mod moving;
+mod passage;
 mod targets;
+#[cfg(test)]
+mod tests;
+mod tricks;
 
-use std::sync::LazyLock;
+use std::{cell::OnceCell, sync::LazyLock};
 
 use bevy_ecs::prelude::*;
 
@@ -14,16 +21,16 @@ pub use targets::has_a_target;
 
 use super::{
     action::{self, Action},
-    content::{Approach, Effect, School, Spell, SpellEffect, Tactics},
+    content::{Approach, Effect, Plan, School, Spell, SpellEffect, Tactics},
     disciplines::minions,
-    magic::fields,
+    magic::{fields, repertoire},
     reposition,
     scene::{Piece, Scene},
     scores::{Combatant, combatant, combatants},
-    state::{Embattled, Field, Ongoing, Task},
+    state::{Embattled, Field, Flying, Ongoing, Task},
 };
 use crate::{
-    battle::{Aim, Deed, Event, Flow, Id, Narrator, Player, Proposing, Refusal, Side, Table, Turn},
+    battle::{Aim, Deed, Event, Flow, Id, Narrator, Out, Player, Proposing, Refusal, Side, Table, Turn},
     files::Name,
     grid::Pose,
 };
@@ -58,7 +65,7 @@ impl Decision {
             Event::Why { figure: id, text: format!("{tactics} tactics, {state}: {}{whom}{because}.", self.what) }
         });
         let stays = |route: &[Pose]| route.iter().all(|pose| pose.at == world.pose(id).at);
-        let is_idle = self.action == Action::Wait
+        let is_idle = matches!(self.action, Action::Wait | Action::Declare(_))
             || matches!((&self.action, &self.aim), (Action::Move, Aim::Route(route)) if stays(route));
         world.propose(id, || Deed::of(&self.action), &self.aim, is_idle)?;
         action::perform(world, id, &self.action, &self.aim)
@@ -67,6 +74,29 @@ impl Decision {
 
 fn tactics_of<'w>(figure: &Combatant<'w>) -> Option<&'w Tactics> {
     figure.content.tactics.get(figure.stats.tactics.unwrap_or(*USUAL))
+}
+
+/// How a figure means to move, with `Suited` settled by what it has.
+fn approach_of(figure: &Combatant, plan: &Plan) -> Approach {
+    let is_caster = || {
+        let has_arms = figure.melee_weapon().is_some_and(|weapon| !weapon.focus && weapon.mt > 1);
+        !has_arms && repertoire::spells(figure).any(casting::fights_from_afar)
+    };
+    match plan.movement {
+        Approach::Suited if figure.weapons().any(|weapon| figure.can_shoot(&weapon)) => Approach::KeepRange(6),
+        Approach::Suited if is_caster() => Approach::KeepRange(4),
+        Approach::Suited => Approach::Screen(5),
+        approach => approach,
+    }
+}
+
+fn keeps_range(figure: &Combatant) -> bool {
+    tactics_of(figure).is_some_and(|tactics| matches!(approach_of(figure, &tactics.free), Approach::KeepRange(_)))
+}
+
+/// Whether it has a missile weapon in hand, or a spell to throw at a foe.
+fn strikes_from_afar(figure: &Combatant) -> bool {
+    figure.weapons().any(|weapon| figure.can_shoot(&weapon)) || repertoire::spells(figure).any(Spell::is_hostile)
 }
 
 /// One figure's view of the board while it decides.
@@ -78,17 +108,51 @@ struct Outlook<'s> {
     tactics: &'s Tactics,
     /// The one foe that it may go for, if it is bound to one.
     quarry: Option<Id>,
+    /// The most that one attack of its own could do.
+    blow: OnceCell<i32>,
 }
 
 impl<'s> Outlook<'s> {
     fn of(scene: &'s Scene<'s>, id: Id) -> Result<Self, Refusal> {
         let figure = combatant(scene.world, id)?;
         let tactics = tactics_of(&figure).ok_or(Refusal("It has no tactics.".into()))?;
-        Ok(Self { scene, world: scene.world, me: scene.piece(id)?, figure, tactics, quarry: minions::quarry(&figure) })
+        Ok(Self {
+            scene,
+            world: scene.world,
+            me: scene.piece(id)?,
+            figure,
+            tactics,
+            quarry: minions::quarry(&figure),
+            blow: OnceCell::new(),
+        })
     }
 
     fn may(&self, action: &Action) -> bool {
         action::permit(self.world, self.me.id, action).is_ok()
+    }
+
+    fn hp_of(&self, piece: &Piece) -> i32 {
+        combatant(self.world, piece.id).map_or(0, |figure| figure.hp())
+    }
+
+    fn heaviest_blow(&self, piece: &Piece) -> i32 {
+        let most = |figure: Combatant| figure.weapons().map(|weapon| weapon.damage.most()).max();
+        combatant(self.world, piece.id).ok().and_then(most).unwrap_or(0)
+    }
+
+    /// The most that any spell of its own could do.
+    fn best_bolt(&self) -> i32 {
+        let bolts = repertoire::spells(&self.figure).filter_map(|spell| spell.damage(self.figure.might()));
+        bolts.map(|dice| dice.most()).max().unwrap_or(0)
+    }
+
+    fn strikes_from_afar(&self, piece: &Piece) -> bool {
+        combatant(self.world, piece.id).is_ok_and(|figure| strikes_from_afar(&figure))
+    }
+
+    /// How many foes threaten a piece.
+    fn threats(&self, piece: &Piece) -> usize {
+        self.scene.foes(piece).filter(|foe| self.scene.threatens(foe, piece)).count()
     }
 
     fn nearest_foe(&self) -> i32 {
@@ -105,7 +169,7 @@ pub fn play(world: &mut World, turn: &Turn) -> Flow<bool> {
             Ok(world.player(turn.side) == Player::Computer)
         }
         (Some(Task::Move), Some(_)) => moving::play(world, &turn.figures).map(|()| false),
-        (Some(Task::Act), Some(&id)) => acting::play(world, id).map(|()| false),
+        (Some(Task::Act), Some(&id)) => acting::play(world, id),
         _ => Ok(true),
     }
 }
@@ -113,15 +177,14 @@ pub fn play(world: &mut World, turn: &Turn) -> Flow<bool> {
 /// Moving second shows a side what the other has done. Moving first is for catching shooters,
 /// which a side with fewer of its own wants to do once they are in range.
 pub fn wants_to_move_first(world: &World, side: Side) -> bool {
-    let shoots = |figure: &Combatant| {
-        tactics_of(figure).is_some_and(|tactics| matches!(tactics.free.movement, Approach::KeepRange(_)))
-    };
     let free = || combatants(world).filter(|figure| figure.is_conscious() && !figure.is::<Embattled>());
+    let prey: Vec<_> =
+        free().filter(|it| it.side() != side && keeps_range(it)).map(|it| world.pose(it.id).at).collect();
     let can_catch = |chaser: Combatant| {
         let (at, movement) = (world.pose(chaser.id).at, chaser.movement().total());
-        free().any(|prey| prey.side() != side && shoots(&prey) && at.hexes_to(world.pose(prey.id).at) <= movement + 1)
+        prey.iter().any(|&prey| at.hexes_to(prey) <= movement + 1)
     };
-    free().filter(|figure| figure.side() == side && !shoots(figure)).any(can_catch)
+    !prey.is_empty() && free().filter(|figure| figure.side() == side && !keeps_range(figure)).any(can_catch)
 }
 
 /// Protection for someone who has fallen or whom no foe is near, or a field with no foe in it, is not worth its upkeep.
@@ -131,11 +194,18 @@ pub fn is_idle(world: &World, ongoing: &Ongoing, spell: &Spell) -> bool {
             .iter()
             .all(|&id| world.side(id) == world.side(ongoing.caster));
     }
+    if spell.does(&SpellEffect::Grant(Effect::Reflects)) {
+        let is_foe = |figure: &Combatant| figure.is_conscious() && figure.side() != world.side(ongoing.on);
+        return world.has::<Out>(ongoing.on) || !combatants(world).filter(is_foe).any(|foe| strikes_from_afar(&foe));
+    }
     let is_needed = |scene: Scene| {
         let is_pressed =
             |ward: &Piece| ward.stance != crate::battle::Stance::Out && scene.foes(ward).any(|foe| ward.gap(foe) <= 2);
         scene.piece(ongoing.on).is_ok_and(is_pressed)
     };
-    let lifts = spell.effects.iter().any(|effect| matches!(effect, SpellEffect::Grant(Effect::Flight(_))));
-    spell.school == School::Furtherance && !lifts && !is_needed(Scene::of(world))
+    if spell.effects.iter().any(|effect| matches!(effect, SpellEffect::Grant(Effect::Flight(_)))) {
+        let is_spent = combatant(world, ongoing.caster).is_ok_and(|caster| caster.hp() < passage::FIT_TO_FLY);
+        return is_spent && !world.has::<Flying>(ongoing.on);
+    }
+    spell.school == School::Furtherance && !is_needed(Scene::of(world))
 }

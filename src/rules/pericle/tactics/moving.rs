@@ -1,22 +1,26 @@
 //! Choosing where to go: every reachable hex is given a score, so the work is bounded.
 
 use bevy_ecs::prelude::*;
+use smallvec::SmallVec;
 
 use super::{
     super::facing::Sector,
     super::{
         action::Action,
         aim::Mode,
-        content::{Approach, Condition, Intent, Mind},
+        content::{Approach, Condition, Delivery, Effect, Intent, Item, Mind, Spell},
         cover::Cover,
         facing::gap,
         overrun, reposition,
         scene::{Piece, Scene},
-        scores::note,
+        scores::{combatant, note},
         state::{Doings, Embattled},
         stride::{LEAP_RISK, Stride},
     },
     Decision, Outlook,
+    casting::{THROWING_RANGE, fights_from_afar},
+    declaring,
+    passage::FIT_TO_FLY,
 };
 use crate::{
     battle::{Aim, Flow, Goal, Halt, Id, Stance, Table},
@@ -31,6 +35,8 @@ const RISK: i32 = 15;
 const EXTRA_FOE: i32 = 12;
 /// How many of its preferred foes a figure weighs.
 const FOES_WEIGHED: usize = 8;
+const ROUNDS_SCREENED: u32 = 2;
+const MOST_FOLLOW_UPS: usize = 8;
 
 /// Those nearest to the foe move first, so as not to block the rest.
 pub fn play(world: &mut World, figures: &[Id]) -> Flow {
@@ -42,7 +48,14 @@ pub fn play(world: &mut World, figures: &[Id]) -> Flow {
         )
     };
     let Some(&id) = figures.iter().min_by_key(urgency) else { return Ok(()) };
+    let scene = if declaring::has_options(&combatant(world, id)?) {
+        declaring::take_stance(world, id)?;
+        Scene::of(world)
+    } else {
+        scene
+    };
     let outlook = Outlook::of(&scene, id)?;
+    let is_nimble = outlook.figure.effects().any(|(_, effect)| matches!(effect, Effect::Tumble | Effect::TauntMany));
     let has_moved = outlook.figure.doings().moved.is_some();
     let decision = if has_moved {
         outlook.choose_overrun()
@@ -52,10 +65,28 @@ pub fn play(world: &mut World, figures: &[Id]) -> Flow {
     match decision.map(|decision| decision.carry_out(world, id)) {
         None | Some(Err(Halt::Refused(_))) => {
             note(world, id, |doings| (doings.moved, doings.may_overrun) = (doings.moved.or(Some(0)), false));
-            Ok(())
         }
-        Some(flow) => flow,
+        Some(flow) => flow?,
     }
+    if is_nimble { follow_up(world, id) } else { Ok(()) }
+}
+
+/// Nobody waits for a figure that has moved, so what it does besides must follow at once.
+fn follow_up(world: &mut World, id: Id) -> Flow {
+    for _ in 0..MOST_FOLLOW_UPS {
+        let scene = Scene::of(world);
+        let decision = Outlook::of(&scene, id).ok().filter(|it| it.figure.doings().moved.is_some());
+        match decision.and_then(|outlook| outlook.after_moving()).map(|it| it.carry_out(world, id)) {
+            None | Some(Err(Halt::Refused(_))) => break,
+            Some(flow) => flow?,
+        }
+    }
+    Ok(())
+}
+
+/// Whether two figures are on either side of a third, which then cannot face them both.
+pub(super) fn are_opposite(one: &Piece, middle: &Piece, other: &Piece) -> bool {
+    one.pose.at - middle.pose.at == middle.pose.at - other.pose.at
 }
 
 /// A place's score, and the foe that it has to do with.
@@ -63,7 +94,7 @@ type Merit = (i32, Option<Id>);
 
 impl<'s> Outlook<'s> {
     /// The best place that `action` can reach.
-    fn best(
+    pub(super) fn best(
         &self,
         action: Action,
         what: &'static str,
@@ -105,9 +136,9 @@ impl<'s> Outlook<'s> {
     /// One step that leaves it as little threatened as can be.
     pub(super) fn step_away(&self, action: Action, what: &'static str) -> Option<Decision> {
         let is_withdrawal = action == Action::Withdraw;
-        let keeps_range = matches!(self.tactics.free.movement, Approach::KeepRange(_));
+        let keeps_range = super::keeps_range(&self.figure);
         let (score, decision) = self.best(action, what, 1, |_, there, _| {
-            let threats = self.scene.foes(there).filter(|foe| self.scene.threatens(foe, there)).count() as i32;
+            let threats = self.threats(there) as i32;
             let room = self.scene.foes(there).map(|foe| there.gap(foe)).min().unwrap_or(0).min(3);
             (if is_withdrawal || keeps_range { room * 2 - threats * ATTACK } else { 0 }, None)
         })?;
@@ -122,8 +153,8 @@ impl<'s> Outlook<'s> {
         let most_steps = if self.me.is_down() { 0 } else { i32::MAX };
         let walk = if self.me.is_flying() { Action::Fly } else { Action::Move };
         let stand = || Some(Decision::new(walk.clone(), Aim::Route(Vec::new()), "holds its ground"));
-        let is_driven = self.quarry.is_some() && self.figure.weapons().all(|weapon| !weapon.class.shoots());
-        let best = match if is_driven { Approach::Charge } else { plan.movement } {
+        let is_driven = self.quarry.is_some() && self.figure.weapons().all(|weapon| !self.figure.can_shoot(&weapon));
+        let best = match if is_driven { Approach::Charge } else { super::approach_of(&self.figure, plan) } {
             _ if is_racing => self.best(walk, "makes for the marked ground", most_steps, |_, there, _| {
                 (-4 * HEX * self.goal_distance(there), None)
             }),
@@ -133,19 +164,54 @@ impl<'s> Outlook<'s> {
             {
                 return stand();
             }
+            Approach::Screen(hexes) if self.is_screening(hexes.into()) => return stand(),
+            _ if self.is_handling() => return stand(),
             _ if let Some(decision) = self.go_to_fallen() => return Some(decision),
-            Approach::KeepRange(range) if self.has_missile() => self.keep_range(walk, range.into(), most_steps),
-            Approach::Swoop if self.may(&Action::Fly) => {
-                let landing = self.close_in(Action::Land, true, most_steps).filter(|(score, _)| *score > 0);
-                landing.or_else(|| self.close_in(Action::Fly, false, most_steps))
+            Approach::KeepRange(range) if self.has_missile() => {
+                self.keep_range(self.gait_at_range(walk), range.into(), most_steps)
             }
-            approach => self.close_in(
-                if self.me.is_flying() { Action::Land } else { walk },
-                approach == Approach::Flank,
-                most_steps,
-            ),
+            Approach::Swoop if self.may(&Action::Fly) => {
+                let landing = self.close_in(Action::Land, Approach::Flank, most_steps).filter(|(score, _)| *score > 0);
+                landing.or_else(|| self.close_in(Action::Fly, Approach::Charge, most_steps))
+            }
+            approach => self.close_in(if self.me.is_flying() { Action::Land } else { walk }, approach, most_steps),
         };
         best.map(|(_, decision)| decision)
+    }
+
+    /// One that keeps its range only by reason of what it has, and finds no use for that, closes in instead.
+    pub(super) fn press_on(&self) -> Option<Decision> {
+        let is_idle = self.tactics.free.movement == Approach::Suited
+            && self.world.round() > ROUNDS_SCREENED
+            && super::keeps_range(&self.figure)
+            && !self.figure.ran()
+            && !self.me.is_down();
+        let walk = if self.me.is_flying() { Action::Land } else { Action::Move };
+        let (_, decision) = is_idle.then(|| self.close_in(walk, Approach::Flank, i32::MAX))??;
+        Some(decision).filter(|decision| self.goes_somewhere(decision))
+    }
+
+    /// At the start of a fight it lets foes come to it, through its friends' missiles.
+    fn is_screening(&self, hexes: i32) -> bool {
+        let shoots = |ally: &Piece| {
+            self.me.gap(ally) <= hexes && combatant(self.world, ally.id).is_ok_and(|it| super::keeps_range(&it))
+        };
+        self.world.round() <= ROUNDS_SCREENED
+            && self.nearest_foe() > hexes
+            && self.goal().cells().is_empty()
+            && self.scene.allies(self.me).any(shoots)
+    }
+
+    /// One that can cast from the air takes to it, and lands before a spell of flight can fail.
+    fn gait_at_range(&self, walk: Action) -> Action {
+        let is_failing = self.figure.stats.flight.is_none() && self.figure.hp() < FIT_TO_FLY;
+        match walk {
+            Action::Fly if is_failing => Action::Land,
+            _ if self.figure.flight().is_some() && !is_failing && self.best_bolt() > 0 && self.may(&Action::Fly) => {
+                Action::Fly
+            }
+            _ => walk,
+        }
     }
 
     fn goal_distance(&self, there: &Piece) -> i32 {
@@ -154,17 +220,28 @@ impl<'s> Outlook<'s> {
         cells.map(|&cell| self.scene.map.distances_to(cell, walker(there.size)).from(there.pose.at)).min().unwrap_or(0)
     }
 
-    fn has_missile(&self) -> bool {
-        let is_launcher = |item: &super::super::state::Carried| {
-            self.figure.content.weapon(item.name).is_some_and(|weapon| weapon.class.shoots())
+    fn has_launcher(&self) -> bool {
+        self.figure
+            .held()
+            .chain(self.figure.packed())
+            .any(|item| matches!(item, Item::Weapon(it) if self.figure.can_shoot(it)))
+    }
+
+    /// The spells that its plan would have it fight with from afar, while it has the strength.
+    fn artillery(&self) -> impl Iterator<Item = &Spell> {
+        let hp = self.figure.hp();
+        let is_ordered = move |spell: &Spell| {
+            self.tactics.free.actions.iter().any(|order| {
+                (order.then == Intent::Magic || order.then == Intent::Cast(spell.name))
+                    && !order.when.iter().any(|&it| matches!(it, Condition::HpAtLeast(least) if hp < least.into()))
+            })
         };
-        let can_blast = self.tactics.free.actions.iter().any(|order| {
-            let is_spent = order.when.iter().any(|&condition| matches!(condition, Condition::HpAtLeast(hp) if self.figure.hp() < hp.into()));
-            let is_bolt = |name| self.figure.content.spells.get(name).is_some_and(|spell| spell.is_hostile() && self.figure.hp() > spell.cost.into());
-            let has_any = order.then == Intent::Magic && !is_spent && self.figure.stats.spells.iter().any(|&name| is_bolt(name));
-            has_any || matches!(order.then, Intent::Cast(name) if !is_spent && is_bolt(name) && self.figure.stats.spells.contains(&name))
-        });
-        can_blast || self.figure.kit.held.iter().chain(&self.figure.kit.pack).any(is_launcher)
+        let known = self.figure.stats.spells.iter().filter_map(|&name| self.figure.content.spells.get(name));
+        known.filter(move |spell| fights_from_afar(spell) && hp > spell.cost.into() && is_ordered(spell))
+    }
+
+    fn has_missile(&self) -> bool {
+        self.has_launcher() || self.artillery().next().is_some()
     }
 
     /// A healer with a potion goes to a fallen friend who is not in the thick of it.
@@ -182,14 +259,18 @@ impl<'s> Outlook<'s> {
                 && self.can_revive(ally.id)
         })?;
         let merit = |stride: &Stride, there: &Piece, _| {
-            (if there.gap(fallen) <= 1 && !stride.mark(there.pose.at).threatened { ATTACK } else { 0 }, Some(fallen.id))
+            (if there.gap(fallen) <= 1 && !stride.is_threatened(there.pose.at) { ATTACK } else { 0 }, Some(fallen.id))
         };
         self.best(Action::Move, "goes to help", i32::MAX, merit)
             .filter(|(score, _)| *score > 0)
             .map(|(_, decision)| decision)
     }
 
-    fn close_in(&self, action: Action, flanks: bool, most_steps: i32) -> Option<(i32, Decision)> {
+    fn close_in(&self, action: Action, approach: Approach, most_steps: i32) -> Option<(i32, Decision)> {
+        let flanks = matches!(approach, Approach::Flank | Approach::Screen(_));
+        // A second Move ends with no blow of its own, so it would give a free one to any foe still to act.
+        let is_wary = matches!(approach, Approach::Screen(_)) && self.figure.doings().is_up;
+        let crowding = if approach == Approach::Wade { -2 * EXTRA_FOE } else { EXTRA_FOE };
         let mut foes = self.ranked_foes();
         let can_be_struck = action != Action::Fly;
         let field = |foe: &Piece| self.scene.map.distances_to(foe.pose.at, walker(self.me.size));
@@ -202,18 +283,27 @@ impl<'s> Outlook<'s> {
         let holds_ground = matches!(self.goal(), Goal::Hold { .. });
         let reach = self.me.reach.distances();
         // An ally beside a foe will keep it from turning to face a second attacker.
-        let partners: Vec<_> = foes
-            .iter()
-            .map(|foe| self.scene.allies(self.me).find(|ally| flanks && ally.is_standing() && ally.gap(foe) == 1))
-            .collect();
+        let partner =
+            |foe: &Piece| self.scene.allies(self.me).find(|ally| flanks && ally.is_standing() && ally.gap(foe) == 1);
+        let weighed: SmallVec<[_; FOES_WEIGHED]> =
+            (0..).zip(foes).map(|(rank, foe)| (rank, foe, partner(foe))).collect();
+        let is_unspent = |foe: &&Piece| {
+            is_wary
+                && combatant(self.world, foe.id)
+                    .is_ok_and(|it| !it.doings().acted && !it.is::<Embattled>() && it.melee_weapon().is_some())
+        };
+        let unspent: SmallVec<[_; 4]> = self.scene.foes(self.me).filter(is_unspent).collect();
         self.best(action, if flanks { "looks for the flank of" } else { "closes with" }, most_steps, |_, there, _| {
             let approach = if holds_ground {
                 -2 * HEX * self.goal_distance(there)
             } else {
                 -HEX * there.cells.iter().map(|&cell| to_quarry.from(cell)).min().unwrap_or(0)
             };
+            if unspent.iter().any(|foe| foe.reach.distances().contains(&there.gap(foe))) {
+                return (approach - ATTACK, Some(quarry.id));
+            }
             let (mut best, mut beside) = (None, 0);
-            for ((rank, foe), partner) in (0..).zip(&foes).zip(&partners) {
+            for &(rank, foe, partner) in &weighed {
                 let distance = there.gap(foe);
                 beside += i32::from(distance == 1 && foe.is_standing());
                 if !can_be_struck || !reach.contains(&distance) {
@@ -229,7 +319,7 @@ impl<'s> Outlook<'s> {
                     }
                 };
                 let flank = partner.map_or(0, |ally| {
-                    15 * i32::from(ally.gap(there) > 1)
+                    (if are_opposite(there, foe, ally) { 25 } else { 10 * i32::from(ally.gap(there) > 1) })
                         + if foe.sector(there.pose.at) == Sector::Front { 0 } else { 15 }
                 });
                 let merit =
@@ -240,7 +330,7 @@ impl<'s> Outlook<'s> {
             }
             match best {
                 Some((merit, whom)) => {
-                    (merit - EXTRA_FOE * (beside - 1).max(0) + if holds_ground { approach } else { 0 }, whom)
+                    (merit - crowding * (beside - 1).max(0) + if holds_ground { approach } else { 0 }, whom)
                 }
                 None => (approach, Some(quarry.id)),
             }
@@ -254,29 +344,35 @@ impl<'s> Outlook<'s> {
         let nearest = *foes.first()?;
         let to_nearest = self.scene.map.distances_to(nearest.pose.at, Walker::Leaping);
         let holds_ground = matches!(self.goal(), Goal::Hold { .. });
+        let carries_far = self.has_launcher() || self.artillery().any(|spell| spell.delivery == Delivery::Ranged);
+        let (mode, farthest) = if carries_far { (Mode::Shot, i32::MAX) } else { (Mode::ThrownSpell, THROWING_RANGE) };
+        let is_aloft = action == Action::Fly;
         let merit = |weighed: usize, stride: &Stride, there: &Piece| {
             let at = there.pose.at;
             let shot = |foe: &&Piece| {
-                let sight = self.scene.sight(at, foe.nearest_cell(at), [there.id, foe.id], foe.is_flying());
+                let sight = self.scene.sight(at, foe.nearest_cell(at), [there.id, foe.id], is_aloft || foe.is_flying());
                 let is_risky = || self.scene.allies(there).any(|ally| sight.figures.contains(&ally.id));
                 let worth = match sight.cover {
-                    _ if foe.pile.is_some() => return None,
+                    _ if foe.pile.is_some() || there.gap(foe) > farthest => return None,
                     Cover::None => ATTACK,
                     Cover::Partial => ATTACK - if is_risky() { 45 } else { 30 },
                     Cover::Complete => return None,
                 };
-                Some((worth + HEX * Mode::Shot.range_penalty(gap(&[at], &foe.cells)), Some(foe.id)))
+                Some((worth + HEX * mode.range_penalty(gap(&[at], &foe.cells)), Some(foe.id)))
             };
             let room = self.scene.foes(there).map(|foe| there.gap(foe)).min().unwrap_or(0);
-            let danger = i32::from(stride.mark(at).threatened) * ATTACK
+            let danger = i32::from(!is_aloft && stride.is_threatened(at)) * ATTACK
                 + 6 * (range - room).max(0)
                 + if holds_ground { 3 * self.goal_distance(there) } else { 0 };
-            let (worth, whom) = foes
-                .iter()
-                .take(weighed)
-                .filter_map(shot)
-                .max()
-                .unwrap_or((-HEX * to_nearest.from(at).max(range), Some(nearest.id)));
+            let mut best = None;
+            for foe in foes.iter().take(weighed) {
+                best = best.max(shot(foe));
+                // Nothing betters a clear shot at short range.
+                if best.is_some_and(|(worth, _)| worth == ATTACK) {
+                    break;
+                }
+            }
+            let (worth, whom) = best.unwrap_or((-HEX * to_nearest.from(at).max(range), Some(nearest.id)));
             (worth - danger, whom)
         };
         let near = self.best(action.clone(), "keeps its distance from", most_steps.min(1), |stride, there, _| {

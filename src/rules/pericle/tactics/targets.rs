@@ -12,8 +12,8 @@ use super::{
         content::{Priority, Reach},
         magic::{casting, repertoire},
         scene::{Piece, Scene},
-        scores::combatant,
-        state::Grudges,
+        scores::{Combatant, combatant},
+        state::{Blurred, Defending, Grudges, Poisoned},
     },
     Outlook,
 };
@@ -31,14 +31,18 @@ impl Priority {
             Self::Exposed => "who is prone or facing away",
             Self::Caster => "who casts spells",
             Self::HurtMeMost => "who has hurt it most",
+            Self::HardestHitter => "who hits hardest",
+            Self::LeastMight => "who has the least Might",
+            Self::Unpoisoned => "who is not yet poisoned",
+            Self::Straggler => "who is farthest from help",
+            Self::Easiest => "who is easiest to fell",
         }
     }
 }
 
 impl<'s> Outlook<'s> {
     /// Lower is preferred.
-    fn measure(&self, priority: Priority, foe: &Piece) -> i32 {
-        let Ok(figure) = combatant(self.world, foe.id) else { return i32::MAX };
+    fn measure(&self, priority: Priority, foe: &Piece, figure: &Combatant) -> i32 {
         match priority {
             Priority::Nearest => self.me.gap(foe),
             Priority::FewestHp => figure.hp(),
@@ -51,7 +55,24 @@ impl<'s> Outlook<'s> {
             Priority::HurtMeMost => -i32::from(
                 self.figure.get::<Grudges>().and_then(|grudges| grudges.damage.get(&foe.id)).copied().unwrap_or(0),
             ),
+            Priority::HardestHitter => -self.heaviest_blow(foe),
+            Priority::LeastMight => figure.might(),
+            Priority::Unpoisoned => figure.is::<Poisoned>().into(),
+            Priority::Straggler => -self.scene.allies(foe).map(|ally| foe.gap(ally)).min().unwrap_or(0),
+            Priority::Easiest => self.blows_to_fell(foe, figure),
         }
+    }
+
+    /// In hundredths, from where it stands.
+    fn blows_to_fell(&self, foe: &Piece, figure: &Combatant) -> i32 {
+        let is_exposed = foe.is_down() || foe.sector(self.me.pose.at) != Sector::Front;
+        let shield = figure.shield().filter(|_| !is_exposed).map_or(0, |shield| shield.armor.into());
+        // Dice come to about five eighths of their most.
+        let blow = *self.blow.get_or_init(|| self.heaviest_blow(self.me).max(self.best_bolt()));
+        let eighths = (5 * blow - 8 * (figure.protection().total() + shield)).max(4);
+        let hits = if is_exposed && self.me.gap(foe) <= 2 { 9 } else { 7 };
+        let guard = 1 + i32::from(figure.is::<Defending>() || figure.is::<Blurred>());
+        8000 * figure.hp() * guard / (eighths * hits)
     }
 
     pub(super) fn goal(&self) -> &'s Goal {
@@ -65,10 +86,13 @@ impl<'s> Outlook<'s> {
     /// Its foes, the most preferred first.
     pub(super) fn ranked_foes(&self) -> Targets<'s> {
         let mut foes: Targets = self.foes().collect();
+        let goal = self.goal();
         let measures = |foe: &Piece| {
-            self.tactics.targets.iter().map(|&priority| self.measure(priority, foe)).collect::<SmallVec<[i32; 4]>>()
+            let figure = combatant(self.world, foe.id).ok()?;
+            let all = self.tactics.targets.iter().map(|&priority| self.measure(priority, foe, &figure));
+            Some(all.collect::<SmallVec<[i32; 4]>>())
         };
-        foes.sort_by_cached_key(|foe| (*self.goal() != Goal::Defeat(foe.id), measures(foe)));
+        foes.sort_by_cached_key(|foe| (*goal != Goal::Defeat(foe.id), measures(foe)));
         foes
     }
 
@@ -81,8 +105,12 @@ impl<'s> Outlook<'s> {
         }
         for &priority in &self.tactics.targets {
             if targets.len() > 1 {
-                let best = targets.iter().map(|foe| self.measure(priority, foe)).min();
-                targets.retain(|foe| Some(self.measure(priority, foe)) == best);
+                let measure = |foe: &&Piece| {
+                    combatant(self.world, foe.id).map_or(i32::MAX, |it| self.measure(priority, foe, &it))
+                };
+                let measures: SmallVec<[i32; 8]> = targets.iter().map(measure).collect();
+                let best = targets.iter().zip(&measures).filter(|(_, it)| Some(*it) == measures.iter().min());
+                targets = best.map(|(foe, _)| *foe).collect();
                 because = priority.because();
             }
         }

@@ -1,0 +1,209 @@
+//! The Pericle hero builder: nine steps, beside the sheet that they add up to.
+
+mod gear;
+mod person;
+mod studies;
+
+use bevy_egui::egui::{self, Align, Layout, Ui};
+
+use super::{
+    super::{
+        Exit, Frame,
+        lists::Filter,
+        sheet,
+        theme::{self, Button},
+    },
+    desk::{Buildable, Desk},
+    widgets,
+};
+use crate::{
+    battle::{Battle, Id, Library, Section},
+    files::{Name, Problem, Source, sentence},
+    rules::pericle::{self, Character, Content, Pericle, Step},
+};
+
+pub const LABEL: &str = "Pericle heroes";
+
+pub struct Builder {
+    desk: Desk<Character>,
+    ready_made: Vec<Character>,
+    step: Step,
+    filter: Filter,
+    /// The sheet, and the hero that it was worked out for.
+    preview: Option<(Character, Vec<Section>)>,
+}
+
+impl Buildable for Character {
+    type Content = Content;
+    const RULES: &str = pericle::NAME;
+
+    fn blank() -> Self {
+        let mut hero = Self::blank(Name::new(""));
+        hero.carries.push(Name::new("Dagger"));
+        hero
+    }
+
+    fn name(&self) -> Name {
+        self.name
+    }
+
+    fn read(source: &Source, content: &Content) -> Result<Self, Problem> {
+        Self::read_to_mend(source, content)
+    }
+
+    fn text(&self) -> String {
+        self.to_text()
+    }
+}
+
+impl Builder {
+    pub fn new(is_for_a_party: bool) -> Result<Self, Problem> {
+        let content = Content::read(&mut Library::shipped(), None)?;
+        let (ready_made, mut desk) = (Character::ready_made(&content).collect(), Desk::new(content));
+        desk.can_fight = !is_for_a_party;
+        Ok(Self { desk, ready_made, step: Step::Attributes, filter: Filter::default(), preview: None })
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        let before = self.desk.character.clone();
+        let faults = before.faults(&self.desk.content);
+        self.desk.top_bar(
+            ui,
+            frame,
+            LABEL,
+            faults.first().filter(|_| !before.house_rule).map(|fault| fault.cause.clone()),
+        );
+        egui::Panel::top("steps").frame(theme::bar().fill(theme::TABLE)).resizable(false).show(ui, |ui| {
+            let width = (ui.available_width() - 8.0 * ui.spacing().item_spacing.x) / 9.0;
+            ui.horizontal(|ui| {
+                for (nth, step) in (1..).zip(Step::ALL) {
+                    let label = format!("{nth}  {}", step.title());
+                    let tab = Button::new(&label).tight().selected(step == self.step).at_least(width.floor(), 30.0);
+                    let tab = tab.show(ui, frame.textures);
+                    if faults.iter().any(|fault| fault.step == step) {
+                        theme::chip(
+                            ui.painter(),
+                            tab.rect.right_top() + egui::vec2(-9.0, 3.0),
+                            "!",
+                            11.0,
+                            theme::BAD,
+                            theme::INK,
+                        );
+                    }
+                    self.turn_to(Some(step).filter(|_| tab.clicked()));
+                }
+            });
+        });
+        self.desk.roster(ui, frame, &self.ready_made);
+        let width = (ui.available_width() * 0.36).clamp(330.0, 420.0);
+        egui::Panel::right("hero")
+            .frame(theme::bar())
+            .resizable(false)
+            .exact_size(width)
+            .show(ui, |ui| self.outcome(ui, frame));
+        egui::Panel::bottom("onward")
+            .frame(theme::bar().fill(theme::TABLE))
+            .resizable(false)
+            .show(ui, |ui| self.onward(ui, frame));
+        egui::CentralPanel::default().frame(theme::bar().fill(theme::TABLE)).show(ui, |ui| {
+            ui.label(theme::faint(advice(self.step)).size(13.5));
+            for fault in faults.iter().filter(|fault| fault.step == self.step && fault.step != Step::Attributes) {
+                ui.colored_label(theme::BAD, sentence(&fault.cause));
+            }
+            if matches!(self.step, Step::Weapons | Step::Disciplines | Step::Spells) {
+                let xp = format!("{} XP to spend.", before.xp(&self.desk.content).total());
+                let arms: Vec<_> = before.holds.iter().chain(&before.carries).map(|name| name.as_str()).collect();
+                let arms = format!("Has: {}.", if arms.is_empty() { "nothing".into() } else { arms.join(", ") });
+                self.filter.show_beside(ui, if self.step == Step::Weapons { &arms } else { &xp });
+            }
+            egui::ScrollArea::vertical().id_salt(self.step as u8).auto_shrink(false).show(ui, |ui| match self.step {
+                Step::Attributes => self.attributes(ui, frame),
+                Step::Ancestry => self.ancestries(ui, frame),
+                Step::Xp => self.experience(ui, frame),
+                Step::Weapons => self.weapons(ui, frame),
+                Step::Armor => self.armor(ui, frame),
+                Step::Disciplines | Step::Spells => self.studies(ui, frame),
+                Step::Skills => self.skills(ui, frame),
+                Step::Standee => self.standee(ui, frame),
+            });
+        });
+        if self.desk.character != before {
+            frame.ctx.request_repaint();
+        }
+        self.desk.dialogs(frame)
+    }
+
+    fn turn_to(&mut self, step: Option<Step>) {
+        if let Some(step) = step {
+            (self.step, self.filter) = (step, Filter::default());
+        }
+    }
+
+    fn onward(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        ui.horizontal(|ui| {
+            let hero = &mut self.desk.character;
+            ui.checkbox(&mut hero.house_rule, "House rule")
+                .on_hover_text("Lets this hero break the rules of hero creation");
+            let is_unwell = hero.wounds > 0 || hero.exhaustion > 0 || hero.dead;
+            if is_unwell && Button::new("Rest until well").icon("rest").show(ui, frame.textures).clicked() {
+                hero.recover();
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let next = Step::ALL.get(self.step as usize + 1).copied();
+                let mut button = |step: &Step| {
+                    Button::new(&format!("Next: {}", step.title())).primary().show(ui, frame.textures).clicked()
+                };
+                self.turn_to(next.filter(&mut button));
+            });
+        });
+    }
+
+    fn outcome(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        let Desk { character: hero, content, name, .. } = &mut self.desk;
+        ui.horizontal(|ui| {
+            widgets::figure(ui, frame, &hero.standee(content), 104.0);
+            ui.vertical(|ui| {
+                if widgets::name_field(ui, name, ui.available_width() - 10.0) {
+                    hero.name = Name::new(name);
+                }
+                ui.label(theme::strong(hero.ancestry.as_str()));
+                let left = hero.xp(content).total();
+                ui.label(theme::strong(format!("{left} XP to spend")).color(if left < 0 {
+                    theme::BAD
+                } else {
+                    theme::GOLD
+                }));
+                ui.label(theme::faint("Point at a number to see where it comes from."));
+            });
+        });
+        // The words do not change the numbers, and typing them must stay quick.
+        let mut bare = hero.clone();
+        (bare.name, bare.about, bare.house_rule) = (Name::new("Hero"), String::new(), true);
+        if self.preview.as_ref().is_none_or(|(shown, _)| *shown != bare) {
+            let battle = Battle::alone(&Pericle, Source::new("", &bare.to_text()));
+            let sections = battle.map(|battle| battle.rules().sheet(battle.world(), Id(1))).unwrap_or_default();
+            self.preview = Some((bare, sections.into_iter().filter(|section| section.title != "Tactics").collect()));
+        }
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            sheet::show_sections(ui, frame.textures, self.preview.as_ref().map_or(&[], |(_, sections)| sections), false)
+        });
+    }
+}
+
+fn advice(step: Step) -> &'static str {
+    match step {
+        Step::Attributes => "Share five points among the three attributes. Any of them may stay at 0.",
+        Step::Ancestry => "Each people has gifts of its own.",
+        Step::Xp => "XP buys Disciplines, spells and skills in the steps to come. What is not spent is kept.",
+        Step::Weapons => {
+            "A dagger or a knife, and three more weapons, or two and a shield. Each point of Might that a weapon lacks is a rank of Misfortune."
+        }
+        Step::Armor => {
+            "Armor takes from every blow, but also from Base AD, so many heroes start with none. A shield guards only the front, and takes a weapon's place."
+        }
+        Step::Disciplines => "What a hero is trained in. Those that this one can learn now come first.",
+        Step::Spells => "Any hero can learn spells. Casting costs Exhaustion (E), which counts against hit points.",
+        Step::Skills => "Each rank makes a check one step likelier. A campaign calls for all six.",
+        Step::Standee => "How the hero looks, and how the computer plays it when you ask it to.",
+    }
+}

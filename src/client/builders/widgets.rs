@@ -1,0 +1,127 @@
+//! The parts that builders' forms are made of.
+
+use bevy_egui::egui::{self, Color32, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+
+use super::super::{
+    Frame, probe,
+    textures::WHOLE,
+    theme::{self, Button},
+};
+use crate::{
+    battle::{Look, Side},
+    files::Name,
+};
+
+/// The bodies that armor and weapons fit.
+const BODIES: [&str; 14] = [
+    "paladin",
+    "barbarian",
+    "cleric",
+    "outrider",
+    "knight",
+    "lancer",
+    "ranger",
+    "dwarf",
+    "mage",
+    "druid",
+    "brawler",
+    "raider",
+    "bandit",
+    "witch",
+];
+
+/// A number between two buttons. Gives -1 or 1 when one is clicked.
+pub fn stepper(ui: &mut Ui, frame: &mut Frame, label: &str, value: &str, tip: &str, can_go: [bool; 2]) -> i8 {
+    let row = ui.horizontal(|ui| {
+        let text = |ui: &mut Ui, width: f32, words: &str, font, align: egui::Align2| {
+            let (rect, response) = ui.allocate_exact_size(vec2(width, 22.0), Sense::hover());
+            ui.painter().text(
+                align.pos_in_rect(&rect),
+                align,
+                words,
+                font,
+                if value == "0" { theme::FAINT } else { theme::TEXT },
+            );
+            response.on_hover_text(tip);
+        };
+        let mut button = |ui: &mut Ui, sign: &str, can_go: bool| {
+            let response = Button::new(sign).dim(!can_go).at_least(28.0, 22.0).show(ui, frame.textures);
+            if ui.is_rect_visible(response.rect) {
+                probe::note("stepper", response.rect.center(), || format!("{label} {sign}"));
+            }
+            i8::from(response.clicked() && can_go)
+        };
+        text(ui, 132.0, label, egui::FontId::proportional(14.0), egui::Align2::LEFT_CENTER);
+        let down = button(ui, "−", can_go[0]);
+        text(ui, if value.len() > 2 { 58.0 } else { 22.0 }, value, theme::bold(14.0), egui::Align2::CENTER_CENTER);
+        button(ui, "+", can_go[1]) - down
+    });
+    row.inner
+}
+
+/// One of `options`, each with a line about it, or `nothing`.
+pub fn picker(
+    ui: &mut Ui,
+    label: &str,
+    nothing: Option<&'static str>,
+    pick: &mut Option<Name>,
+    options: &[(Name, String)],
+) {
+    ui.label(label);
+    let shown = pick.map_or(nothing.unwrap_or_default(), Name::as_str);
+    let combo = egui::ComboBox::from_id_salt(label).width(180.0).height(460.0).selected_text(shown).show_ui(ui, |ui| {
+        if let Some(nothing) = nothing {
+            ui.selectable_value(pick, None, nothing);
+        }
+        for (name, about) in options {
+            let option = ui.selectable_value(pick, Some(*name), name.as_str()).on_hover_text(about);
+            probe::note("option", option.rect.center(), || name.to_string());
+        }
+    });
+    probe::note("picker", combo.response.rect.center(), || label.into());
+    ui.end_row();
+}
+
+/// True if it was changed.
+pub fn name_field(ui: &mut Ui, name: &mut String, width: f32) -> bool {
+    let field = ui.add(
+        egui::TextEdit::singleline(name)
+            .char_limit(40)
+            .hint_text("Name")
+            .font(theme::display(19.0))
+            .desired_width(width),
+    );
+    probe::note("field", field.rect.center(), || "Name".into());
+    field.changed()
+}
+
+/// A tile for each body, so many points wide.
+pub fn standees(ui: &mut Ui, frame: &mut Frame, chosen: &mut Look, width: f32) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        for look in BODIES.map(|body| Look::bare(Name::new(body))) {
+            let (rect, response) = ui.allocate_exact_size(vec2(width, width * 1.135), Sense::click());
+            let is_lit = response.hovered() || look.body == chosen.body;
+            let edge = Stroke::new(1.5, if is_lit { theme::GOLD } else { theme::PANEL });
+            ui.painter().rect(rect, 4, theme::RAISED, edge, StrokeKind::Inside);
+            let crop = if width < 60.0 { Rect::from_center_size(pos2(0.51, 0.42), vec2(0.62, 0.63)) } else { WHOLE };
+            ui.painter().image(
+                frame.textures.standee(frame.ctx, &look, width / crop.width()),
+                rect.shrink(2.0),
+                crop,
+                Color32::WHITE,
+            );
+            probe::note("option", rect.center(), || look.body.to_string());
+            if response.clicked() {
+                chosen.body = look.body;
+            }
+        }
+    });
+}
+
+/// The whole standee, on the party's colour.
+pub fn figure(ui: &mut Ui, frame: &mut Frame, look: &Look, width: f32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(width, width * 1.12), Sense::hover());
+    ui.painter().rect_filled(rect, 10, theme::side_colour(Side::PARTY).lerp_to_gamma(theme::PANEL, 0.5));
+    ui.painter().image(frame.textures.standee(frame.ctx, look, rect.width()), rect, WHOLE, Color32::WHITE);
+}
