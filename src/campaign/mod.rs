@@ -13,7 +13,7 @@ use serde::{Deserialize, de::IgnoredAny};
 
 pub(crate) use journey::Journey;
 pub(crate) use party::Party;
-pub(crate) use trial::{Record, simulate};
+pub(crate) use trial::{Record, Tries, simulate};
 
 use crate::{
     battle::{Battle, Camping, Deed, Library, MOST_MEMBERS, Ruleset, Scenario, Switch, Telling},

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::{Outcome, print, print_json};
 use crate::{
     battle::Scenario,
-    campaign::{self, Campaign, Record},
+    campaign::{self, Campaign, Record, Tries},
     grid::Cell,
     rules,
     sim::{self, Rate, Report},
@@ -90,8 +90,10 @@ impl Sim {
         let mean = |total: u64, count: u64| total as f64 / count.max(1) as f64;
         if self.json {
             let encounters = fights.iter().map(|it| {
-json!({ "name": it.name, "fights": it.fights, "wins": it.wins, "unfinished": it.unfinished, "mean_rounds": mean(it.rounds, it.fights) })
-});
+                let Tries { name, fights, wins, unfinished, rounds } = *it;
+                let rounds = mean(rounds, fights);
+                json!({ "name": name, "fights": fights, "wins": wins, "unfinished": unfinished, "mean_rounds": rounds })
+            });
             print_json(
                 &json!({ "journeys": journeys, "finished": finished, "encounters": encounters.collect::<Value>() }),
             );
