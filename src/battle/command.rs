@@ -52,7 +52,7 @@ pub(crate) struct Deed(Box<RawValue>);
 
 impl Deed {
     pub fn of(action: &impl Serialize) -> Self {
-        Self(RawValue::from_rust(action).expect("actions are plain enums"))
+        Self(RawValue::from_boxed_ron(crate::files::to_ron(action).into()).expect("actions are plain enums"))
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, Refusal> {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, de::IgnoredAny};
 use super::{Campaign, Switches, read_switches, switches_text};
 use crate::{
     battle::MOST_MEMBERS,
-    files::{Name, Problem, Source, quoted},
+    files::{Name, Problem, Source, quoted, to_ron},
 };
 
 const VERSION: u32 = 1;
@@ -124,7 +124,7 @@ impl Party {
     pub fn to_text(&self, campaign: &Campaign) -> String {
         let scene = campaign.scenes.get(self.scene);
         let title = format!("{}: {}", campaign.name, scene.map_or(self.scene, |scene| scene.title));
-        let ron = |value: Result<String, ron::Error>| value.unwrap_or_default();
+
         let list = |items: Vec<String>| {
             items.iter().map(|it| format!("        {},\n", it.trim().replace('\n', "\n        "))).collect::<String>()
         };
@@ -135,10 +135,10 @@ impl Party {
             ("scene", quoted(self.scene.as_str())),
             ("is_finished", scene.is_some_and(|scene| scene.ways.is_empty()).to_string()),
             ("seed", self.seed.to_string()),
-            ("marks", ron(ron::to_string(&self.marks))),
+            ("marks", to_ron(&self.marks)),
             ("options", format!("({})", switches_text(&self.switches))),
             ("has_glimpse", self.has_glimpse.to_string()),
-            ("fight", ron(ron::to_string(&self.fight))),
+            ("fight", to_ron(&self.fight)),
             (
                 "members",
                 format!("[\n{}    ]", list(self.members.iter().map(|member| member.text.to_string()).collect())),

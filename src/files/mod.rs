@@ -80,10 +80,20 @@ pub(crate) fn quoted(text: &str) -> String {
     ron::to_string(text).unwrap_or_default()
 }
 
+/// How our files are read, and so how they must be written.
+fn dialect() -> ron::Options {
+    use ron::extensions::Extensions;
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
+}
+
+/// A value, on one line.
+pub(crate) fn to_ron(value: &impl serde::Serialize) -> String {
+    dialect().to_string(value).unwrap_or_default()
+}
+
 /// A whole file, for people to read: a field to a line, and no `Some`.
 pub(crate) fn to_pretty_ron(value: &impl serde::Serialize) -> String {
-    let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-    let text = options.to_string_pretty(value, ron::ser::PrettyConfig::new().depth_limit(1).struct_names(true));
+    let text = dialect().to_string_pretty(value, ron::ser::PrettyConfig::new().depth_limit(1).struct_names(true));
     text.unwrap_or_default() + "\n"
 }
 

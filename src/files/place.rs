@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use ron::{Error, Options, error::SpannedError, extensions::Extensions};
+use ron::{Error, error::SpannedError};
 use serde::de::DeserializeOwned;
 
 use super::{Problem, Source, outline::Node, suggestion};
@@ -141,8 +141,7 @@ impl<'a> Place<'a> {
     }
 
     fn parse_text<T: DeserializeOwned>(self, text: &str) -> Result<T, Problem> {
-        let options =
-            Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES);
+        let options = super::dialect();
         let mut text = text.to_owned();
         let mut tries = RECASING_BUDGET / (text.len() + 1);
         loop {
