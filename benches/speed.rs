@@ -24,7 +24,7 @@ fn main() {
     if std::env::args().any(|argument| argument == "--bare-window") {
         return bare_window();
     }
-    let (one, two) = (fights_a_second(1), fights_a_second(2));
+    let (one, two) = (fights_a_second(ENCOUNTER, 1), fights_a_second(ENCOUNTER, 2));
     println!("Fights a second, one core:   {one:7.0}    target 300");
     println!("Two cores against one:       {:7.2}x", two / one);
     println!("1,000 fights on two cores:   {:7.2} s  target 3", 1000.0 / two);
@@ -34,6 +34,10 @@ fn main() {
         slowest(ENCOUNTER),
         slowest("pericle-lair")
     );
+
+    println!("Terhia's Novice fights:      {:7.0}    target 200 a second", fights_a_second("terhia-shingle", 1));
+    let guru = slowest("terhia-causeway").max(slowest("terhia-harbor"));
+    println!("Terhia's slowest at Guru:    {guru:7.2} ms target 100");
 
     let screen = Screen::new("benchmark");
     let mut bare = screen.command(std::env::current_exe().unwrap());
@@ -132,9 +136,9 @@ fn painting_frame(screen: &Screen, size: &str, keys: &str) -> f64 {
     start.elapsed().as_secs_f64() * 1000.0 / frames.len() as f64
 }
 
-fn fights_a_second(jobs: u32) -> f64 {
+fn fights_a_second(encounter: &str, jobs: u32) -> f64 {
     let start = Instant::now();
-    let arguments = ["sim", ENCOUNTER, "--fights", &FIGHTS.to_string(), "--jobs", &jobs.to_string()];
+    let arguments = ["sim", encounter, "--fights", &FIGHTS.to_string(), "--jobs", &jobs.to_string()];
     assert!(Command::new(PROGRAM).args(arguments).output().unwrap().status.success());
     f64::from(FIGHTS) / start.elapsed().as_secs_f64()
 }

@@ -240,6 +240,11 @@ impl Dice {
         dice
     }
 
+    /// No dice, only a number.
+    pub fn flat(bonus: i32) -> Self {
+        Self { bonus, ..Self::default() }
+    }
+
     /// So many dice of one kind.
     pub fn of(count: u8, sides: u8) -> Self {
         let mut dice = Self::default();

@@ -136,6 +136,8 @@ pub(super) struct Recorder(pub Option<Vec<Event>>, pub Option<Tally>);
 pub(crate) trait Narrator {
     fn emit(&mut self, event: impl FnOnce(&World) -> Event);
 
+    /// Whether anyone is listening.
+    fn is_narrated(&self) -> bool;
     fn moved(&mut self, figure: Id, path: Vec<Pose>);
     fn hurt(&mut self, figure: Id, by: Option<Id>, amount: i32);
 
@@ -157,6 +159,10 @@ pub(crate) trait Narrator {
 }
 
 impl Narrator for World {
+    fn is_narrated(&self) -> bool {
+        self.resource::<Recorder>().0.is_some()
+    }
+
     fn moved(&mut self, figure: Id, path: Vec<Pose>) {
         if let Some(tally) = &mut self.resource_mut::<Recorder>().1 {
             // A turn on the spot enters no cell.

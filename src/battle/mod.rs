@@ -22,6 +22,8 @@ mod rulings;
 mod secrets;
 mod state;
 mod templates;
+#[cfg(test)]
+pub mod trials;
 mod view;
 
 use std::sync::Arc;

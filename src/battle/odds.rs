@@ -5,7 +5,7 @@ use num_rational::Ratio;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::{Battle, Command, Flow, Halt, Modifier, Refusal, question::Dealer};
+use super::{Battle, Command, Flow, Halt, Id, Modifier, Refusal, question::Dealer};
 use crate::grid::{Cell, Segment};
 
 /// Past this many runs, or this fine a fraction, the odds are sampled instead.
@@ -40,6 +40,10 @@ pub(crate) struct Forecast {
     pub lines: Vec<(Segment, bool)>,
     /// The ground that it would cover or cross.
     pub area: Vec<Cell>,
+    /// Those whom an area would catch, each with its chance in a hundred of being hit.
+    pub caught: Vec<(Id, u8)>,
+    /// Where on its way a move would be in danger.
+    pub perils: Vec<Cell>,
 }
 
 /// One die of the run in hand: a face for each class, how many faces share it, and which to take.

@@ -23,9 +23,9 @@ pub(crate) trait Ruleset: Referee + Sync {
     fn entries(&self) -> Result<Vec<Entry>, Problem> {
         Ok(Vec::new())
     }
-    /// The kinds of offer that take a standing order.
-    fn offers(&self) -> &'static [&'static str] {
-        &[]
+    /// The kinds of offer for which a side can give a standing order.
+    fn offers(&self, _world: &World, _side: Side) -> Vec<&'static str> {
+        Vec::new()
     }
     /// The moments that an encounter's hints can wait for.
     fn moments(&self) -> &'static [&'static str] {
@@ -110,6 +110,11 @@ pub(crate) trait Ruleset: Referee + Sync {
     fn things(&self, _world: &World) -> Vec<Thing> {
         Vec::new()
     }
+    /// Where a wall, a prop or a bridge of the map's has been broken down.
+    fn razed(&self, _world: &World) -> Vec<Cell> {
+        Vec::new()
+    }
+
     /// Who acts when.
     fn order(&self, world: &World) -> Vec<Slot>;
     fn sheet(&self, _world: &World, _figure: Id) -> Vec<Section> {
@@ -216,6 +221,8 @@ pub(crate) enum Role {
     Other,
     /// Seldom wanted, so kept in a menu.
     Extra,
+    /// In the menu of this name.
+    Under(&'static str),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -241,7 +248,7 @@ pub(crate) enum Pace {
     Short,
     /// A longer move, which may give something up.
     Full,
-    /// A foe stops the move there.
+    /// A foe stops the move there, or threatens its end.
     Stopped,
 }
 
@@ -276,5 +283,16 @@ impl Field {
     pub fn new(label: impl ToString, value: impl ToString, why: impl IntoIterator<Item = String>) -> Self {
         let why = why.into_iter().filter(|line| !line.is_empty()).collect();
         Self { label: label.to_string(), value: value.to_string(), why, roll: None }
+    }
+}
+
+impl Role {
+    /// The menu that it is listed in, if it has no button of its own.
+    pub fn menu(self) -> Option<&'static str> {
+        match self {
+            Self::Extra => Some("More"),
+            Self::Under(menu) => Some(menu),
+            _ => None,
+        }
     }
 }

@@ -15,11 +15,12 @@ const HERO: Id = Id(1);
 const FOE: Id = Id(2);
 const FOES: Side = Side(1);
 /// A ruleset, a grid, a hero and a foe.
-const CASTS: [[&str; 4]; 4] = [
+const CASTS: [[&str; 4]; 5] = [
     ["pericle", "Hex", "Aldric", "Skeleton"],
     ["pericle", "PointedHex", "Aldric", "Skeleton"],
     ["epic", "Square", "Isolde", "Kobold"],
     ["epic", "Hex", "Isolde", "Kobold"],
+    ["terhia", "Square", "Ysolt", "Wrecker"],
 ];
 
 /// A hall of 20 by 5, with a locked door right across it between columns 9 and 10. The hero is in row 2, facing the foe.
@@ -257,12 +258,13 @@ fn a_changed_result_or_modifier_replays_the_attack_and_undo_takes_it_back() {
         let (full, attack) = (health(&game, FOE), line_up(&mut game));
         game.set_customs(all_real()).unwrap();
         game.send(attack).unwrap();
-        // A 4 on the Action Die needs AD4, and 6 on 3d6 is short too. Damage is as high as it can be.
+        // A 4 on the Action Die needs AD4, and 6 on 3d6 or 2 on a d20 is short too. Damage is as high as it can be.
         let settle = |game: &mut Game| {
             while let Some(question) = game.question().cloned() {
                 match question.throw().map(|throw| throw.die) {
                     Some(Die::Symbols(_)) => game.call_out("4", false),
                     Some(_) if question.prompt.text.contains("on 3d6") => game.call_out("2", false),
+                    Some(Die::Number(20)) if cast[0] == "terhia" => game.call_out("2", false),
                     _ if question.throw().is_some() => game.answer(question.prompt.replies.len() - 1),
                     _ => game.answer(0),
                 }

@@ -99,6 +99,9 @@ fn a_party_opens_as_it_was_stored_at_every_scene_of_the_shipped_campaign() {
         }
         journey.take_advice().unwrap();
         if let Some((scenario, seed)) = journey.fight().map(Result::unwrap) {
+            journey.note_save("fight.embattle".into());
+            let stored = Party::read(&Source::new("", &journey.to_text().unwrap()), &campaign).unwrap();
+            assert_eq!(stored.fight.and_then(|fight| fight.save).as_deref(), Some("fight.embattle"));
             let mut battle = Battle::with_everyone(scenario.into());
             battle.reseed(seed);
             crate::battle::decide(battle.world_mut(), Some(crate::battle::Side::PARTY), String::new());
@@ -110,13 +113,21 @@ fn a_party_opens_as_it_was_stored_at_every_scene_of_the_shipped_campaign() {
 }
 
 #[test]
-fn every_scene_of_the_shipped_campaign_can_be_reached_and_left() {
-    let campaign = Campaign::open("drowned-bell".as_ref()).unwrap();
+fn every_scene_of_the_shipped_campaigns_can_be_reached_and_left() {
+    play_through("drowned-bell", 2, 8);
+    play_through("salt-contracts", 1, 6);
+}
+
+fn play_through(id: &str, journeys: u64, fights: u64) {
+    let campaign = Campaign::open(id.as_ref()).unwrap();
     let ends = |scene: &Scene| {
         scene.ways.iter().flat_map(|way| [Some(way.entry.to), way.entry.otherwise]).flatten().collect::<Vec<_>>()
     };
     let reached: Vec<_> = campaign.scenes.iter().flat_map(ends).chain([campaign.first]).collect();
     assert!(campaign.scenes.iter().all(|scene| reached.contains(&scene.name)));
-    let record = simulate(&campaign.into(), 2, 1, Some(2), || ()).unwrap();
-    assert_eq!((record.finished, record.fights.iter().map(|tries| tries.fights).sum::<u64>()), (2, 16));
+    let record = simulate(&campaign.into(), journeys, 1, Some(2), || ()).unwrap();
+    assert_eq!(
+        (record.finished, record.fights.iter().map(|tries| tries.fights).sum::<u64>()),
+        (journeys, journeys * fights)
+    );
 }

@@ -181,7 +181,11 @@ impl Menu {
         {
             exit = Some(Exit::Recover(folder.clone()));
         }
-        ui.allocate_ui_with_layout(vec2(260.0, 36.0), Layout::left_to_right(Align::Center), |ui| {
+        let row = vec2(
+            super::builders::LABELS.len() as f32 * (127.0 + ui.spacing().item_spacing.x) - ui.spacing().item_spacing.x,
+            36.0,
+        );
+        ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
             for (rules, label) in super::builders::LABELS {
                 if Button::new(label).at_least(127.0, 36.0).show(ui, frame.textures).clicked() {
                     exit = Some(Exit::Builder(rules));

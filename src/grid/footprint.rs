@@ -19,15 +19,21 @@ pub(crate) enum Size {
     /// Squares, anchored at the top left whichever way it faces.
     TwoByTwo,
     ThreeByThree,
+    FourByThree,
+    FourByFour,
 }
 
 /// The anchor first; each size is a prefix.
 static DIAMOND: [Cell; 4] = cells([(0, 0), (0, -1), (1, -1), (1, -2)]);
 
-static BLOCK: [Cell; 9] = cells([(0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+#[rustfmt::skip]
+static BLOCK: [Cell; 16] = cells([
+    (0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (2, 1), (0, 2), (1, 2), (2, 2),
+    (3, 0), (3, 1), (3, 2), (0, 3), (1, 3), (2, 3), (3, 3),
+]);
 
 impl Size {
-    pub const KINDS: usize = 5;
+    pub const KINDS: usize = 7;
 
     /// The cells covered when facing north, as offsets from the anchor.
     pub fn shape(self) -> &'static [Cell] {
@@ -36,12 +42,30 @@ impl Size {
             Self::Triangle => &DIAMOND[..3],
             Self::Diamond => &DIAMOND,
             Self::TwoByTwo => &BLOCK[..4],
-            Self::ThreeByThree => &BLOCK,
+            Self::ThreeByThree => &BLOCK[..9],
+            Self::FourByThree => &BLOCK[..12],
+            Self::FourByFour => &BLOCK,
         }
     }
 
     pub fn is_block(self) -> bool {
-        matches!(self, Self::TwoByTwo | Self::ThreeByThree)
+        self.extent().0 > 1
+    }
+
+    /// The columns and rows of a block of squares.
+    pub fn extent(self) -> (i32, i32) {
+        match self {
+            Self::One | Self::Triangle | Self::Diamond => (1, 1),
+            Self::TwoByTwo => (2, 2),
+            Self::ThreeByThree => (3, 3),
+            Self::FourByThree => (4, 3),
+            Self::FourByFour => (4, 4),
+        }
+    }
+
+    pub fn of_extent(columns: i32, rows: i32) -> Self {
+        let blocks = [Self::TwoByTwo, Self::ThreeByThree, Self::FourByThree, Self::FourByFour];
+        blocks.into_iter().find(|size| size.extent() == (columns, rows)).unwrap_or_default()
     }
 
     pub fn is_large(self) -> bool {

@@ -3,6 +3,7 @@
 pub(crate) mod epic;
 mod free;
 pub(crate) mod pericle;
+pub(crate) mod terhia;
 
 use std::path::Path;
 
@@ -11,7 +12,7 @@ use crate::{
     files::{Problem, Source, shipped, suggestion},
 };
 
-pub(crate) static RULESETS: &[&dyn Ruleset] = &[&pericle::Pericle, &epic::Epic, &free::Free];
+pub(crate) static RULESETS: &[&dyn Ruleset] = &[&pericle::Pericle, &epic::Epic, &terhia::Terhia, &free::Free];
 
 /// The ids of the encounters that ship. Map files, which end in `.map.ron`, are not among them.
 pub(crate) fn shipped_ids() -> impl Iterator<Item = &'static str> {
@@ -33,7 +34,7 @@ pub(crate) fn of_character(source: &Source) -> Result<&'static dyn Ruleset, Prob
 }
 
 pub(crate) fn is_character(path: &Path) -> bool {
-    ["skills", "ancestry"].into_iter().any(|field| crate::files::is_a("Character", field, path))
+    ["skills", "ancestry", "class"].into_iter().any(|field| crate::files::is_a("Character", field, path))
 }
 
 /// Opens an encounter by its path or its shipped id.

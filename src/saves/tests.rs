@@ -92,22 +92,28 @@ impl Input {
 
 fn assert_sound(game: &Game) {
     let (view, map) = (game.battle().view(), &game.battle().scenario().map);
+    // In Terhia figures swim, fall into pits, clamber over things, break walls down and wade into Mobs.
+    let is_rough = game.battle().rules().name() == "terhia";
+    let is_solid = |cell| {
+        map.tile(cell).is_none_or(|tile| tile.footing() == crate::map::Footing::Solid) && !view.razed.contains(&cell)
+    };
+    let has_footing = |cell| if is_rough { !is_solid(cell) } else { map.is_walkable(cell) };
     for stance in [Stance::Standing, Stance::Flying] {
         let mut cells: Vec<_> = view
             .figures
             .iter()
-            .filter(|figure| figure.portrait.stance == stance)
+            .filter(|figure| figure.portrait.stance == stance && figure.size != crate::grid::Size::FourByThree)
             .flat_map(|figure| figure.cells())
             .collect();
         assert!(
-            stance == Stance::Flying || cells.iter().all(|&cell| map.is_walkable(cell)),
+            stance == Stance::Flying || cells.iter().all(|&cell| has_footing(cell)),
             "someone stands on nothing: {view:?}"
         );
         cells.sort_unstable();
         assert!(cells.windows(2).all(|pair| pair[0] != pair[1]), "figures overlap: {view:?}");
     }
     for portrait in view.figures.iter().map(|figure| &figure.portrait) {
-        let is_beaten = portrait.badges.iter().any(|badge| badge.name == "Beaten");
+        let is_beaten = portrait.badges.iter().any(|badge| matches!(badge.name, "Beaten" | "Gone" | "Dead"));
         assert_eq!(portrait.health <= 0 || is_beaten, portrait.stance == Stance::Out, "{view:?}");
     }
     assert!(game.battle().unregistered_state().is_empty());

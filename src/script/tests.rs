@@ -23,16 +23,21 @@ fn every_case_passes() {
 /// The shipped files, with one entry's effects taken away.
 fn library_without(entry: Name) -> Library {
     let blank = |source: Source| {
+        if !source.text.contains(&format!("\"{entry}\"")) {
+            return source;
+        }
         let lists = ["abilities", "spells", "potions", "runestones", "entries"]
             .into_iter()
             .filter_map(|list| source.root().get(list));
         let entries = lists.flat_map(|list| (0..500).map(move |index| list.item(index)));
         let mut text = source.text.to_string();
         for found in entries.filter(|found| found.get("name").is_some_and(|name| name.parse() == Ok(entry))) {
-            let blanks = [("effects", "[]"), ("heals", "\"0\""), ("boosts", "0")];
-            let (effects, nothing) =
-                blanks.into_iter().find_map(|(field, blank)| Some((found.get(field)?, blank))).unwrap();
-            text = text.replace(found.text(), &found.text().replace(effects.text(), nothing));
+            let blanks = [("effects", "[]"), ("traits", "[]"), ("heals", "\"0\""), ("boosts", "0")];
+            let emptied = blanks.into_iter().fold(found.text().to_owned(), |text, (field, blank)| {
+                let Some(part) = found.get(field) else { return text };
+                text.replace(&format!("{field}: {}", part.text()), &format!("{field}: {blank}"))
+            });
+            text = text.replace(found.text(), &emptied);
         }
         Source::new(&source.name, &text)
     };

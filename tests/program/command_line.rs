@@ -35,7 +35,10 @@ fn list_gives_each_rulesets_encounters_and_they_all_check() {
         };
         list.as_array().unwrap().iter().filter(is_one).count()
     };
-    assert_eq!([count("pericle", "hex"), count("epic", "square"), count("epic", "hex"), ids.len()], [6, 3, 2, 11]);
+    assert_eq!(
+        [count("pericle", "hex"), count("epic", "square"), count("epic", "hex"), count("terhia", "square"), ids.len()],
+        [6, 3, 2, 6, 17]
+    );
     let crossroads = &list[ids.iter().position(|id| *id == "pericle-crossroads").unwrap()];
     assert_eq!(
         [&crossroads["rules"], &crossroads["grid"], &crossroads["figures"]],
@@ -175,9 +178,13 @@ pub fn index_of(rules: &str) -> Option<Vec<Vec<String>>> {
 }
 
 #[test]
-fn pericles_entries_are_the_rows_of_the_rulebook_under_its_names() {
-    let Some(index) = index_of("pericle") else { return };
-    let entries = as_json(&["rules", "pericle"]);
+fn entries_are_the_rows_of_the_rulebook_under_its_names() {
+    ["pericle", "terhia"].into_iter().for_each(assert_entries_are_indexed);
+}
+
+fn assert_entries_are_indexed(rules: &str) {
+    let Some(index) = index_of(rules) else { return };
+    let entries = as_json(&["rules", rules]);
     let word = |entry: &serde_json::Value, key: &str| entry[key].as_str().unwrap().to_owned();
     let mut listed: Vec<_> = entries
         .as_array()

@@ -96,7 +96,7 @@ fn a_bad_character_is_refused_with_file_line_and_rule() {
         ("silver: 30", "wounds: 99", "already dead"),
         ("silver: 30", "hp: 99", "is for foes"),
         ("version: 1", "version: 2", "install a newer Embattle"),
-        ("rules: \"epic\"", "rules: \"pericle\"", "ericle"),
+        ("rules: \"epic\"", "rules: \"free\"", "ree"),
     ];
     for (good, bad, cause) in faults {
         let line = example()[..example().find(good).unwrap()].matches('\n').count() + 1;

@@ -44,7 +44,7 @@ fn crate_imports(code: &str) -> Vec<String> {
 }
 
 fn names_a_ruleset(code: &str) -> bool {
-    code.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| ["pericle", "epic"].contains(&word))
+    code.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| ["pericle", "epic", "terhia"].contains(&word))
 }
 
 #[test]

@@ -224,3 +224,40 @@ fn a_hero_is_built_fights_rests_spends_xp_and_goes_on_after_quitting() {
     assert!(find(&seen, "camp", "Fire").is_some() && find(&seen, "button", "Wren: 26 XP").is_some(), "{seen:?}");
     assert!(find(&window.press("move: On"), "camp", "Home").is_some());
 }
+
+#[test]
+fn an_area_shows_whom_it_catches_and_a_reaction_asks_its_owner() {
+    let _turn = alone();
+    let screen = Screen::new("area-window");
+    let write = |name: &str, text: &str| std::fs::write(screen.folder.join(name), text).unwrap();
+    std::fs::create_dir_all(screen.folder.join("embattle")).unwrap();
+    write("embattle/settings.ron", "Settings(version: 1, speed: Instant)");
+    write(
+        "fight.ron",
+        r#"Encounter(version: 1, name: "Drill", rules: "terhia", map: "shingle.map.ron", options: (in_order: true),
+            sides: [(name: "Heroes", player: Person), (name: "Foes")],
+            figures: [
+                (is: "Elementalist", side: "Heroes", at: (5, 3), with: (picks: ["Gust"], hp: 50)),
+                (is: "Foe", name: "Lout", side: "Foes", at: (7, 3), with: (guard: 15)),
+                (is: "Foe", name: "Bruiser", side: "Foes", at: (8, 3), with: (guard: 20)),
+                (is: "Vanguard", side: "Heroes", at: (11, 6)),
+                (is: "Foe", name: "Runner", side: "Foes", at: (11, 9), with: (habit: "Nearest")),
+            ])"#,
+    );
+    let mut window = Window::open(&screen, &["play", "fight.ron", "--seed", "1"]);
+    let lout = find(&window.press("Gust"), "foe", "Lout").unwrap().clone();
+    window.xdotool(&format!("mousemove {} {}", lout.at.0, lout.at.1));
+    // At +5, Guard 15 needs a 10 and Guard 20 a 15.
+    let seen = window.wait_for("the area", |seen| find(seen, "caught", "Lout 55%").is_some());
+    assert!(find(&seen, "caught", "Bruiser 30%").is_some() && find(&seen, "caught", "Runner").is_none(), "{seen:?}");
+    let says = |seen: &[Seen], who: &str, whom: &str| {
+        seen.iter().any(|it| it.kind == "log" && it.label.starts_with(who) && it.label.contains(whom))
+    };
+    let seen = window.click(&lout);
+    assert!(says(&seen, "Elementalist", "Lout") && says(&seen, "Elementalist", "Bruiser"), "{seen:?}");
+    window.press("End turn");
+    // The Runner must cross the glaive's reach to come beside it.
+    assert!(!says(&window.press("End turn"), "Vanguard", "Runner"));
+    let seen = window.press("Punish (Reaction)");
+    assert!(says(&seen, "Vanguard", "Runner"), "{seen:?}");
+}

@@ -110,6 +110,15 @@ impl Board<'_> {
         self.stand(prop.name.key(), cell, opacity);
     }
 
+    /// Covers ground that has been broken down: a wall leaves its floor, and a bridge a hole.
+    pub fn ruin(&self, cell: Cell, tile: &crate::map::Tile) {
+        match tile.terrain.footing {
+            _ if tile.prop.is_some() => {}
+            Footing::Solid | Footing::Low => self.fill(cell, 1.0, Color32::from_rgb(122, 112, 98), Stroke::NONE),
+            _ => self.fill(cell, 1.0, theme::INK, Stroke::NONE),
+        }
+    }
+
     pub fn thing(&mut self, thing: &Thing) {
         if thing.is_item {
             let rect = Rect::from_center_size(

@@ -51,6 +51,8 @@ fn build(size: Size) -> (Vec2, f32) {
         Size::Diamond => (vec2(86.0, 128.0), 1.9),
         Size::TwoByTwo => (Vec2::splat(98.0), 1.55),
         Size::ThreeByThree => (Vec2::splat(152.0), 2.3),
+        Size::FourByThree => (vec2(206.0, 152.0), 2.6),
+        Size::FourByFour => (Vec2::splat(206.0), 3.0),
     }
 }
 
@@ -121,7 +123,7 @@ impl Board<'_> {
         // On squares a base is a square with soft corners, and does not turn.
         let offset = match self.map.grid.is_hex() {
             true => posture.ahead * along * radii.y - posture.ahead.rot90() * across * radii.x,
-            false => way * (radii.x - 3.0) / (way.x.powi(6) + way.y.powi(6)).powf(1.0 / 6.0),
+            false => way * (radii - Vec2::splat(3.0)) / (way.x.powi(6) + way.y.powi(6)).powf(1.0 / 6.0),
         };
         self.lens.to_screen(posture.at + offset)
     }

@@ -4,6 +4,7 @@ mod desk;
 mod epic;
 mod muster;
 mod pericle;
+mod terhia;
 mod widgets;
 
 use bevy_egui::egui::Ui;
@@ -12,11 +13,13 @@ use super::{Exit, Frame};
 use crate::{files::Problem, rules};
 
 /// Each ruleset that has a builder, and what its button says.
-pub const LABELS: [(&str, &str); 2] = [(rules::pericle::NAME, pericle::LABEL), (rules::epic::NAME, epic::LABEL)];
+pub const LABELS: [(&str, &str); 3] =
+    [(rules::pericle::NAME, pericle::LABEL), (rules::epic::NAME, epic::LABEL), (rules::terhia::NAME, terhia::LABEL)];
 
 pub enum Builder {
     Pericle(Box<pericle::Builder>),
     Epic(Box<epic::Builder>),
+    Terhia(Box<terhia::Builder>),
 }
 
 impl Builder {
@@ -24,6 +27,7 @@ impl Builder {
     pub fn new(ruleset: &str, is_for_a_party: bool) -> Result<Self, Problem> {
         Ok(match ruleset {
             rules::epic::NAME => Self::Epic(Box::new(epic::Builder::new()?)),
+            rules::terhia::NAME => Self::Terhia(Box::new(terhia::Builder::new(is_for_a_party)?)),
             _ => Self::Pericle(Box::new(pericle::Builder::new(is_for_a_party)?)),
         })
     }
@@ -32,6 +36,7 @@ impl Builder {
         match self {
             Self::Pericle(builder) => builder.show(ui, frame),
             Self::Epic(builder) => builder.show(ui, frame),
+            Self::Terhia(builder) => builder.show(ui, frame),
         }
     }
 }

@@ -97,9 +97,13 @@ pub fn name_field(ui: &mut Ui, name: &mut String, width: f32) -> bool {
 
 /// A tile for each body, so many points wide.
 pub fn standees(ui: &mut Ui, frame: &mut Frame, chosen: &mut Look, width: f32) {
+    bodies(ui, frame, BODIES.into_iter().map(Name::new), chosen, width);
+}
+
+pub fn bodies(ui: &mut Ui, frame: &mut Frame, bodies: impl Iterator<Item = Name>, chosen: &mut Look, width: f32) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-        for look in BODIES.map(|body| Look::bare(Name::new(body))) {
+        for look in bodies.map(Look::bare) {
             let (rect, response) = ui.allocate_exact_size(vec2(width, width * 1.135), Sense::click());
             let is_lit = response.hovered() || look.body == chosen.body;
             let edge = Stroke::new(1.5, if is_lit { theme::GOLD } else { theme::PANEL });
@@ -124,4 +128,67 @@ pub fn figure(ui: &mut Ui, frame: &mut Frame, look: &Look, width: f32) {
     let (rect, _) = ui.allocate_exact_size(vec2(width, width * 1.12), Sense::hover());
     ui.painter().rect_filled(rect, 10, theme::side_colour(Side::PARTY).lerp_to_gamma(theme::PANEL, 0.5));
     ui.painter().image(frame.textures.standee(frame.ctx, look, rect.width()), rect, WHOLE, Color32::WHITE);
+}
+
+/// A drop-down list of values, each with its words. True if one was picked.
+pub fn one_of<T: PartialEq>(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut T,
+    options: impl IntoIterator<Item = (T, String)>,
+) -> bool {
+    let options: Vec<_> = options.into_iter().collect();
+    let shown = options.iter().find(|(option, _)| option == value).map(|(_, words)| words.clone()).unwrap_or_default();
+    let combo = egui::ComboBox::from_id_salt(name).width(120.0).height(460.0).selected_text(shown).show_ui(ui, |ui| {
+        let mut is_picked = false;
+        for (option, words) in options {
+            let response = ui.selectable_value(value, option, &words);
+            probe::note("option", response.rect.center(), || words.clone());
+            is_picked |= response.changed();
+        }
+        is_picked
+    });
+    probe::note("picker", combo.response.rect.center(), || name.into());
+    combo.inner == Some(true)
+}
+
+/// `one_of`, as a labelled row of a grid.
+pub fn row<T: PartialEq>(ui: &mut Ui, label: &str, value: &mut T, options: impl IntoIterator<Item = (T, String)>) {
+    ui.label(label);
+    one_of(ui, label, value, options);
+    ui.end_row();
+}
+
+pub fn backstory(ui: &mut Ui, about: &mut String) {
+    ui.label(theme::strong("Backstory"));
+    let about = egui::TextEdit::multiline(about).char_limit(400).hint_text("A line or two, if you like");
+    ui.add(about.background_color(theme::RAISED).desired_rows(3).desired_width(f32::INFINITY));
+}
+
+/// Numbered tabs across the top, each with whether something is amiss there. Gives the one that is clicked.
+pub fn steps(ui: &mut Ui, frame: &mut Frame, tabs: &[(String, bool)], current: usize) -> Option<usize> {
+    let mut clicked = None;
+    egui::Panel::top("steps").frame(theme::bar().fill(theme::TABLE)).resizable(false).show(ui, |ui| {
+        let gap = ui.spacing().item_spacing.x;
+        let width = (ui.available_width() + gap) / tabs.len() as f32 - gap;
+        ui.horizontal(|ui| {
+            for (index, (title, is_amiss)) in tabs.iter().enumerate() {
+                let label = format!("{}  {title}", index + 1);
+                let tab = Button::new(&label).tight().selected(index == current).at_least(width.floor(), 30.0);
+                let tab = tab.show(ui, frame.textures);
+                if *is_amiss {
+                    theme::chip(
+                        ui.painter(),
+                        tab.rect.right_top() + vec2(-9.0, 3.0),
+                        "!",
+                        11.0,
+                        theme::BAD,
+                        theme::INK,
+                    );
+                }
+                clicked = clicked.or(tab.clicked().then_some(index));
+            }
+        });
+    });
+    clicked
 }

@@ -17,12 +17,15 @@ use crate::{
     battle::{Joining, Switch},
     campaign::{self, Campaign, Journey, Switches},
     files::Problem,
+    rules,
 };
 
 const PARTIES_LISTED: usize = 30;
 
 pub struct Outset {
     campaign: Arc<Campaign>,
+    /// The campaigns that ship, to switch to.
+    shipped: Vec<campaign::Blurb>,
     members: Vec<Candidate>,
     switches: Switches,
     seed: u64,
@@ -46,6 +49,7 @@ impl Outset {
         let (switches, parties) = (campaign.switches.clone(), super::parties(PARTIES_LISTED));
         Ok(Self {
             campaign: Arc::new(campaign),
+            shipped: campaign::blurbs(),
             members,
             switches,
             picking: None,
@@ -71,6 +75,8 @@ impl Outset {
                             .show(ui, frame.textures)
                             .clicked()
                             .then_some(Exit::Menu);
+                        ui.add_space(16.0);
+                        exit = self.others(ui, frame).or(exit.take());
                     });
                 });
             },
@@ -86,6 +92,21 @@ impl Outset {
             scene::column(ui, "outset", |ui| exit = self.form(ui, frame).or(exit.take()));
         });
         exit.or_else(|| self.pick(frame))
+    }
+
+    fn others(&self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        let title = |blurb: &campaign::Blurb| {
+            rules::RULESETS.iter().find(|it| it.name() == blurb.rules.key()).map_or("", |it| it.title())
+        };
+        let tabs = self.shipped.iter().rev().filter(|blurb| {
+            let label = format!("{} ({})", blurb.name, title(blurb));
+            Button::new(&label)
+                .selected(blurb.name == self.campaign.name)
+                .at_least(0.0, 30.0)
+                .show(ui, frame.textures)
+                .clicked()
+        });
+        tabs.fold(None, |_, blurb| Some(Exit::Open(blurb.id.into())))
     }
 
     fn under_way(&self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {

@@ -200,14 +200,12 @@ impl Session {
         ui.spacing_mut().item_spacing.y = 3.0;
         let default = self.options.ground_choice().filter(|_| self.options.armed.is_none()).cloned();
         let (mut clicked, choices) = (None, self.options.choices.clone());
-        let mut offer = |ui: &mut Ui, frame: &mut Frame, is_extra: bool| {
-            for (index, choice) in
-                choices.iter().enumerate().filter(|(_, choice)| (choice.role == Role::Extra) == is_extra)
-            {
+        let mut offer = |ui: &mut Ui, frame: &mut Frame, menu: Option<&str>| {
+            for (index, choice) in choices.iter().enumerate().filter(|(_, choice)| choice.role.menu() == menu) {
                 let is_selected = self.options.armed == Some(index) || default.as_ref() == Some(choice);
                 let button =
                     Button::new(&choice.label).icon(choice.icon).selected(is_selected).dim(choice.refusal.is_some());
-                let response = button.at_least(if is_extra { 210.0 } else { 0.0 }, 29.0).show(ui, frame.textures);
+                let response = button.at_least(if menu.is_some() { 210.0 } else { 0.0 }, 29.0).show(ui, frame.textures);
                 // What needs no target has no other place to show its odds.
                 let is_whole = response.hovered() && choice.aims == Aims::Nothing && choice.refusal.is_none();
                 let command = self.options.command(&choice.deed, Aim::Nothing).filter(|_| is_whole);
@@ -224,10 +222,13 @@ impl Session {
                 clicked = clicked.or(response.clicked().then_some(index));
             }
         };
-        offer(ui, frame, false);
-        if choices.iter().any(|choice| choice.role == Role::Extra) {
-            egui::Popup::menu(&Button::new("More…").at_least(0.0, 29.0).show(ui, frame.textures))
-                .show(|ui| egui::ScrollArea::vertical().max_height(460.0).show(ui, |ui| offer(ui, frame, true)));
+        offer(ui, frame, None);
+        let mut menus: Vec<_> = choices.iter().filter_map(|choice| choice.role.menu()).collect();
+        menus.sort_by_key(|&menu| (Some(menu) == Role::Extra.menu(), menu));
+        menus.dedup();
+        for menu in menus {
+            egui::Popup::menu(&Button::new(&format!("{menu}…")).at_least(0.0, 29.0).show(ui, frame.textures))
+                .show(|ui| egui::ScrollArea::vertical().max_height(460.0).show(ui, |ui| offer(ui, frame, Some(menu))));
         }
         if let Some(index) = clicked {
             self.choose(index);

@@ -153,7 +153,7 @@ impl Session {
     }
 
     fn standing_orders(&mut self, ui: &mut Ui, frame: &mut Frame, side: Side) {
-        for &offer in self.scenario.rules.offers() {
+        for offer in self.scenario.rules.offers(self.battle().world(), side) {
             let queued = self.queued.iter().rev().find_map(|command| match *command {
                 Command::Order { side: whose, offer: kind, order } if whose == side && kind.as_str() == offer => {
                     Some(order)

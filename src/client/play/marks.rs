@@ -237,6 +237,12 @@ impl Session {
                 theme::chip(&board.painter, centre - vec2(0.0, 1.0), &odds, 12.0, theme::GOLD, theme::INK);
                 probe::note("target", centre, || figure.name.to_string());
             }
+            if let Some((_, chance)) = intent.forecast.caught.iter().find(|(id, _)| *id == figure.id) {
+                let (fill, ink) =
+                    if self.is_foe(figure) { (theme::GOLD, theme::INK) } else { (DANGER, Color32::WHITE) };
+                theme::chip(&board.painter, centre - vec2(0.0, 1.0), &format!("{chance}%"), 13.0, fill, ink);
+                probe::note("caught", centre, || format!("{} {chance}%", figure.name));
+            }
             if shows_names {
                 theme::chip(
                     &board.painter,
@@ -247,6 +253,17 @@ impl Session {
                     Color32::WHITE,
                 );
             }
+        }
+        for &peril in intent.forecast.perils.iter().filter(|&&cell| self.tableau().knows(cell)) {
+            theme::chip(
+                &board.painter,
+                board.centre(peril) + vec2(0.0, board.scaled(34.0)),
+                " ! ",
+                14.0,
+                DANGER,
+                Color32::WHITE,
+            );
+            probe::note("peril", board.centre(peril), String::new);
         }
         if let Some((from, to)) = self.measuring_from.zip(cell) {
             board.ruler(from, to);

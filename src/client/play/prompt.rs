@@ -4,7 +4,7 @@ use super::{
     super::table::{Card, Key, Press, Table},
     Session,
 };
-use crate::battle::{Audience, Command, Event, Id, Question, Role, Roller, Side};
+use crate::battle::{Audience, Command, Event, Id, Question, Roller, Side};
 
 impl Session {
     /// The card, and whom it is about.
@@ -81,9 +81,9 @@ impl Session {
             return card.keys.push(Key::new("Cancel", Press::Cancel));
         }
         let usable = || self.options.choices.iter().enumerate().filter(|(_, choice)| choice.refusal.is_none());
-        let shown = usable().filter(|(_, choice)| (choice.role == Role::Extra) == self.toggles.extras);
+        let shown = usable().filter(|(_, choice)| choice.role.menu().is_some() == self.toggles.extras);
         card.keys.extend(shown.map(|(index, choice)| Key::new(&choice.label, Press::Choose(index))));
-        if self.toggles.extras || usable().any(|(_, choice)| choice.role == Role::Extra) {
+        if self.toggles.extras || usable().any(|(_, choice)| choice.role.menu().is_some()) {
             card.keys.push(Key::new(if self.toggles.extras { "Back" } else { "More…" }, Press::More));
         }
         card.keys.extend(self.delegable().map(|figure| Key::new("Auto", Press::Delegate(figure))));

@@ -84,14 +84,18 @@ impl Tableau<'_> {
         board.distant_ground((self.identity, 0));
         board.ledges();
         for (cell, tile) in board.visible_tiles().filter(|(cell, _)| self.knows(*cell)) {
-            if let Some(prop) = tile.prop.filter(|prop| prop.footing.is_walkable()) {
+            if self.view.razed.contains(&cell) {
+                board.ruin(cell, tile);
+            } else if let Some(prop) = tile.prop.filter(|prop| prop.footing.is_walkable()) {
                 board.prop(cell, prop, 1.0);
             }
         }
         for (index, side) in self.scenario.sides.iter().enumerate() {
             board.goal(side.goal.cells(), if index == 0 { theme::GOLD } else { theme::BAD });
         }
-        self.view.things.iter().filter(|thing| !thing.is_item).for_each(|thing| board.thing(thing));
+        let mut things: Vec<_> = self.view.things.iter().filter(|thing| !thing.is_item).collect();
+        things.sort_by_key(|thing| art::centre(board.map.grid, thing.at)[1] as i32);
+        things.into_iter().for_each(|thing| board.thing(thing));
         board.glows();
         board.walls(&self.view.open_doors);
         board.labels(self.audience == Audience::Master);
@@ -126,7 +130,7 @@ impl Tableau<'_> {
         self.view.things.iter().filter(|thing| thing.is_item).for_each(|thing| board.thing(thing));
         let tall = board
             .visible_tiles()
-            .filter(|(cell, _)| self.knows(*cell))
+            .filter(|(cell, _)| self.knows(*cell) && !self.view.razed.contains(cell))
             .filter_map(|(cell, tile)| Some((cell, tile.prop.filter(|prop| !prop.footing.is_walkable())?)));
         let mut uprights: Vec<(f32, Upright)> =
             tall.map(|(cell, prop)| (art::centre(board.map.grid, cell)[1], Upright::Prop(cell, prop))).collect();

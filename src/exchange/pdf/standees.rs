@@ -69,6 +69,8 @@ fn build(grid: Grid, size: Size) -> ([f32; 2], f32) {
         Size::Diamond => ([1.7, 2.2], 1.9),
         Size::TwoByTwo => ([2.0; 2], 1.6),
         Size::ThreeByThree => ([3.0; 2], 2.3),
+        Size::FourByThree => ([4.0, 3.0], 2.6),
+        Size::FourByFour => ([4.0; 2], 3.0),
     }
 }
 

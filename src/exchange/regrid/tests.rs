@@ -25,6 +25,9 @@ fn every_shipped_encounter_can_be_played_on_each_grid_that_its_rules_allow() {
         if id.starts_with("pericle") && grid == Grid::Square {
             assert!(regrid(&old, grid).unwrap_err().contains("played on hexes"));
             continue;
+        } else if id.starts_with("terhia") && grid != Grid::Square {
+            assert!(regrid(&old, grid).unwrap_err().contains("played on squares"));
+            continue;
         }
         let new = regrid(&old, grid).unwrap();
         assert_eq!(new.scenario().err(), None, "{id} on {grid:?}");

@@ -76,8 +76,8 @@ impl Ruleset for Epic {
         Ok(Content::shipped()?.entries.iter().filter(|entry| !entry.house).map(entry).collect())
     }
 
-    fn offers(&self) -> &'static [&'static str] {
-        &[damage::RESIST_PAIN, gifts::GIFTED_ATTACK]
+    fn offers(&self, _: &World, _: crate::battle::Side) -> Vec<&'static str> {
+        vec![damage::RESIST_PAIN, gifts::GIFTED_ATTACK]
     }
 
     fn moments(&self) -> &'static [&'static str] {

@@ -114,8 +114,8 @@ impl Ruleset for Pericle {
         Ok(abilities.chain(spells).chain(stones).chain(potions).collect())
     }
 
-    fn offers(&self) -> &'static [&'static str] {
-        &[karma::KARMA, order::DEFEND, magic::lasting::UPKEEP]
+    fn offers(&self, _: &World, _: crate::battle::Side) -> Vec<&'static str> {
+        vec![karma::KARMA, order::DEFEND, magic::lasting::UPKEEP]
     }
 
     fn moments(&self) -> &'static [&'static str] {

@@ -7,7 +7,10 @@ use rand_pcg::Pcg32;
 
 use super::*;
 use crate::{
-    battle::{Aims, Audience, Battle, Command, Game, Player, Role, Scenario, Stance, member_file},
+    battle::{
+        Battle, Game, Scenario, Stance, member_file,
+        trials::{self, seeds},
+    },
     files::Source,
     rules::RULESETS,
 };
@@ -60,23 +63,12 @@ fn assert_sound(battle: &Battle, seed: u64) {
     }
 }
 
-/// `EMBATTLE_FIGHTS` lengthens the run.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("EMBATTLE_FIGHTS").map_or(usual, |count| count.parse().unwrap())
-}
-
 #[test]
 fn the_computer_plays_random_heroes_without_a_refusal_a_stall_or_an_overlap() {
     let content = Content::read(&mut Library::shipped(), None).unwrap();
     let mut unfinished = 0;
     for seed in seeds(40) {
-        let (mut battle, mut steps) = (Battle::new(random_fight(&mut Pcg32::seed_from_u64(seed), &content), seed), 0);
-        while battle.outcome().is_none() && battle.round() <= 30 {
-            battle.run_silently(&Command::Advance).unwrap_or_else(|halt| panic!("{seed}: {halt:?}"));
-            assert_sound(&battle, seed);
-            steps += 1;
-            assert!(steps < 100 * battle.round(), "{seed}: round {} has stalled", battle.round());
-        }
+        let battle = trials::play_out(random_fight(&mut Pcg32::seed_from_u64(seed), &content), seed, assert_sound);
         // Whatever the fight has done to a hero, it must be able to go home.
         for id in career::heroes(battle.world()) {
             let kept = Source::new("", &Pericle.keepsake(battle.world(), id).unwrap().text);
@@ -88,54 +80,11 @@ fn the_computer_plays_random_heroes_without_a_refusal_a_stall_or_an_overlap() {
     println!("{unfinished} of {} fights went on past round 30", seeds(40).end);
 }
 
-/// Any button, aimed at anything.
-fn random_command(battle: &Battle, rng: &mut Pcg32) -> Command {
-    let Some(turn) = battle.turn() else { return Command::Advance };
-    let Some(&figure) = turn.figures.choose(rng).filter(|_| rng.random_ratio(19, 20)) else { return Command::Pass };
-    let (world, mut choices) = (battle.world(), Pericle.choices(battle.world(), figure));
-    choices.retain(|it| it.refusal.is_none() && it.role != Role::Turn && !it.label.starts_with("Drop "));
-    let Some(choice) = choices.choose(rng).filter(|_| rng.random_ratio(3, 4)) else {
-        return Command::Delegate { figure };
-    };
-    let aim = match &choice.aims {
-        Aims::Nothing => None,
-        Aims::Figure => world.figures().collect::<Vec<_>>().choose(rng).copied().map(Aim::Figure),
-        Aims::Cell(cells) => cells.choose(rng).copied().map(Aim::Cell),
-        Aims::Route => {
-            Pericle.routes(world, figure, &choice.deed, &[]).choose(rng).map(|it| Aim::Route(it.poses.clone()))
-        }
-    };
-    Command::Do { figure, deed: choice.deed.clone(), aim: aim.unwrap_or_default() }
-}
-
 #[test]
 fn whatever_people_do_with_random_heroes_is_sound_and_refused_only_as_foreseen() {
     let content = Content::read(&mut Library::shipped(), None).unwrap();
     for seed in seeds(6) {
         let mut rng = Pcg32::seed_from_u64(seed);
-        let mut game = Game::new(random_fight(&mut rng, &content), seed);
-        for side in [state::HEROES, state::ENEMIES] {
-            game.send(Command::Seat { side, player: Player::Person }).unwrap();
-        }
-        for inputs in 0.. {
-            assert!(inputs < 4000, "{seed}: it has stalled");
-            if let Some(replies) = game.question().map(|question| question.prompt.replies.len()) {
-                game.answer(rng.random_range(0..replies))
-                    .unwrap_or_else(|why| panic!("{seed}: refused part-way: {why}"));
-                continue;
-            } else if game.battle().outcome().is_some() || game.battle().round() > 8 {
-                break;
-            }
-            assert_sound(game.battle(), seed);
-            let command = random_command(game.battle(), &mut rng);
-            let foreseen =
-                matches!(command, Command::Do { .. }).then(|| game.forecast(&command, Audience::Master).refusal);
-            assert_eq!(game.send(command.clone()).err(), foreseen.flatten(), "{seed}: {command:?}");
-        }
-        assert!(game.battle().unregistered_state().is_empty());
-        // All that is stored must read back.
-        let state = game.present_state();
-        game.rewind(game.history().done).unwrap();
-        assert_eq!(game.present_state(), state, "{seed}");
+        trials::play_at_random(Game::new(random_fight(&mut rng, &content), seed), &mut rng, seed, assert_sound);
     }
 }

@@ -73,27 +73,8 @@ impl Builder {
             LABEL,
             faults.first().filter(|_| !before.house_rule).map(|fault| fault.cause.clone()),
         );
-        egui::Panel::top("steps").frame(theme::bar().fill(theme::TABLE)).resizable(false).show(ui, |ui| {
-            let width = (ui.available_width() - 8.0 * ui.spacing().item_spacing.x) / 9.0;
-            ui.horizontal(|ui| {
-                for (nth, step) in (1..).zip(Step::ALL) {
-                    let label = format!("{nth}  {}", step.title());
-                    let tab = Button::new(&label).tight().selected(step == self.step).at_least(width.floor(), 30.0);
-                    let tab = tab.show(ui, frame.textures);
-                    if faults.iter().any(|fault| fault.step == step) {
-                        theme::chip(
-                            ui.painter(),
-                            tab.rect.right_top() + egui::vec2(-9.0, 3.0),
-                            "!",
-                            11.0,
-                            theme::BAD,
-                            theme::INK,
-                        );
-                    }
-                    self.turn_to(Some(step).filter(|_| tab.clicked()));
-                }
-            });
-        });
+        let tabs = Step::ALL.map(|step| (step.title().to_string(), faults.iter().any(|fault| fault.step == step)));
+        self.turn_to(widgets::steps(ui, frame, &tabs, self.step as usize).map(|index| Step::ALL[index]));
         self.desk.roster(ui, frame, &self.ready_made);
         let width = (ui.available_width() * 0.36).clamp(330.0, 420.0);
         egui::Panel::right("hero")

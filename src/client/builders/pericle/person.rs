@@ -7,7 +7,6 @@ use super::{
         super::{
             Frame,
             lists::{self, Deal, Line},
-            theme,
         },
         widgets,
     },
@@ -62,8 +61,6 @@ impl Builder {
                 content.tactics.iter().map(|tactics| (tactics.name, tactics.summary.clone())).collect();
             widgets::picker(ui, "Tactics", Some("Whatever suits"), &mut hero.tactics, &tactics);
         });
-        ui.label(theme::strong("Backstory"));
-        let about = egui::TextEdit::multiline(&mut hero.about).char_limit(400).hint_text("A line or two, if you like");
-        ui.add(about.background_color(theme::RAISED).desired_rows(3).desired_width(f32::INFINITY));
+        widgets::backstory(ui, &mut hero.about);
     }
 }

@@ -1,0 +1,89 @@
+//! Armor, the ten pieces of gear, and relics.
+
+use bevy_egui::egui::{self, Ui};
+
+use super::{
+    Builder, Frame,
+    theme::{self, Button},
+    widgets,
+};
+use crate::{
+    client::lists,
+    files::Name,
+    rules::terhia::{
+        content::{Armor, Kind, Piece, Rank},
+        hero::{Governor, Power, Relic},
+    },
+};
+
+const MOST_RELICS: usize = 20;
+
+fn ranks() -> impl Iterator<Item = (Rank, String)> {
+    Rank::ALL.iter().map(|rank| (*rank, rank.to_string()))
+}
+
+impl Builder {
+    pub(super) fn gear(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        let (hero, content) = (&mut self.desk.character, &self.desk.content);
+        let Some(class) = content.classes.get(hero.class) else { return };
+        ui.horizontal(|ui| {
+            let (mut armor, mut has_shield) = (hero.armor(class), hero.has_shield(class));
+            ui.label("Armor");
+            if widgets::one_of(ui, "Armor", &mut armor, Armor::ALL.iter().map(|it| (*it, it.to_string()))) {
+                hero.armor = Some(armor);
+            }
+            if (class.shield > 0 || has_shield) && ui.checkbox(&mut has_shield, "Shield").changed() {
+                hero.shield = Some(has_shield);
+            }
+        });
+        ui.horizontal(|ui| {
+            for (rank, word) in ranks() {
+                if Button::new(&format!("All {word}")).show(ui, frame.textures).clicked() {
+                    hero.outfit(rank);
+                }
+            }
+        });
+        egui::Grid::new("pieces").num_columns(3).spacing([12.0, 6.0]).show(ui, |ui| {
+            for piece in Piece::ALL {
+                let mut tier = hero.tier(piece);
+                ui.label(piece.word());
+                if widgets::one_of(ui, piece.word(), &mut tier, ranks()) {
+                    let hands = [Piece::MainHand, Piece::OffHand];
+                    let pieces = if class.weapon.two_handed && hands.contains(&piece) { &hands[..] } else { &[piece] };
+                    hero.gear.extend(pieces.iter().map(|piece| (*piece, tier)));
+                }
+                ui.add(egui::Label::new(theme::faint(hero.intrinsic(piece, content).map_or("", |it| &it.0))).wrap());
+                ui.end_row();
+            }
+            if hero.tier(Piece::Chest) == Rank::Guru {
+                let kinds = Kind::ALL.iter().filter(|it| **it != Kind::Physical).map(|it| (Some(*it), it.to_string()));
+                widgets::row(ui, "The chest resists", &mut hero.resists, kinds);
+            }
+        });
+    }
+
+    pub(super) fn relics(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        let (hero, content) = (&mut self.desk.character, &self.desk.content);
+        let mut nth = 0;
+        hero.relics.retain_mut(|relic| {
+            nth += 1;
+            lists::heading(ui, relic.name.as_str());
+            egui::Grid::new(("relic", nth)).num_columns(2).spacing([12.0, 6.0]).show(ui, |ui| {
+                let powers = Power::all().into_iter().map(|power| (power, power.at(relic.rank, 1, content).0));
+                widgets::row(ui, "Attribute", &mut relic.power, powers.collect::<Vec<_>>());
+                widgets::row(ui, "Rank", &mut relic.rank, ranks());
+                widgets::row(ui, "Governor", &mut relic.governor, Governor::ALL.map(|it| (it, it.words().into())));
+                let seats = Piece::ALL.map(|piece| (Some(piece), piece.word().into()));
+                widgets::row(ui, "Seated in", &mut relic.seat, [(None, "Nothing".into())].into_iter().chain(seats));
+                ui.checkbox(&mut relic.sinks, "It can Sink");
+            });
+            !Button::new(&format!("Remove {}", relic.name)).show(ui, frame.textures).clicked()
+        });
+        ui.add_space(8.0);
+        if hero.relics.len() < MOST_RELICS && Button::new("Add a relic").show(ui, frame.textures).clicked() {
+            let name = Name::new("Relic").first_free(|name| hero.relics.iter().any(|it| it.name == name));
+            let (rank, governor) = (hero.rank(), Governor::default());
+            hero.relics.push(Relic { name, rank, power: Power::Damage, governor, seat: None, sinks: false });
+        }
+    }
+}

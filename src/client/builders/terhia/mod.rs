@@ -1,0 +1,245 @@
+//! The Terhia hero builder: a class is enough to start with, and every other step can be changed.
+
+mod gear;
+mod identity;
+mod training;
+
+use bevy_egui::egui::{self, Ui};
+
+use super::{
+    super::{
+        Exit, Frame,
+        lists::{Deal, Filter, Line},
+        sheet,
+        theme::{self, Button},
+    },
+    desk::{Buildable, Desk},
+    widgets,
+};
+use crate::{
+    battle::{Battle, Id, Section},
+    files::{Name, Problem, Source, sentence},
+    rules::terhia::{
+        self, Terhia,
+        content::{Content, HIGHEST_LEVEL},
+        hero::Character,
+    },
+};
+
+pub const LABEL: &str = "Terhia heroes";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Step {
+    Class,
+    Identity,
+    Attributes,
+    Abilities,
+    Talents,
+    Gear,
+    Relics,
+    Standee,
+}
+
+impl Step {
+    const ALL: [Self; 8] = {
+        use Step::*;
+        [Class, Identity, Attributes, Abilities, Talents, Gear, Relics, Standee]
+    };
+
+    /// Where a field of a hero's file is set.
+    fn of_field(field: &str) -> Self {
+        match field {
+            "identity" => Self::Identity,
+            "attributes" | "increases" => Self::Attributes,
+            "picks" => Self::Abilities,
+            "gear" | "shield" | "resists" => Self::Gear,
+            "relics" => Self::Relics,
+            _ => Self::Talents,
+        }
+    }
+
+    fn advice(self) -> &'static str {
+        match self {
+            Self::Class => {
+                "Quick start: choose a level and a class, and give it a name. All else is filled in, and can be changed."
+            }
+            Self::Identity => "Who the hero is in the world. None of it changes a number in a fight.",
+            Self::Attributes => "Six scores, from the array or from your own dice. The class's Key matters most.",
+            Self::Abilities => "Picks from the class's pool. Its Core forms and its Reading come free.",
+            Self::Talents => "A talent comes at levels 2, 6, 10 and 14. What else the class decides is here too.",
+            Self::Gear => "Gear above Novice has a gift of its own, and a socket for a relic.",
+            Self::Relics => "A relic works only while it is seated in a piece of gear.",
+            Self::Standee => "How the hero looks on the board.",
+        }
+    }
+}
+
+pub struct Builder {
+    desk: Desk<Character>,
+    ready_made: Vec<Character>,
+    step: Step,
+    filter: Filter,
+    /// The sheet, and the hero that it was worked out for.
+    preview: Option<(Character, Vec<Section>)>,
+}
+
+impl Buildable for Character {
+    type Content = Content;
+    const RULES: &str = terhia::NAME;
+
+    fn blank() -> Self {
+        let plain = Self::default();
+        let quick = Content::shipped().ok().and_then(|content| quick_start(&content, plain.class, 1));
+        Self { name: Name::new(""), ..quick.unwrap_or(plain) }
+    }
+
+    fn name(&self) -> Name {
+        self.name
+    }
+
+    fn read(source: &Source, content: &Content) -> Result<Self, Problem> {
+        Self::read_to_mend(source, content)
+    }
+
+    fn text(&self) -> String {
+        self.to_text()
+    }
+}
+
+/// The choices of a class's ready-made hero, without that hero's story.
+fn quick_start(content: &Content, class: Name, level: u8) -> Option<Character> {
+    let model = content.heroes.iter().find(|hero| hero.class == class)?;
+    Some(Character {
+        about: String::new(),
+        identity: Default::default(),
+        ..terhia::ready_made(content, model.name, level)?
+    })
+}
+
+impl Builder {
+    pub fn new(is_for_a_party: bool) -> Result<Self, Problem> {
+        let content = Content::shipped()?;
+        let ready_made = content.heroes.iter().filter_map(|hero| terhia::ready_made(&content, hero.name, 1)).collect();
+        let mut desk = Desk::new(content);
+        desk.can_fight = !is_for_a_party;
+        Ok(Self { desk, ready_made, step: Step::Class, filter: Filter::default(), preview: None })
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        let before = self.desk.character.clone();
+        let faults = before.faults(&self.desk.content);
+        self.desk.top_bar(
+            ui,
+            frame,
+            LABEL,
+            faults.first().filter(|_| !before.house_rule).map(|fault| fault.cause.clone()),
+        );
+        let tabs =
+            Step::ALL.map(|step| (format!("{step:?}"), faults.iter().any(|it| Step::of_field(it.field) == step)));
+        let tab = widgets::steps(ui, frame, &tabs, self.step as usize);
+        self.desk.roster(ui, frame, &self.ready_made);
+        let width = (ui.available_width() * 0.36).clamp(330.0, 420.0);
+        egui::Panel::right("hero")
+            .frame(theme::bar())
+            .resizable(false)
+            .exact_size(width)
+            .show(ui, |ui| self.outcome(ui, frame));
+        let onward = egui::Panel::bottom("onward").frame(theme::bar().fill(theme::TABLE)).resizable(false);
+        let next = onward.show(ui, |ui| self.onward(ui, frame)).inner;
+        egui::CentralPanel::default().frame(theme::bar().fill(theme::TABLE)).show(ui, |ui| {
+            ui.label(theme::faint(self.step.advice()).size(13.5));
+            for fault in faults.iter().filter(|fault| Step::of_field(fault.field) == self.step) {
+                ui.colored_label(theme::BAD, sentence(&format!("{} ({})", fault.cause, fault.rule)));
+            }
+            if self.step == Step::Abilities {
+                let picks = format!("{} of {} picks made.", before.picks.len(), before.slots(&self.desk.content).len());
+                self.filter.show_beside(ui, &picks);
+            }
+            egui::ScrollArea::vertical().id_salt(self.step as u8).auto_shrink(false).show(ui, |ui| match self.step {
+                Step::Class => self.class(ui, frame),
+                Step::Identity => self.identity(ui),
+                Step::Attributes => self.attributes(ui, frame),
+                Step::Abilities => self.abilities(ui, frame),
+                Step::Talents => self.talents(ui, frame),
+                Step::Gear => self.gear(ui, frame),
+                Step::Relics => self.relics(ui, frame),
+                Step::Standee => self.standee(ui, frame),
+            });
+        });
+        if let Some(step) = tab.map(|index| Step::ALL[index]).or(next) {
+            (self.step, self.filter) = (step, Filter::default());
+            frame.ctx.request_repaint();
+        }
+        if self.desk.character != before {
+            frame.ctx.request_repaint();
+        }
+        self.desk.dialogs(frame)
+    }
+
+    fn onward(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Step> {
+        let row = ui.horizontal(|ui| {
+            ui.checkbox(&mut self.desk.character.house_rule, "House rule")
+                .on_hover_text("Lets this hero break the rules of hero creation");
+            let next = Step::ALL.get(self.step as usize + 1).copied();
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                next.filter(|step| Button::new(&format!("Next: {step:?}")).primary().show(ui, frame.textures).clicked())
+            })
+        });
+        row.inner.inner
+    }
+
+    fn class(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        let (hero, content) = (&mut self.desk.character, &self.desk.content);
+        let can_go = [hero.level > 1, hero.level < HIGHEST_LEVEL];
+        let step =
+            widgets::stepper(ui, frame, &format!("Level ({})", hero.rank()), &hero.level.to_string(), "", can_go);
+        hero.level = hero.level.saturating_add_signed(step);
+        for class in content.classes.iter() {
+            let is_chosen = hero.class == class.name;
+            let note = format!("{}, {}. Key: {}", class.art, class.school, class.key);
+            let deals = vec![Deal { label: if is_chosen { "Fill in again" } else { "Choose" }, refusal: None }];
+            let line = Line { name: class.name.as_str(), note: &note, about: &class.about, is_chosen, deals };
+            if let Some(quick) =
+                line.show(ui, frame.textures).and_then(|_| quick_start(content, class.name, hero.level))
+            {
+                let Character { name, about, identity, .. } = hero.clone();
+                *hero = Character { name, about, identity, ..quick };
+            }
+        }
+    }
+
+    fn standee(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        let (hero, content) = (&mut self.desk.character, &self.desk.content);
+        let Some(before) = content.classes.get(hero.class).map(|class| hero.look(class)) else { return };
+        let mut look = before;
+        widgets::bodies(ui, frame, content.classes.iter().map(|class| class.look.body), &mut look, 88.0);
+        hero.body = Some(look.body).filter(|&body| body != before.body).or(hero.body);
+        widgets::backstory(ui, &mut hero.about);
+    }
+
+    fn outcome(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        let Desk { character: hero, content, name, .. } = &mut self.desk;
+        let mut bare = hero.clone();
+        (bare.name, bare.about, bare.house_rule) = (Name::new("Hero"), String::new(), true);
+        if self.preview.as_ref().is_none_or(|(shown, _)| *shown != bare) {
+            let battle = Battle::alone(&Terhia, Source::new("", &bare.to_text()));
+            self.preview = Some((bare, battle.map(|it| it.rules().sheet(it.world(), Id(1))).unwrap_or_default()));
+        }
+        ui.horizontal(|ui| {
+            if let Some(class) = content.classes.get(hero.class) {
+                let look = crate::battle::Look { main_hand: class.weapon.art, ..hero.look(class) };
+                widgets::figure(ui, frame, &look, 104.0);
+            }
+            ui.vertical(|ui| {
+                if widgets::name_field(ui, name, ui.available_width() - 10.0) {
+                    hero.name = Name::new(name);
+                }
+                ui.label(theme::strong(format!("{} {}, level {}", hero.rank(), hero.class, hero.level)));
+                ui.label(theme::faint("Point at a number to see where it comes from."));
+            });
+        });
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            sheet::show_sections(ui, frame.textures, self.preview.as_ref().map_or(&[], |(_, sections)| sections), false)
+        });
+    }
+}
