@@ -320,6 +320,10 @@ fn draw(
     };
     Setup::show(&mut frame);
     show_trouble(&mut frame);
+    if exit.is_some() {
+        // This frame stays up while the next screen loads.
+        probe::note("state", egui::Pos2::ZERO, || "busy".into());
+    }
     probe::publish(ctx, "");
     if client.settings != before
         && let Err(problem) = client.settings.store()
