@@ -1,6 +1,9 @@
 //! What each side can see, and what the party remembers.
 
-use std::sync::{Mutex, PoisonError};
+use std::{
+    borrow::Cow,
+    sync::{Mutex, PoisonError},
+};
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -8,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Figure, Id, Out, Position, Side, Table};
 use crate::{
     grid::{Cell, Cells, pairs},
-    map::{CellSet, Cover, WallId},
+    map::{CellSet, Cover, Map, WallId},
 };
 
 /// How far anyone sees with no light, and how far a carried light shines, in cells.
@@ -60,9 +63,12 @@ pub(crate) struct Chart {
 #[derive(Component, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Torch;
 
-/// What the map's own lights reach, kept until a door moves.
+/// What the map's own lights reach, kept until a door moves or a wall falls.
 #[derive(Resource, Default)]
-pub(super) struct Lamps(Mutex<Option<(Vec<WallId>, CellSet)>>);
+pub(super) struct Lamps(Mutex<Option<(Gaps, CellSet)>>);
+
+/// The doors that are open, and the cells that have been broken down.
+type Gaps = (Vec<WallId>, Vec<Cell>);
 
 fn fog(world: &World) -> Option<&Fog> {
     world.of::<Fog>(Id::TABLE).filter(|fog| fog.weather != Weather::Clear)
@@ -110,6 +116,7 @@ pub(super) fn decree(world: &mut World, cells: &[Cell], decree: Decree) -> bool 
 
 struct Eyes<'a> {
     world: &'a World,
+    map: Cow<'a, Map>,
     /// Those who are up, with their sides and cells.
     figures: Vec<(Id, Side, Cells)>,
     /// None by day.
@@ -120,15 +127,17 @@ impl<'a> Eyes<'a> {
     fn of(world: &'a World) -> Self {
         let up = world.all::<Figure>().filter(|(id, _)| !world.has::<Out>(*id));
         let figures = up.map(|(id, figure)| (id, figure.side, world.size(id).cells(world.pose(id)))).collect();
+        let razed = world.stage().rules.razed(world);
+        let map = world.map().without(&razed);
         let lit = (weather(world) == Weather::Dark).then(|| {
-            let (open, vision) = (world.open_doors(), world.map().vision(world.open_doors()));
+            let (gaps, vision) = ((world.open_doors().to_vec(), razed), map.vision(world.open_doors()));
             let mut lamps = world.resource::<Lamps>().0.lock().unwrap_or_else(PoisonError::into_inner);
-            let kept = lamps.take().filter(|(doors, _)| doors == open);
-            let mut lit = lamps.insert(kept.unwrap_or_else(|| (open.to_vec(), vision.lit()))).1.clone();
+            let kept = lamps.take().filter(|(known, _)| *known == gaps);
+            let mut lit = lamps.insert(kept.unwrap_or_else(|| (gaps, vision.lit()))).1.clone();
             lit.extend(world.all::<Torch>().flat_map(|(id, _)| vision.from(world.pose(id).at, Some(TORCH_RANGE))));
             lit
         });
-        Self { world, figures, lit }
+        Self { world, map, figures, lit }
     }
 
     fn of_side(&self, side: Side) -> impl Iterator<Item = &Cells> {
@@ -137,7 +146,7 @@ impl<'a> Eyes<'a> {
 
     /// By the lines that the rules use, so that whoever can be shot at can be seen.
     fn see(&self, side: Side, cells: &[Cell]) -> bool {
-        let map = self.world.map();
+        let map = &self.map;
         let is_seen = |(from, to): (Cell, Cell)| {
             let is_lit = self.lit.as_ref().is_none_or(|lit| map.index(to).is_some_and(|index| lit.has(index)));
             (is_lit || map.grid.distance(from, to) <= NIGHT_SIGHT)
@@ -147,7 +156,7 @@ impl<'a> Eyes<'a> {
     }
 
     fn ground_in_sight(&self) -> CellSet {
-        let (vision, mut seen) = (self.world.map().vision(self.world.open_doors()), CellSet::default());
+        let (vision, mut seen) = (self.map.vision(self.world.open_doors()), CellSet::default());
         for eye in self.of_side(Side::PARTY).filter_map(|cells| cells.first()) {
             let is_lit = |index: &usize| self.lit.as_ref().is_none_or(|lit| lit.has(*index));
             seen.extend(vision.from(*eye, None).into_iter().filter(is_lit));

@@ -210,6 +210,25 @@ pub(crate) struct Choice {
     pub refusal: Option<String>,
 }
 
+impl Choice {
+    /// With no icon, no description and no aim.
+    pub fn plain(
+        action: &impl serde::Serialize,
+        label: impl Into<String>,
+        verdict: Result<(), super::Refusal>,
+    ) -> Self {
+        Self {
+            deed: Deed::of(action),
+            label: label.into(),
+            icon: "",
+            about: String::new(),
+            role: Role::Other,
+            aims: Aims::Nothing,
+            refusal: verdict.err().map(|why| why.to_string()),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     /// What a click on the ground does.
@@ -264,6 +283,12 @@ pub(crate) struct Section {
 }
 
 impl Section {
+    /// Those that have anything in them.
+    pub fn filled(sections: impl IntoIterator<Item = (&'static str, Vec<Field>)>) -> Vec<Self> {
+        let filled = sections.into_iter().filter(|(_, fields)| !fields.is_empty());
+        filled.map(|(title, fields)| Self { title, fields }).collect()
+    }
+
     /// Its values are bare numbers, which need no words beside them.
     pub fn is_numbers(&self) -> bool {
         self.fields.iter().any(|field| field.value.parse::<i32>().is_ok())

@@ -158,9 +158,10 @@ impl Battle {
             }
             Ruling::Health { figure, change } => {
                 let name = named(figure)?;
+                let word = rules.portrait(world, figure).map_or("", |portrait| portrait.health_word);
                 announce(
                     world,
-                    format!("{name} {} {} HP", if change < 0 { "loses" } else { "regains" }, change.unsigned_abs()),
+                    format!("{name} {} {} {word}", if change < 0 { "loses" } else { "regains" }, change.unsigned_abs()),
                 );
                 rules.change_health(world, figure, change.into())?;
             }

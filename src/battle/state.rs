@@ -3,6 +3,7 @@
 use std::{any::Any, collections::BTreeMap, sync::Arc};
 
 use bevy_ecs::{
+    archetype::ArchetypeId,
     component::{ComponentId, Mutable},
     prelude::*,
 };
@@ -28,25 +29,27 @@ impl Id {
     pub const TABLE: Self = Self(0);
 }
 
-/// Entities by id.
-#[derive(Resource, Default)]
-pub(super) struct Roster(Vec<Option<Entity>>);
+/// Bevy numbers its own entities, the resources and systems, from 0. A fight has far fewer of those than this.
+const FIRST_PIECE: u32 = 1024;
 
-impl Roster {
-    fn entity(&self, id: Id) -> Option<Entity> {
-        *self.0.get(id.0 as usize)?
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (Id, Entity)> {
-        (0..).zip(&self.0).filter_map(|(id, entity)| Some((Id(id), (*entity)?)))
-    }
+/// An id has a fixed entity, since looking one up would double the cost of every read.
+#[inline]
+fn entity(id: Id) -> Entity {
+    Entity::from_raw_u32(FIRST_PIECE.saturating_add(id.0)).unwrap_or(Entity::PLACEHOLDER)
 }
 
+/// The ids in use, in order.
+#[derive(Resource, Default)]
+pub(super) struct Roster(Vec<Id>);
+
 pub(super) fn spawn(world: &mut World, id: Id) {
-    let entity = world.spawn(id).id();
+    // It fails only for one that was destroyed, and is still there, empty.
+    let _ = world.spawn_empty_at(entity(id));
+    world.entity_mut(entity(id)).insert(id);
     let roster = &mut world.resource_mut::<Roster>().into_inner().0;
-    roster.resize(roster.len().max(id.0 as usize + 1), None);
-    roster[id.0 as usize] = Some(entity);
+    if let Err(place) = roster.binary_search(&id) {
+        roster.insert(place, id);
+    }
 }
 
 /// The world by stable id. Whatever is listed comes in id order, so no rule depends on query order.
@@ -62,14 +65,8 @@ pub(crate) trait Table {
     fn strip<B: Bundle>(&mut self, id: Id);
     fn edit<C: Component<Mutability = Mutable>>(&mut self, id: Id) -> Option<&mut C>;
     fn stage(&self) -> &super::Scenario;
-
-    fn of<C: Component>(&self, id: Id) -> Option<&C> {
-        self.piece(id)?.get()
-    }
-
-    fn has<C: Component>(&self, id: Id) -> bool {
-        self.piece(id).is_some_and(|piece| piece.contains::<C>())
-    }
+    fn of<C: Component>(&self, id: Id) -> Option<&C>;
+    fn has<C: Component>(&self, id: Id) -> bool;
 
     fn figures(&self) -> impl Iterator<Item = Id> {
         self.with::<Figure>()
@@ -123,19 +120,27 @@ pub(crate) trait Table {
 fn holders<C: Component>(world: &World) -> impl Iterator<Item = (Id, EntityRef<'_>)> {
     let kind = world.component_id::<C>().filter(|kind| world.archetypes().component_index().contains_key(kind));
     let roster = if kind.is_some() { &world.resource::<Roster>().0[..] } else { &[] };
-    (0..).zip(roster).filter_map(move |(id, &entity)| {
-        let piece = world.get_entity(entity?).ok()?;
-        piece.contains_id(kind?).then_some((Id(id), piece))
+    roster.iter().filter_map(move |&id| {
+        let piece = world.get_entity(entity(id)).ok()?;
+        piece.contains_id(kind?).then_some((id, piece))
     })
 }
 
 impl Table for World {
     fn piece(&self, id: Id) -> Option<EntityRef<'_>> {
-        self.get_entity(self.resource::<Roster>().entity(id)?).ok()
+        self.get_entity(entity(id)).ok().filter(|piece| piece.location().archetype_id != ArchetypeId::EMPTY)
+    }
+
+    fn of<C: Component>(&self, id: Id) -> Option<&C> {
+        self.get(entity(id))
+    }
+
+    fn has<C: Component>(&self, id: Id) -> bool {
+        self.get_entity(entity(id)).is_ok_and(|piece| piece.contains::<C>())
     }
 
     fn pieces(&self) -> impl Iterator<Item = (Id, EntityRef<'_>)> {
-        self.resource::<Roster>().iter().filter_map(|(id, entity)| Some((id, self.get_entity(entity).ok()?)))
+        self.resource::<Roster>().0.iter().filter_map(|&id| Some((id, self.piece(id)?)))
     }
 
     fn all<C: Component>(&self) -> impl Iterator<Item = (Id, &C)> {
@@ -155,25 +160,26 @@ impl Table for World {
     }
 
     fn destroy(&mut self, id: Id) {
-        if let Some(entity) = self.resource_mut::<Roster>().0.get_mut(id.0 as usize).and_then(Option::take) {
-            self.despawn(entity);
+        if self.piece(id).is_some() {
+            self.resource_mut::<Roster>().0.retain(|&other| other != id);
+            self.entity_mut(entity(id)).clear();
         }
     }
 
     fn put(&mut self, id: Id, bundle: impl Bundle) {
-        if let Some(entity) = self.resource::<Roster>().entity(id) {
-            self.entity_mut(entity).insert(bundle);
+        if self.piece(id).is_some() {
+            self.entity_mut(entity(id)).insert(bundle);
         }
     }
 
     fn strip<B: Bundle>(&mut self, id: Id) {
-        if let Some(entity) = self.resource::<Roster>().entity(id) {
-            self.entity_mut(entity).remove::<B>();
+        if let Ok(mut piece) = self.get_entity_mut(entity(id)) {
+            piece.remove::<B>();
         }
     }
 
     fn edit<C: Component<Mutability = Mutable>>(&mut self, id: Id) -> Option<&mut C> {
-        self.get_mut(self.resource::<Roster>().entity(id)?).map(Mut::into_inner)
+        self.get_mut(entity(id)).map(Mut::into_inner)
     }
 
     fn stage(&self) -> &super::Scenario {
@@ -286,9 +292,7 @@ impl Registry {
             if world.piece(*id).is_none() {
                 spawn(world, *id);
             }
-            if let Some(entity) = world.resource::<Roster>().entity(*id) {
-                values.iter().for_each(|(kind, value)| (self.0[kind].paste)(&mut world.entity_mut(entity), value));
-            }
+            values.iter().for_each(|(kind, value)| (self.0[kind].paste)(&mut world.entity_mut(entity(*id)), value));
         }
     }
 

@@ -92,10 +92,18 @@ pub(crate) struct Portrait {
     pub stance: Stance,
     pub health: i32,
     pub full_health: i32,
+    /// What the rulebook calls it.
+    pub health_word: &'static str,
     pub badges: Vec<Badge>,
     /// What it is and what it holds, in a line or two.
     pub summary: String,
     pub plan: Option<Plan>,
+}
+
+impl Portrait {
+    pub fn health_words(&self) -> String {
+        format!("{} of {} {}", self.health, self.full_health, self.health_word)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,5 +1,7 @@
 //! Changing a map, with all that is derived from it kept right.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use super::{Footing, Map, Tile, Wall, distances::Cache};
@@ -43,6 +45,17 @@ impl Map {
         }
         self.distances = Cache::default();
         self.find_obstacles();
+    }
+
+    /// For sight alone: with nothing standing in these cells.
+    pub fn without(&self, razed: &[Cell]) -> Cow<'_, Self> {
+        let mut map = Cow::Borrowed(self);
+        for (cell, index) in razed.iter().filter_map(|&cell| Some((cell, self.index(cell)?))) {
+            let map = map.to_mut();
+            map.footings[index] = Footing::Cluttered;
+            map.obstacles.retain(|(other, _)| *other != cell);
+        }
+        map
     }
 
     pub fn wall_list(&self) -> &[Wall] {

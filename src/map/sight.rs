@@ -40,7 +40,7 @@ impl Map {
     /// Terrain, props, walls and shut doors. Figures are the caller's to add.
     pub fn obstruction(&self, from: Cell, to: Cell, open: &[WallId]) -> Obstruction {
         let (lines, mut found) = (SightLines::new(self.grid, from, to), Obstruction::default());
-        if self.grid.distance(from, to) == 1 && self.barrier(from, to, open).is_some() {
+        if !self.walls.is_empty() && self.grid.distance(from, to) == 1 && self.barrier(from, to, open).is_some() {
             return Obstruction { solid: Touch::ALL, ..found };
         }
         for &(cell, footing) in self.obstacles_between(from, to).iter().filter(|(cell, _)| lines.is_near(*cell)) {

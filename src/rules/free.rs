@@ -184,6 +184,7 @@ impl Ruleset for Free {
             },
             health: token.hp,
             full_health: token.full_hp,
+            health_word: "HP",
             badges: MARKERS.iter().filter(|marker| has(marker.name)).map(badge).collect(),
             summary: String::new(),
             plan: None,

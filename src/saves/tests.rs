@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 
 use super::*;
 use crate::{
-    battle::{Aim, Aims, Command, Event, Player, Role, Side, Stance},
+    battle::{Aim, Aims, Command, Event, Player, Role, Side, Stance, trials::seeds},
     rules,
 };
 
@@ -113,20 +113,15 @@ fn assert_sound(game: &Game) {
         assert!(cells.windows(2).all(|pair| pair[0] != pair[1]), "figures overlap: {view:?}");
     }
     for portrait in view.figures.iter().map(|figure| &figure.portrait) {
-        let is_beaten = portrait.badges.iter().any(|badge| matches!(badge.name, "Beaten" | "Gone" | "Dead"));
+        let is_beaten = portrait.badges.iter().any(|badge| badge.name == "Beaten");
         assert_eq!(portrait.health <= 0 || is_beaten, portrait.stance == Stance::Out, "{view:?}");
     }
     assert!(game.battle().unregistered_state().is_empty());
 }
 
-/// `EMBATTLE_FIGHTS` lengthens the run.
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("EMBATTLE_FIGHTS").map_or(2, |count| count.parse().unwrap())
-}
-
 #[test]
 fn random_play_never_stalls_or_overlaps_and_refusals_and_forecasts_change_nothing() {
-    for (id, seed) in rules::shipped_ids().flat_map(|id| seeds().map(move |seed| (id, seed))) {
+    for (id, seed) in rules::shipped_ids().flat_map(|id| seeds(2).map(move |seed| (id, seed))) {
         let (mut game, mut rng) = (begin(id, seed), Pcg32::seed_from_u64(seed));
         let (mut round, mut inputs) = (1, 0);
         let mut afterward = 0;

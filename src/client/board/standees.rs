@@ -75,7 +75,7 @@ pub fn health_bar(ui: &mut Ui, figure: &FigureView) {
     let (left, colour) = health_colour(figure);
     ui.painter().rect_filled(rect.expand(1.0), 3, theme::INK);
     ui.painter().rect_filled(rect.with_max_x(rect.left() + rect.width() * left), 2, colour);
-    let text = format!("{} / {} HP", figure.portrait.health, figure.portrait.full_health);
+    let text = format!("{} / {} {}", figure.portrait.health, figure.portrait.full_health, figure.portrait.health_word);
     ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, text, theme::bold(13.0), Color32::WHITE);
 }
 

@@ -7,13 +7,13 @@ use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
     super::{
-        Exit, Frame, characters, file_dialog,
+        Exit, Frame, characters, file_dialog, sheet,
         theme::{self, Button},
     },
     muster::Muster,
 };
 use crate::{
-    battle::Battle,
+    battle::{Battle, Id, Section},
     exchange::{self, Paper},
     files::{Name, Problem, Source},
     rules,
@@ -23,7 +23,7 @@ pub trait Buildable: Clone + PartialEq {
     type Content;
     const RULES: &'static str;
 
-    fn blank() -> Self;
+    fn blank(content: &Self::Content) -> Self;
     fn name(&self) -> Name;
     fn read(source: &Source, content: &Self::Content) -> Result<Self, Problem>;
     fn text(&self) -> String;
@@ -60,19 +60,23 @@ pub struct Desk<C: Buildable> {
     unchanged: C,
     file: Option<Filed<C>>,
     unconfirmed: Option<Departure<C>>,
+    /// The sheet, and the character that it was worked out for.
+    preview: Option<(C, Vec<Section>)>,
     muster: Option<Muster>,
     printing: Option<Printing>,
 }
 
 impl<C: Buildable> Desk<C> {
     pub fn new(content: C::Content) -> Self {
+        let blank = C::blank(&content);
         Self {
             files: Self::read_files(&content),
             content,
-            character: C::blank(),
+            character: blank.clone(),
+            preview: None,
             name: String::new(),
             can_fight: true,
-            unchanged: C::blank(),
+            unchanged: blank,
             file: None,
             unconfirmed: None,
             muster: None,
@@ -159,7 +163,7 @@ impl<C: Buildable> Desk<C> {
         let (width, mut picked) = (ui.available_width(), None);
         let mut item = |ui: &mut Ui, button: Button| button.at_least(width, 28.0).show(ui, frame.textures).clicked();
         if item(ui, Button::new("New character").icon("quill")) {
-            picked = Some(Departure::Edit(C::blank(), None));
+            picked = Some(Departure::Edit(C::blank(&self.content), None));
         }
         ui.label(theme::title("Start from", 15.0));
         for made in ready_made {
@@ -185,6 +189,19 @@ impl<C: Buildable> Desk<C> {
             }
         }
         picked
+    }
+
+    /// The sheet of `bare`: the character without its name and story, so that typing those stays quick.
+    pub fn sheet(&mut self, ui: &mut Ui, frame: &mut Frame, bare: C) {
+        if self.preview.as_ref().is_none_or(|(shown, _)| *shown != bare) {
+            let battle = alone(Source::new("", &bare.text()));
+            let mut sections = battle.map(|it| it.rules().sheet(it.world(), Id(1))).unwrap_or_default();
+            sections.retain(|section| section.title != "Tactics");
+            self.preview = Some((bare, sections));
+        }
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            sheet::show_sections(ui, frame.textures, self.preview.as_ref().map_or(&[], |(_, sections)| sections), false)
+        });
     }
 
     /// Any dialog that is open, and where the screen is to go.
@@ -223,8 +240,7 @@ impl<C: Buildable> Desk<C> {
             Printing::File(paper, mut files) => match files.update(frame.ctx).state().clone() {
                 DialogState::Open => Some(Printing::File(paper, files)),
                 DialogState::Picked(path) => {
-                    let source = Source::new(&self.name, &self.character.text());
-                    let battle = rules::of_character(&source).and_then(|rules| Battle::alone(rules, source));
+                    let battle = alone(Source::new(&self.name, &self.character.text()));
                     let remarks = battle.and_then(|battle| exchange::export_character(&battle, &path, paper));
                     let remarks = remarks.map_err(|problem| *frame.trouble = Some(problem.to_string())).ok()?;
                     Some(Printing::Done(format!("The sheet is in {}. {}", path.display(), remarks.join(" "))))
@@ -236,4 +252,8 @@ impl<C: Buildable> Desk<C> {
             }
         }
     }
+}
+
+fn alone(character: Source) -> Result<Battle, Problem> {
+    rules::of_character(&character).and_then(|rules| Battle::alone(rules, character))
 }

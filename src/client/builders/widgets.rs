@@ -192,3 +192,26 @@ pub fn steps(ui: &mut Ui, frame: &mut Frame, tabs: &[(String, bool)], current: u
     });
     clicked
 }
+
+/// The bar under a step: the house rule switch, whatever `more` adds, and the way on. True if that is taken.
+pub fn onward(
+    ui: &mut Ui,
+    frame: &mut Frame,
+    house_rule: &mut bool,
+    next: Option<&str>,
+    more: impl FnOnce(&mut Ui, &mut Frame),
+) -> bool {
+    let mut is_taken = false;
+    egui::Panel::bottom("onward").frame(theme::bar().fill(theme::TABLE)).resizable(false).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.checkbox(house_rule, "House rule").on_hover_text("Lets this hero break the rules of hero creation");
+            more(ui, frame);
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                is_taken = next.is_some_and(|step| {
+                    Button::new(&format!("Next: {step}")).primary().show(ui, frame.textures).clicked()
+                });
+            });
+        });
+    });
+    is_taken
+}

@@ -27,7 +27,12 @@ pub fn card(ui: &mut Ui, frame: &mut Frame, figure: &FigureView, line: &str, is_
     let mut words = ui.new_child(UiBuilder::new().max_rect(words).layout(egui::Layout::top_down(egui::Align::Min)));
     words.add(egui::Label::new(theme::strong(figure.name.as_str())).truncate());
     match figure.portrait.badges.first().filter(|_| is_out) {
-        Some(fate) => _ = words.colored_label(theme::BAD, format!("{}, {} HP", fate.name, figure.portrait.health)),
+        Some(fate) => {
+            _ = words.colored_label(
+                theme::BAD,
+                format!("{}, {} {}", fate.name, figure.portrait.health, figure.portrait.health_word),
+            )
+        }
         None => board::health_bar(&mut words, figure),
     }
     words.add(egui::Label::new(theme::faint(line)).truncate());

@@ -37,10 +37,14 @@ pub struct Outset {
 impl Outset {
     pub fn shipped() -> Result<Self, Problem> {
         let blurbs = campaign::blurbs();
-        Self::new(Campaign::open(blurbs.first().map_or("", |blurb| blurb.id).as_ref())?, None)
+        Self::among(Campaign::open(blurbs.first().map_or("", |blurb| blurb.id).as_ref())?, None, blurbs)
     }
 
     pub fn new(campaign: Campaign, seed: Option<u64>) -> Result<Self, Problem> {
+        Self::among(campaign, seed, campaign::blurbs())
+    }
+
+    fn among(campaign: Campaign, seed: Option<u64>, shipped: Vec<campaign::Blurb>) -> Result<Self, Problem> {
         let members = campaign
             .ready_made
             .iter()
@@ -49,7 +53,7 @@ impl Outset {
         let (switches, parties) = (campaign.switches.clone(), super::parties(PARTIES_LISTED));
         Ok(Self {
             campaign: Arc::new(campaign),
-            shipped: campaign::blurbs(),
+            shipped,
             members,
             switches,
             picking: None,

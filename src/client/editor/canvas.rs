@@ -29,6 +29,7 @@ pub fn view_of(standee: &Standee) -> FigureView {
         stance: Stance::Standing,
         health: 0,
         full_health: 0,
+        health_word: "HP",
         badges: Vec::new(),
         summary: String::new(),
         plan: None,

@@ -110,7 +110,7 @@ impl Session {
                 ui.label(theme::strong(figure.name.as_str()));
                 match figure.portrait.badges.first().filter(|_| is_out) {
                     Some(fate) => ui.colored_label(theme::BAD, fate.name),
-                    None => ui.label(format!("{} of {} HP", figure.portrait.health, figure.portrait.full_health)),
+                    None => ui.label(figure.portrait.health_words()),
                 };
                 ui.label(theme::faint(format!("dealt {} damage", self.log.damage_dealt.get(&figure.id).unwrap_or(&0))));
                 ui.end_row();

@@ -30,7 +30,7 @@ impl Session {
             theme::card().inner_margin(8).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
-                let health = format!("{} of {} HP", figure.portrait.health, figure.portrait.full_health);
+                let health = figure.portrait.health_words();
                 ui.horizontal(|ui| (ui.label(theme::title(figure.name.as_str(), 16.0)), ui.label(health)));
                 if self.view.figure(figure.id).is_some() {
                     ui.horizontal_wrapped(|ui| self.who_plays(ui, frame, &figure));
@@ -91,7 +91,7 @@ impl Session {
             ruling = ruling.take().or(button.small().show(ui, frame.textures).clicked().then_some(what));
         };
         ui.horizontal(|ui| {
-            ui.label(theme::strong("HP"));
+            ui.label(theme::strong(view.portrait.health_word));
             for change in [-10, -5, -2, -1, 1, 2, 5, 10] {
                 offer(ui, Button::new(&format!("{change:+}")).tight(), Ruling::Health { figure, change });
             }

@@ -16,6 +16,8 @@ use crate::{
 };
 
 const WIDE_REACH: usize = 50;
+const MOST_SIGNS: usize = 12;
+const RISK: Color32 = Color32::from_rgb(255, 170, 40);
 const DANGER: Color32 = Color32::from_rgb(236, 64, 48);
 
 impl Session {
@@ -149,21 +151,28 @@ impl Session {
             let region: Vec<Cell> = ends.iter().map(|(cell, _)| *cell).chain(own).collect();
             board.outline(&region, Stroke::new(2.5, Color32::from_white_alpha(210)));
         }
+        // So many warning signs would hide the board, and a tint says as much.
+        let is_beset = ends.iter().filter(|(_, route)| route.is_risky).count() > MOST_SIGNS;
         for &(cell, route) in &ends {
             let (kind, colour, strength) = match route.pace {
                 Pace::Short => ("step", Color32::from_rgb(60, 160, 255), 0.62),
                 Pace::Full => ("run", Color32::WHITE, 0.36),
                 Pace::Stopped => ("stop", DANGER, 0.6),
             };
+            let is_tinted = is_beset && route.is_risky;
+            let colour = if is_tinted && route.pace != Pace::Stopped { RISK } else { colour };
             let colour = colour.gamma_multiply(if is_faint { 0.25 } else { 1.0 });
             match route.pace {
-                Pace::Full if is_wide => board.fill(cell, 0.94, colour.gamma_multiply(0.2), Stroke::NONE),
+                Pace::Full if is_wide && !is_tinted => board.fill(cell, 0.94, colour.gamma_multiply(0.2), Stroke::NONE),
                 _ => {
                     board.fill(cell, 0.9, colour.gamma_multiply(strength), Stroke::new(1.5, colour.gamma_multiply(0.9)))
                 }
             }
-            let icon =
-                if route.is_risky { Some("surprised") } else { (route.pace == Pace::Stopped).then_some("embattled") };
+            let icon = if route.is_risky && !is_tinted {
+                Some("surprised")
+            } else {
+                (route.pace == Pace::Stopped).then_some("embattled")
+            };
             if let Some(icon) = icon.filter(|_| route.cost > 0 && !is_faint) {
                 let rect = Rect::from_center_size(board.centre(cell), Vec2::splat(board.scaled(44.0).round()));
                 board.textures.paint(&board.painter, "icons", icon, rect, Color32::from_white_alpha(170));

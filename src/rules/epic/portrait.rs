@@ -60,6 +60,7 @@ pub fn of(world: &World, figure: &Fighter) -> Portrait {
         },
         health: figure.hp(),
         full_health: figure.sheet.full_hp(),
+        health_word: "HP",
         badges: badges(world, figure),
         summary,
         plan: plan(world, figure),

@@ -33,11 +33,7 @@ pub fn of(world: &World, figure: &Fighter) -> Vec<Section> {
         ("Prayers", levels(world, figure, Kind::Prayer)),
         ("Earned", checks.collect::<Vec<_>>()),
     ];
-    sections
-        .into_iter()
-        .filter(|(_, fields)| !fields.is_empty())
-        .map(|(title, fields)| Section { title, fields })
-        .collect()
+    Section::filled(sections)
 }
 
 fn numbers(figure: &Fighter) -> Vec<Field> {

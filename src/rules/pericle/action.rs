@@ -16,7 +16,7 @@ use super::{
     },
     force, grapple, items,
     magic::{casting, fields, guise, lasting, repertoire, sites},
-    movement, order, overrun, reposition,
+    movement, order, overrun, pavise, reposition,
     scene::{Scene, refresh_embattlement},
     scores::{combatant, note},
     state::*,
@@ -70,6 +70,8 @@ pub enum Action {
     PickUp(Name),
     Use(Name),
     Reload,
+    /// Sets up a pavise.
+    Plant,
     Door,
     /// A check that the story calls for, with its difficulty.
     Check(Score, i8),
@@ -146,6 +148,9 @@ pub fn perform(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
     if is_action {
         minions::obeys(&figure, action, aim)?;
     }
+    let stays = |route: &[Pose]| route.iter().all(|&pose| pose == world.pose(id));
+    let is_still =
+        matches!((action, aim), (Action::Move, Aim::Route(route)) if stays(route)) || *action == Action::Wait;
     resolve(world, id, action, aim)?;
     if is_action {
         order::spend_action(world, id);
@@ -153,7 +158,9 @@ pub fn perform(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
         note(world, id, |doings| (doings.moved, doings.may_overrun) = (Some(0), false));
     }
     lasting::settle(world)?;
-    refresh_embattlement(world);
+    if !is_still {
+        refresh_embattlement(world);
+    }
     Ok(())
 }
 
@@ -214,6 +221,7 @@ fn resolve(world: &mut World, id: Id, action: &Action, aim: &Aim) -> Flow {
         (Action::Ready(wanted), _) => items::ready(world, id, wanted)?,
         (&Action::PickUp(name), _) => items::pick_up(world, id, name)?,
         (&Action::Use(name), &Aim::Figure(patient)) => items::use_potion(world, id, name, patient)?,
+        (Action::Plant, &Aim::Cell(at)) => pavise::plant(world, id, at)?,
         (Action::Light, _) => items::light(world, id),
         (Action::Reload, _) => items::reload(world, id),
         (Action::Door, &Aim::Cell(beyond)) => items::work_door(world, id, Some(beyond))?,

@@ -128,7 +128,8 @@ impl Scene<'_> {
                 objection = objection.max((1, "The target is not in front of the attacker."));
                 continue;
             }
-            let sight = self.sight(from, to, [by.id, target.id], by.is_flying() || target.is_flying());
+            let look = if mode.is_melee() { Self::melee_sight } else { Self::sight };
+            let sight = look(self, from, to, [by.id, target.id], by.is_flying() || target.is_flying());
             if sight.cover == Cover::Complete && (mode.is_melee() || !self.shoots_through(by, target)) {
                 objection = objection.max((2, "The target has Complete Cover: both lines are blocked."));
                 continue;

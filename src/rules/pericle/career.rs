@@ -7,24 +7,23 @@ use super::{
     content::{Content, Effect, SpellEffect},
     disciplines::minions,
     health,
-    hero::{Character, QUIVER},
-    magic::{conjuring, lasting},
+    hero::{Character, QUIVER, Zombie},
+    magic::{conjuring, lasting, repertoire},
     scene::Scene,
-    scores::{Combatant, combatant},
+    scores::{Combatant, combatant, combatants},
     setup,
     state::*,
 };
 use crate::{
     battle::{Flow, Id, Narrator, Out, Outcome, Refusal, Table, Tone},
     files::Name,
-    grid::Grid,
+    grid::{Cell, Grid, Pose},
 };
 
 /// Gives an embodied figure the rest of what its character has.
 pub fn take_up(world: &mut World, id: Id, file: Option<Name>, hero: &Character) {
     world.put(id, (Career { file, hero: hero.clone() }, HadToday(hero.had_today.clone())));
-    let lasting =
-        |spell, chosen| Ongoing { spell, caster: id, on: id, since: 0, lasts: None, power: 0, chosen, lent: 0 };
+    let lasting = |spell, chosen| Ongoing { chosen, ..lasting_on(id, spell) };
     for &(potion, score, by) in &hero.boosts {
         lasting::lend(world, lasting(potion, Some(Effect::Boost(score, by))));
     }
@@ -49,18 +48,65 @@ fn finish(world: &mut World, id: Id, hero: &Character) {
     health::reconsider(world, id);
 }
 
-/// Puts its befriended animal on the nearest empty hex. Every other figure must be on the board already.
-pub fn bring_companion(world: &mut World, id: Id, hero: &Character) {
-    let Some((kind, wounds)) = hero.companion.filter(|_| !hero.dead) else { return };
+/// Puts a creature on the nearest empty hex.
+pub fn bring_beside(world: &mut World, id: Id, kind: Name) -> Option<Id> {
     let (scene, from) = (Scene::of(world), world.pose(id).at);
     let way = scene.map.distances_to(from, crate::map::Walker::Sliding(Default::default()));
-    let near = Grid::Hex.within(from, 6).filter(|&cell| scene.is_empty(cell, Id::TABLE));
-    let Some(at) = near.min_by_key(|&cell| way.from(cell)) else { return };
+    let (size, facing) =
+        (world.resource::<Content>().creatures.get(kind)?.size.unwrap_or_default(), world.pose(id).facing);
+    let fits = |&at: &Cell| size.cells(Pose { at, facing }).iter().all(|&cell| scene.is_empty(cell, Id::TABLE));
+    let at = Grid::Hex.within(from, 6).filter(fits).min_by_key(|&cell| way.from(cell))?;
     drop(way);
-    let animal = conjuring::bring_on(world, kind, id, at);
-    world
-        .put(animal, (Minion { master: id, bond: Bond::Friendship, quarry: None }, Harm { wounds, ..Harm::default() }));
-    health::reconsider(world, animal);
+    Some(conjuring::bring_on(world, kind, id, at))
+}
+
+/// Its befriended animal and its zombie. Every other figure must be on the board already.
+pub fn bring_servants(world: &mut World, id: Id, hero: &Character) {
+    let wound = |world: &mut World, servant, wounds| {
+        world.put(servant, Harm { wounds, ..Harm::default() });
+        health::reconsider(world, servant);
+    };
+    if let Some((kind, wounds)) = hero.companion.filter(|_| !hero.dead)
+        && let Some(animal) = bring_beside(world, id, kind)
+    {
+        world.put(animal, Minion { master: id, bond: Bond::Friendship, quarry: None });
+        wound(world, animal, wounds);
+    }
+    if let Some(Zombie { was, spell, wounds }) = hero.zombie.filter(|_| !hero.dead)
+        && let Some(deft_up_to) = world.resource::<Content>().spells.get(spell).and_then(|it| it.raises())
+        && let Some(on) = bring_beside(world, id, was)
+        && conjuring::animate(world, Ongoing { on, ..lasting_on(id, spell) }, deft_up_to).is_ok()
+    {
+        wound(world, on, wounds);
+    }
+}
+
+fn lasting_on(id: Id, spell: Name) -> Ongoing {
+    Ongoing { spell, caster: id, on: id, since: 0, lasts: None, power: 0, chosen: None, lent: 0 }
+}
+
+/// Only a kind of foe that every encounter knows can follow a hero home.
+fn can_follow(figure: &Combatant) -> bool {
+    let (kind, content) = (figure.stats.kind, figure.content);
+    !content.local.contains(&kind) && content.creatures.get(kind).is_some_and(|it| it.hero != Some(true))
+}
+
+fn zombie(world: &World, master: Id) -> Option<Zombie> {
+    let body = combatant(world, minions::of(world, master, Bond::Undeath)?).ok().filter(can_follow)?;
+    let (_, _, spell) = lasting::all(world).find(|(_, it, spell)| it.on == body.id && spell.raises().is_some())?;
+    let wounds = body.get::<Harm>().map_or(0, |harm| harm.wounds);
+    Some(Zombie { was: body.stats.kind, spell: spell.name, wounds })
+        .filter(|_| !body.content.local.contains(&spell.name))
+}
+
+/// The kinds of foe that lie dead, if it could raise any.
+fn corpses(world: &World, id: Id) -> Vec<Name> {
+    let can_raise = combatant(world, id).is_ok_and(|it| repertoire::spells(&it).any(|spell| spell.raises().is_some()));
+    let dead = combatants(world).filter(|it| can_raise && it.is::<Dead>() && !it.is_zombie() && can_follow(it));
+    let mut kinds: Vec<Name> = dead.map(|it| it.stats.kind).collect();
+    kinds.sort();
+    kinds.dedup();
+    kinds
 }
 
 /// The character as the board now has it.
@@ -102,6 +148,7 @@ pub fn character(world: &World, id: Id) -> Result<Character, Refusal> {
         companion: animal
             .filter(|animal| !content.local.contains(&animal.stats.kind))
             .map(|animal| (animal.stats.kind, animal.get::<Harm>().map_or(0, |harm| harm.wounds))),
+        zombie: zombie(world, id),
         ..before.clone()
     };
     read_stones(&figure, stats, &mut hero);
@@ -171,7 +218,9 @@ pub fn conclude(world: &mut World) -> Flow {
         world.strip::<(Poisoned, Bleeding, Berserk)>(id);
         gather(world, id);
         let has_won = winner == Some(world.side(id)) && !world.has::<Dead>(id);
+        let corpses = corpses(world, id);
         if let Some(career) = world.edit::<Career>(id) {
+            career.hero.corpses = corpses;
             (career.hero.seasoned, career.hero.earned_xp) =
                 (true, career.hero.earned_xp.saturating_add(has_won.into()));
         }

@@ -27,8 +27,9 @@ pub fn refresh(world: &mut World, id: Id) {
         lent = lent.saturating_add(ongoing.lent);
     }
     charms.extend(figure.is::<Berserk>().then(|| (Name::new("Berserk"), Effect::Movement(1))));
+    let learnt = figure.learning();
     if let Some(stats) = world.edit::<Stats>(id) {
-        stats.charms = charms;
+        (stats.charms, stats.learnt) = (charms, learnt);
     }
     if let Some(harm) = world.edit::<Harm>(id) {
         harm.lent = harm.lent.min(lent);

@@ -23,11 +23,21 @@ pub struct Sight {
 impl Scene<'_> {
     /// `ends` are the two figures that give no cover. To or from the air, only walls do.
     pub fn sight(&self, from: Cell, to: Cell, ends: [Id; 2], is_aerial: bool) -> Sight {
+        self.sight_past(from, to, ends, is_aerial, self.pavises())
+    }
+
+    /// A pavise is no help against a blow.
+    pub fn melee_sight(&self, from: Cell, to: Cell, ends: [Id; 2], is_aerial: bool) -> Sight {
+        self.sight_past(from, to, ends, is_aerial, &[])
+    }
+
+    fn sight_past(&self, from: Cell, to: Cell, ends: [Id; 2], is_aerial: bool, pavises: &[Cell]) -> Sight {
         if from.hexes_to(to) <= 1 {
             return self.sight_across_edge(from, to);
         }
         let lines = SightLines::new(self.map.grid, from, to);
         let mut found = self.map.obstruction(from, to, self.open_doors);
+        found.low = pavises.iter().fold(found.low, |touch, &cell| touch.and(lines.touch(cell)));
         if is_aerial {
             found.low = Touch::default();
         }

@@ -29,6 +29,7 @@ mod magic;
 mod movement;
 mod order;
 mod overrun;
+mod pavise;
 mod permit;
 mod portrait;
 mod precedence;

@@ -4,19 +4,20 @@ use bevy_ecs::prelude::*;
 
 use super::{
     action::{self, Action},
-    disciplines::timing,
+    disciplines::{minions, timing},
     facing::reach_cells,
     overrun, reposition,
     scene::Scene,
     scores::{Combatant, agenda, combatant, combatants, note, tick_off},
     state::*,
     stride::{Gait, Stride},
+    tactics,
     travel::{self, Journey},
 };
 use crate::{
     battle::{
-        Flow, Foresight, Id, Narrator, Pace, Progress, Refusal, Route, RulesBuilder, Side, Table, Threat, Tone, Turn,
-        refuse,
+        Flow, Foresight, Id, Narrator, Pace, Player, Progress, Refusal, Route, RulesBuilder, Side, Table, Threat, Tone,
+        Turn, refuse,
     },
     grid::{Cell, Grid, Pose},
 };
@@ -75,6 +76,7 @@ fn call_next_team(world: &mut World) -> Flow<Progress> {
         }
         if anyone_can_move {
             world.put(Id::TABLE, Awaited { side, to: Task::Move });
+            answer_taunts(world, side)?;
             if side == HEROES {
                 world.moment("movement");
             }
@@ -83,6 +85,19 @@ fn call_next_team(world: &mut World) -> Flow<Progress> {
         pass(world, side);
     }
     Ok(Progress::Idle)
+}
+
+/// One that is taunted from afar must come on, so its player has no say in its move.
+fn answer_taunts(world: &mut World, side: Side) -> Flow {
+    let must_come = |figure: &Combatant| {
+        figure.side() == side
+            && minions::taunter(figure).is_some()
+            && !figure.is::<Embattled>()
+            && figure.doings().moved.is_none()
+    };
+    let is_played = world.player(side) == Player::Person;
+    let goaded: Vec<Id> = combatants(world).filter(|it| is_played && must_come(it)).map(|it| it.id).collect();
+    goaded.into_iter().try_for_each(|id| tactics::make_move(world, id))
 }
 
 pub fn turn(world: &World, side: Side) -> Turn {

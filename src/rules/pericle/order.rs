@@ -183,8 +183,9 @@ pub fn slots(world: &World) -> Vec<Slot> {
 
 /// Opens slots until someone is able to act. The order is read afresh after every Action.
 fn call_next_slot(world: &mut World) -> Flow<Progress> {
+    let read = |world: &World| places(world, |it| !matches!(it.doings(), Doings { acted: true, slot_open: true, .. }));
+    let mut waiting = read(world);
     loop {
-        let waiting = places(world, |figure| !matches!(figure.doings(), Doings { acted: true, slot_open: true, .. }));
         let is_due =
             |place: &&Place| place.delay.flatten().is_some_and(|after| waiting.iter().all(|other| other.id != after));
         let Some(&next) = waiting.iter().find(is_due).or(waiting.first()) else { return Ok(Progress::Idle) };
@@ -199,7 +200,8 @@ fn call_next_slot(world: &mut World) -> Flow<Progress> {
             is_free_order && place.id != next.id && place.side == next.side && (is_tied(place) || place.delay.is_some())
         });
         let group: Vec<Place> = [next].into_iter().chain(beside.copied()).collect();
-        let mut is_settled = true;
+        let had_magic = group.iter().any(|place| !place.doings.slot_open && has_magic(world, place.id));
+        let (before, mut is_settled) = (on_their_feet(world), true);
         for place in &group {
             is_settled &= open_slot(world, place)?;
         }
@@ -208,10 +210,14 @@ fn call_next_slot(world: &mut World) -> Flow<Progress> {
             || group.iter().all(|place| combatant(world, place.id).is_ok_and(|it| is_fit(&it, next.side)));
         if !is_settled {
             // What a tick did may have ended the fight, and that is judged between commands.
-            if group.iter().any(|place| !place.doings.slot_open)
-                && combatants(world).any(|figure| !figure.is_conscious())
-            {
+            if had_magic || on_their_feet(world) != before {
                 return Ok(Progress::Stepped);
+            }
+            // One slot has passed, and no rank has changed.
+            if group.len() == 1 {
+                waiting.retain(|place| place.id != next.id)
+            } else {
+                waiting = read(world)
             }
             continue;
         }
@@ -234,15 +240,22 @@ fn call_next_slot(world: &mut World) -> Flow<Progress> {
     }
 }
 
+fn on_their_feet(world: &World) -> usize {
+    world.with::<Doings>().count() - world.with::<crate::battle::Out>().count()
+}
+
+fn has_magic(world: &World, id: Id) -> bool {
+    world.all::<Ongoing>().any(|(_, spell)| spell.caster == id)
+}
+
 /// Ticks and upkeep fall even when the Action is lost. False if the figure turns out not to act.
 fn open_slot(world: &mut World, place: &Place) -> Flow<bool> {
     let id = place.id;
     if !place.doings.slot_open {
         note(world, id, |doings| doings.slot_open = true);
-        let on_their_feet = |world: &World| world.with::<Doings>().count() - world.with::<crate::battle::Out>().count();
         let before = on_their_feet(world);
         afflictions::tick(world, id)?;
-        let has_magic = world.all::<Ongoing>().any(|(_, spell)| spell.caster == id);
+        let has_magic = has_magic(world, id);
         footwork::keep_raging(world, id);
         if has_magic {
             flux::tick(world, Some(id));

@@ -12,7 +12,7 @@ use super::{
     },
     items,
     magic::{lasting, repertoire},
-    movement, order, precedence, reposition,
+    movement, order, pavise, precedence, reposition,
     scores::{Combatant, agenda, combatant},
     state::*,
     travel::{self},
@@ -171,6 +171,7 @@ fn permit_means(world: &World, figure: &Combatant, action: &Action) -> Result<()
         Action::Light => {
             unless(items::unlit(figure).is_none(), "It holds nothing to light.").and(unhurried()).and(unheld())
         }
+        Action::Plant => pavise::permit(figure).and(unheld()).and(unless(is_flying, "It is in the air.")),
         Action::Door => unhurried().and(unheld()),
         Action::Drop(name) => items::holds(figure, *name),
         _ => Ok(()),

@@ -6,13 +6,13 @@ use super::{
     content::{Content, Effect, Hazard, Item, PoisonEffect},
     disciplines::minions,
     items,
-    magic::lasting,
+    magic::{fields, lasting},
     scene::stance,
     scores::Combatant,
     state::*,
 };
 use crate::{
-    battle::{Badge, Look, Portrait, Stance, Table, Thing},
+    battle::{Badge, Look, Player, Portrait, Stance, Table, Thing},
     files::Name,
 };
 
@@ -45,6 +45,7 @@ pub fn of(world: &World, figure: &Combatant) -> Portrait {
         stance,
         health: figure.hp(),
         full_health: figure.full_hp().total().max(figure.hp()),
+        health_word: "HP",
         badges: badges(world, figure),
         summary,
         plan: None,
@@ -148,7 +149,10 @@ pub fn badges(world: &World, figure: &Combatant) -> Vec<Badge> {
 }
 
 pub fn things(world: &World) -> Vec<Thing> {
-    let zones = world.all::<Field>().flat_map(|(_, field)| {
+    // With nobody playing, there is nobody to keep a secret from.
+    let people = || [HEROES, ENEMIES].into_iter().filter(|&side| world.player(side) == Player::Person);
+    let is_shown = |id| people().next().is_none() || people().any(|side| fields::is_known(world, id, side));
+    let zones = world.all::<Field>().filter(|&(id, _)| is_shown(id)).flat_map(|(_, field)| {
         let (art, about) = match field.hazard {
             Hazard::Flux { entering, staying, ad } => {
                 ("flux", format!("Flux: {entering} damage to enter, {staying} to stay, {ad:+} to attack from."))
@@ -166,7 +170,16 @@ pub fn things(world: &World) -> Vec<Thing> {
     let dropped = world.all::<Dropped>().map(|(id, Dropped(item))| {
         let art =
             world.resource::<Content>().items.get(item.name).and_then(Item::art).unwrap_or_else(|| Name::new("club"));
-        Thing { at: world.pose(id).at, art, is_item: true, about: format!("On the ground: {}.", item.name) }
+        let at = world.pose(id).at;
+        match world.has::<Planted>(id) {
+            true => Thing {
+                at,
+                art: Name::new("pavise"),
+                is_item: false,
+                about: format!("{}: Partial Cover against missiles.", item.name),
+            },
+            false => Thing { at, art, is_item: true, about: format!("On the ground: {}.", item.name) },
+        }
     });
     zones.chain(dropped).collect()
 }

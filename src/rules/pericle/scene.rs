@@ -12,7 +12,7 @@ use super::{
     cover::Cover,
     facing::Sector,
     facing::{gap, reach_cells, sector},
-    state::{Alert, Embattled, Flying, Gates, Grappled, Paralysed, Prone},
+    state::{Alert, Embattled, Flying, Gates, Grappled, Paralysed, Planted, Prone},
 };
 use crate::{
     battle::{Figure, Id, Narrator, Out, Position, Refusal, Side, Stance, Table, refuse},
@@ -130,6 +130,7 @@ pub struct Scene<'w> {
     pub open_doors: &'w [WallId],
     pub pieces: Vec<Piece>,
     gates: OnceCell<Vec<[Cell; 2]>>,
+    pavises: OnceCell<Vec<Cell>>,
 }
 
 impl<'w> Scene<'w> {
@@ -142,7 +143,14 @@ impl<'w> Scene<'w> {
                 pieces.push(Piece::read(id, parts));
             }
         }
-        Self { world, map: world.map(), open_doors: world.open_doors(), pieces, gates: OnceCell::new() }
+        Self {
+            world,
+            map: world.map(),
+            open_doors: world.open_doors(),
+            pieces,
+            gates: OnceCell::new(),
+            pavises: OnceCell::new(),
+        }
     }
 
     pub fn piece(&self, id: Id) -> Result<&Piece, Refusal> {
@@ -165,6 +173,10 @@ impl<'w> Scene<'w> {
         self.gates.get_or_init(|| self.world.of::<Gates>(Id::TABLE).cloned().unwrap_or_default().0)
     }
 
+    pub fn pavises(&self) -> &[Cell] {
+        self.pavises.get_or_init(|| self.world.with::<Planted>().map(|id| self.world.pose(id).at).collect())
+    }
+
     pub fn is_walled(&self, from: Cell, to: Cell) -> bool {
         self.map.barrier(from, to, self.open_doors).is_some()
     }
@@ -173,12 +185,13 @@ impl<'w> Scene<'w> {
     pub fn is_empty(&self, cell: Cell, but: Id) -> bool {
         let is_in_the_way = |piece: &Piece| piece.id != but && matches!(piece.stance, Stance::Standing | Stance::Prone);
         self.map.is_walkable(cell)
+            && !self.pavises().contains(&cell)
             && !self.pieces.iter().any(|piece| piece.cells.contains(&cell) && is_in_the_way(piece))
     }
 
     /// Whether a blow from `by` could get to a hex that is within its reach.
     fn is_open_to(&self, by: &Piece, cell: Cell, target: Id) -> bool {
-        self.sight(by.nearest_cell(cell), cell, [by.id, target], false).cover != Cover::Complete
+        self.melee_sight(by.nearest_cell(cell), cell, [by.id, target], false).cover != Cover::Complete
     }
 
     /// The hexes that it threatens. `mover` is left out of the cover.

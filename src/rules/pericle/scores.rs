@@ -116,11 +116,14 @@ impl<'w> Combatant<'w> {
 
     /// Each effect of its abilities and charms, with the name of its cause.
     pub fn effects(&self) -> impl Iterator<Item = (&'static str, Effect)> + 'w {
-        let figure = *self;
-        let abilities = self.stats.abilities.iter().filter_map(move |&name| figure.content.abilities.get(name));
-        let in_force = abilities.filter(move |ability| !ability.with_focus || figure.has_focus());
-        let learnt = in_force.flat_map(|ability| ability.effects.iter().map(|&effect| (ability.name.as_str(), effect)));
-        learnt.chain(self.stats.charms.iter().map(|&(name, effect)| (name.as_str(), effect)))
+        self.stats.learnt.iter().chain(&self.stats.charms).map(|&(name, effect)| (name.as_str(), effect))
+    }
+
+    /// What `Stats::learnt` should be.
+    pub fn learning(&self) -> Vec<(Name, Effect)> {
+        let abilities = self.stats.abilities.iter().filter_map(|&name| self.content.abilities.get(name));
+        let in_force = abilities.filter(|ability| !ability.with_focus || self.has_focus());
+        in_force.flat_map(|ability| ability.effects.iter().map(|&effect| (ability.name, effect))).collect()
     }
 
     /// Its magic items, and how many it can bear.

@@ -102,7 +102,7 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
             }
             career::take_up(world, *id, *file, hero);
         }
-        careers.iter().for_each(|(id, _, hero)| career::bring_companion(world, *id, hero));
+        careers.iter().for_each(|(id, _, hero)| career::bring_servants(world, *id, hero));
         refresh_embattlement(world);
     }))
 }
@@ -182,6 +182,7 @@ pub fn stats(creature: &Creature, content: &Content) -> Stats {
         is_morphed: false,
         is_image: false,
         charms: Vec::new(),
+        learnt: Vec::new(),
         kind: crate::files::Named::name(creature),
         look: creature.look.unwrap_or_else(|| Look::bare(Name::new("bandit"))),
         mind: creature.mind.unwrap_or_default(),
@@ -234,6 +235,8 @@ pub fn embody(world: &mut World, id: Id, creature: &Creature) {
     mark(world, id, creature.prone == Some(true), Prone);
     mark(world, id, creature.flying == Some(true), Flying);
     mark(world, id, creature.karma > Some(0), Karma(creature.karma.unwrap_or(0)));
+    // What it declares hangs on its effects, and its reach on what it declares.
+    charms::refresh(world, id);
     let declared = combatant(world, id).map(|figure| declared::usual(&figure)).unwrap_or_default();
     mark(world, id, declared != Declared::default(), declared);
     charms::refresh(world, id);

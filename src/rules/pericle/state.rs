@@ -57,6 +57,8 @@ state! {
         pub is_image: bool,
         /// What spells, a rage, its sundries and its armor's runestones do to it, each with its cause.
         pub charms: Vec<(Name, Effect)>,
+        /// What its abilities do for it just now. It is asked for too often to be looked up each time.
+        pub learnt: Vec<(Name, Effect)>,
     },
     "kit" => #[derive(Default)] Kit {
         /// At most two. A two-handed weapon works only when it is the one thing held.
@@ -171,6 +173,8 @@ state! {
     "flux_absorbed" => /** How much flux its armor has soaked up this fight. */ FluxAbsorbed(pub u16),
 
     "dropped" => Dropped(pub Carried),
+    "planted" => /** A dropped shield that has been set up as cover. */ Planted @;,
+    "sprung" => /** A hidden field that has caught one of its caster's foes. */ Sprung @;,
     "field" => /** What a spell has left on the ground. */ Field { pub hazard: Hazard, pub cells: Vec<Cell>, pub element: Option<Element> },
     "gates" => /** On the table: the ends of each Gateway. */ #[derive(Default)] Gates(pub Vec<[Cell; 2]>),
     "ongoing" => /** A spell in effect: on a figure, or on this entity if it is a field. */ #[derive(Copy)] Ongoing {

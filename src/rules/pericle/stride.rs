@@ -52,6 +52,8 @@ pub struct Mark {
     prone: bool,
     pub pile: bool,
     flux: bool,
+    pavise: bool,
+
     /// Anything harmful that the mover knows to be there.
     pub hazard: bool,
 }
@@ -112,8 +114,12 @@ impl<'s> Stride<'s> {
     }
 
     pub fn is_threatened(&self, cell: Cell) -> bool {
+        self.scene.map.index(cell).is_some_and(|index| self.is_threatened_at(cell, index))
+    }
+
+    fn is_threatened_at(&self, cell: Cell, index: usize) -> bool {
         let look = || self.scene.foes(self.mover).any(|foe| self.scene.threatens_hex(foe, cell, self.mover.id));
-        self.scene.map.index(cell).is_some_and(|index| *self.threats[index].get_or_init(look))
+        *self.threats[index].get_or_init(look)
     }
 
     fn is_airborne(&self) -> bool {
@@ -128,8 +134,12 @@ impl<'s> Stride<'s> {
     /// Whether the mover may come into a hex from its neighbour.
     #[inline]
     fn enter(&self, from: Cell, to: Cell) -> Result<Mark, Objection> {
+        self.enter_at(from, to, self.scene.map.index(to).ok_or("That is off the map.")?)
+    }
+
+    #[inline]
+    fn enter_at(&self, from: Cell, to: Cell, index: usize) -> Result<Mark, Objection> {
         let map = self.scene.map;
-        let index = map.index(to).ok_or("That is off the map.")?;
         let (footing, mark) = (map.footing_at(index), self.marks[index]);
         if footing == Footing::Solid {
             return Err("That is solid.");
@@ -144,6 +154,7 @@ impl<'s> Stride<'s> {
             Footing::Pit => Err("That is a pit: jump it, or go round."),
             Footing::Water => Err("The water is too deep."),
             Footing::Low => Err("That is too high to step over."),
+            _ if mark.pavise => Err("A pavise stands there."),
             _ if mark.standing => Err("Someone is standing there."),
             _ if mark.flux && self.mind == Mind::Animal => Err("An animal will not enter flux."),
             _ if mark.prone && matches!(self.gait, Gait::Stand | Gait::Escape) => Err("That hex is not empty."),
@@ -230,7 +241,8 @@ impl<'s> Stride<'s> {
             return Ok(());
         }
         let cells = self.mover.size.cells(pose);
-        let is_taken = |&cell: &Cell| self.mark(cell).standing || !self.scene.map.is_walkable(cell);
+        let is_taken =
+            |&cell: &Cell| self.mark(cell).standing || self.mark(cell).pavise || !self.scene.map.is_walkable(cell);
         match self.gait {
             Gait::Land if cells.iter().any(is_taken) => Err("There is no room to land there."),
             Gait::Stand if cells.iter().any(is_taken) => Err("There is no room to stand there."),
@@ -287,7 +299,10 @@ impl<'s> Stride<'s> {
             for offset in HEX_STEPS {
                 let mut at = from.at + offset;
                 let Some(index) = self.scene.map.index(at).filter(|&index| !is_settled[index]) else { continue };
-                match self.step(from, Pose { at, ..from }) {
+                let to = Pose { at, ..from };
+                let small_step = |entered| self.priced(to, 1, entered, self.is_threatened_at(at, index));
+                let is_plain = !self.mover.size.is_large() && self.gates.is_empty();
+                match if is_plain { self.enter_at(from.at, at, index).map(small_step) } else { self.step(from, to) } {
                     Ok(step) => {
                         is_settled[index] = reached.risk + step.risk == 0 && !self.mover.size.is_large();
                         steps.push(step);
@@ -346,15 +361,13 @@ fn mark_board(scene: &Scene, mover: &Piece) -> (Vec<Mark>, bool) {
             });
         }
     }
+    scene.pavises().iter().for_each(|&cell| _ = mark(cell, &|mark| mark.pavise = true));
     let (world, mut has_trap) = (scene.world, false);
     for (id, field) in world.all::<Field>() {
         let caster = world.of::<Ongoing>(id).map_or(Id::TABLE, |ongoing| ongoing.caster);
         has_trap |= field.hazard == Hazard::Trap;
-        // Grease and traps are invisible to the other side.
-        let is_known =
-            !matches!(field.hazard, Hazard::Grease { .. } | Hazard::Trap) || world.side(caster) == mover.side;
         let is_flux = matches!(field.hazard, Hazard::Flux { .. });
-        if is_known && fields::touches(world, field, caster, mover.id) {
+        if fields::is_known(world, id, mover.side) && fields::touches(world, field, caster, mover.id) {
             for &cell in &field.cells {
                 mark(cell, &|mark| (mark.flux, mark.hazard) = (mark.flux || is_flux, true));
             }

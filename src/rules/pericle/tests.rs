@@ -45,6 +45,7 @@ fn assert_sound(battle: &Battle, seed: u64) {
     // Spells lapse as a fight ends, and whoever they held up is left as it is.
     for piece in scene.pieces.iter().filter(|_| battle.outcome().is_none()) {
         let (figure, name) = (scores::combatant(world, piece.id).unwrap(), world.name(piece.id));
+        assert_eq!(figure.stats.learnt, figure.learning(), "{seed}: {name}");
         assert_eq!(figure.hp() <= 0, piece.stance == Stance::Out, "{seed}: {name} has {} HP", figure.hp());
         assert!(
             piece.is_down() || scene.has_room(piece, piece.pose.at, piece.id).is_ok(),

@@ -90,7 +90,7 @@ impl Journey {
             .collect();
         let any = |test: &dyn Fn(&Leg) -> bool| self.legs.iter().any(test);
         let crosses = |test: fn(Hazard) -> bool| {
-            let is_there = |leg: &Leg| fields::hazards(world, self.id, &there.size.cells(leg.to)).any(test);
+            let is_there = |leg: &Leg| fields::known_hazards(world, self.id, &there.size.cells(leg.to)).any(test);
             !matches!(self.gait, Gait::Fly | Gait::Land) && any(&is_there)
         };
         [

@@ -15,7 +15,7 @@ use super::{
     harm, marks,
     odds::{self, Prospect},
     state::{Memory, change, note},
-    triggers,
+    structures, triggers,
 };
 use crate::{
     battle::{Checking, Event, Flow, Foresight, Id, Missile, Narrator, Out, Table, Tone, Tweak},
@@ -89,7 +89,10 @@ pub fn make(world: &mut World, doing: &mut Doing, targets: &[Id], assault: Assau
     };
     let targets: Ids = targets.iter().copied().filter(is_open).collect();
     drop(user);
-    let flow = if targets.is_empty() { Ok(()) } else { press(world, doing, &targets, assault) };
+    let rolled = if targets.is_empty() { Ok(None) } else { press(world, doing, &targets, assault) };
+    let is_blast = doing.act.span == Span::Area && assault.defense == Defense::Guard && !assault.damage.is_nothing();
+    let flow = rolled
+        .and_then(|rolled| if is_blast { structures::blast(world, doing, assault.damage, rolled) } else { Ok(()) });
     doing.act = before;
     flow
 }
@@ -115,7 +118,8 @@ fn declare(world: &mut World, doing: &Doing, targets: &[Id]) -> Flow<SmallVec<[(
     Ok(declared)
 }
 
-fn press(world: &mut World, doing: &mut Doing, targets: &[Id], assault: Assault) -> Flow {
+/// Gives the damage, if any was rolled.
+fn press(world: &mut World, doing: &mut Doing, targets: &[Id], assault: Assault) -> Flow<Option<i32>> {
     let id = doing.user();
     let declared = declare(world, doing, targets)?;
     let mut marks: SmallVec<[Mark; 4]> = SmallVec::new();
@@ -133,7 +137,7 @@ fn press(world: &mut World, doing: &mut Doing, targets: &[Id], assault: Assault)
     }
     if marks.is_empty() {
         world.say(Tone::Plain, |world| format!("{}'s attack comes to nothing.", world.name(id)));
-        return Ok(());
+        return Ok(None);
     }
     if doing.act.via != Via::Cleave {
         let origin = if doing.is_placed { Block::spot(doing.at, 0) } else { fighter(world, id)?.block };
@@ -145,7 +149,9 @@ fn press(world: &mut World, doing: &mut Doing, targets: &[Id], assault: Assault)
     for mark in marks.iter_mut().filter(|mark| mark.is_hit) {
         mark.is_hit = !triggers::tell(world, doing.happening(Moment::Landing, mark.id, Some(id)))?.is_cancelled;
     }
-    land(world, doing, &marks, assault, is_maximized)
+    let rolled = damage::Rolled::new(world, doing, &marks, assault, is_maximized)?;
+    let plain = rolled.plain();
+    land(world, doing, &marks, assault, rolled).map(|()| plain)
 }
 
 fn animate(world: &mut World, doing: &Doing, first: Id) {
@@ -235,9 +241,8 @@ fn roll(world: &mut World, doing: &mut Doing, marks: &mut SmallVec<[Mark; 4]>, a
     Ok(push == Some(marks::Push::Maximize))
 }
 
-fn land(world: &mut World, doing: &mut Doing, marks: &[Mark], assault: Assault, is_maximized: bool) -> Flow {
+fn land(world: &mut World, doing: &mut Doing, marks: &[Mark], assault: Assault, mut rolled: damage::Rolled) -> Flow {
     let id = doing.user();
-    let mut rolled = damage::Rolled::new(world, doing, marks, assault, is_maximized)?;
     let (mut blows, mut key) = (
         SmallVec::<[Blow; 4]>::new(),
         if assault.key_once { doing.flat(world, Amount::default().plus(Term::Key), None) } else { 0 },

@@ -26,7 +26,7 @@ const INTERRUPT_MOVE: i32 = 2;
 
 impl Pools {
     pub fn of(vigor: i32) -> Self {
-        Self { left: [vigor / 4, vigor - vigor / 4 * 2, vigor / 4], key: None }
+        Self { left: [vigor / 4, vigor - vigor / 4 * 2, vigor / 4], key: None, is_undone: false }
     }
 }
 
@@ -68,7 +68,10 @@ pub fn drain_pools(world: &mut World, doing: &Doing, event: &Happening) -> Flow<
         None => open.truncate(1),
     }
     let before: i32 = pools.left.iter().sum();
-    open.into_iter().for_each(|pool| pools.left[pool] = (pools.left[pool] - event.amount).max(0));
+    for pool in open {
+        pools.left[pool] = (pools.left[pool] - event.amount).max(0);
+        pools.is_undone |= pools.left[pool] == 0 && pools.key == Some(pool as u8);
+    }
     let lost = before - pools.left.iter().sum::<i32>();
     world.put(id, pools);
     Ok(lost)
@@ -89,9 +92,7 @@ pub fn take_stock(world: &mut World, id: Id) -> Flow {
         Some(pools) => pools.left.iter().filter(|&&left| left == 0).count().min(2) as u8,
         None => u8::from(3 * vigor <= 2 * full) + u8::from(3 * vigor <= full),
     };
-    if pools.is_some_and(|pools| pools.key.is_some_and(|key| pools.left[usize::from(key) % 3] == 0))
-        && phase > boss.phase
-    {
+    if pools.is_some_and(|pools| pools.is_undone) {
         return undo(world, id);
     }
     if phase > boss.phase {
@@ -109,7 +110,7 @@ pub fn take_stock(world: &mut World, id: Id) -> Flow {
 /// A Grand Beast is beaten through its structure.
 fn undo(world: &mut World, id: Id) -> Flow {
     change(world, id, |boss: &mut Boss| boss.was_exploited = true);
-    change(world, id, |pools: &mut Pools| pools.left = [-1; 3]);
+    change(world, id, |pools: &mut Pools| (pools.left, pools.is_undone) = ([0; 3], true));
     world.say(Tone::Grave, |world| format!("With its key limb gone, {} comes apart.", world.name(id)));
     health::fell(world, Happening::new(Moment::Dies, id, None), 0)
 }
@@ -117,7 +118,7 @@ fn undo(world: &mut World, id: Id) -> Flow {
 /// Notes how it fell.
 pub fn fall(world: &mut World, id: Id) {
     let (Some(boss), Some(sheet)) = (world.of::<Boss>(id), world.of::<Sheet>(id)) else { return };
-    let is_structural = world.of::<Pools>(id).map_or(boss.was_exploited, |pools| pools.left[BODY] < 0);
+    let is_structural = world.of::<Pools>(id).map_or(boss.was_exploited, |pools| pools.is_undone);
     let rank = sheet.0.rank;
     if world.side(id) != Side::PARTY {
         record(world, |feats| {

@@ -6,6 +6,7 @@ use super::{
     content::{Attribute, Moment, Roll, Via},
     doing::{Doing, Occasion},
     fighter::Fighter,
+    marks,
     scores::Edge,
     triggers,
 };
@@ -95,8 +96,15 @@ impl Check {
             format!("{}: {what}\n{}", world.name(id), needs())
         })?;
         let face = self.edge.pick(faces);
+        world.verdict(tweak.result.unwrap_or(self.passes(face)))?;
+        if doing.user() == id && face > 1 && tweak.result.is_none() && !self.passes(face) {
+            self.bonus.add(
+                marks::push_check(world, doing, self.difficulty - face - self.bonus.total())?,
+                "Push",
+                "§9.3",
+            );
+        }
         let (passed, total) = (tweak.result.unwrap_or(self.passes(face)), face + self.bonus.total());
-        world.verdict(passed)?;
         let word = if passed { "passes" } else { "fails" };
         show(
             world,

@@ -11,7 +11,7 @@ use super::{
     movement, readings, signature,
     state::{Elements, Sustaining},
 };
-use crate::battle::{Aim, Aims, Choice, Deed, Refusal, Role, refuse};
+use crate::battle::{Aim, Aims, Choice, Refusal, Role, refuse};
 
 /// With more abilities than this, each kind goes in a menu.
 const MOST_IN_THE_OPEN: usize = 6;
@@ -23,15 +23,7 @@ fn choice(
     role: Role,
     verdict: Result<(), Refusal>,
 ) -> Choice {
-    Choice {
-        deed: Deed::of(action),
-        label,
-        icon,
-        about,
-        role,
-        aims: Aims::Nothing,
-        refusal: verdict.err().map(|why| why.to_string()),
-    }
+    Choice { icon, about, role, ..Choice::plain(action, label, verdict) }
 }
 
 /// Whether there is anything that it could be used on, and how it is aimed.

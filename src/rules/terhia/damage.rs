@@ -101,6 +101,11 @@ impl Rolled {
         Ok(rolled)
     }
 
+    /// Of its first kind, with no crit.
+    pub fn plain(&self) -> Option<i32> {
+        self.base.first().map(|part| part.plain)
+    }
+
     fn throw(
         &self,
         world: &mut World,

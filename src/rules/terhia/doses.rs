@@ -108,8 +108,8 @@ pub fn throw(world: &mut World, doing: &mut Doing, targets: &[Id]) -> Flow {
 }
 
 pub fn coat(world: &mut World, doing: &mut Doing, id: Id) -> Flow {
-    let effects = delivery(&take(world, doing.user(), false)?).into_iter().chain([Effect::Decay]);
-    let traits = [Trait::On(Moment::Hits, [Test::Weapon].into(), effects.collect())];
+    let effects = [Effect::Deliver(delivery(&take(world, doing.user(), false)?).into()), Effect::Decay];
+    let traits = [Trait::On(Moment::Hits, [Test::Weapon].into(), effects.into())];
     statuses::lay(world, doing, id, Nature::Mark(traits.into()), Lasting::Fight, (COAT_HITS, Stacking::Higher))
 }
 

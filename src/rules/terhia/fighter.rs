@@ -1,6 +1,9 @@
 //! One figure as the rules see it, and all the traits that bear on it.
 
+use std::cell::OnceCell;
+
 use bevy_ecs::prelude::*;
+use smallvec::SmallVec;
 
 use super::{
     board::Block,
@@ -28,7 +31,8 @@ pub struct Fighter<'w> {
     pub vitals: Vitals,
     pub statuses: &'w [Status],
     pub block: Block,
-    zones: Vec<(Id, &'w Zone)>,
+    /// Every zone on the board.
+    zones: OnceCell<SmallVec<[Id; 4]>>,
     piece: EntityRef<'w>,
 }
 
@@ -90,7 +94,6 @@ impl<'w> Fighter<'w> {
     fn new(world: &'w World, id: Id, piece: EntityRef<'w>) -> Option<Self> {
         let (profile, vitals) = (&*piece.get::<Sheet>()?.0, *piece.get::<Vitals>()?);
         let block = Block::new(piece.get::<Position>()?.0, *piece.get()?, vitals.feet.into());
-        let is_in = |(_, zone): &(Id, &Zone)| zone.covers(world, block) && !zone.bosses.contains(&(id, true));
         Some(Self {
             world,
             content: &world.resource::<Rulebook>().0,
@@ -100,7 +103,7 @@ impl<'w> Fighter<'w> {
             vitals,
             statuses: &piece.get::<Statuses>()?.0,
             block,
-            zones: world.all::<Zone>().filter(is_in).collect(),
+            zones: OnceCell::new(),
             piece,
         })
     }
@@ -166,12 +169,21 @@ impl<'w> Fighter<'w> {
         self.profile.holds(name) && self.content.entries.get(name).is_some_and(|entry| !entry.is_blank())
     }
 
+    fn every_zone(&self) -> impl Iterator<Item = (Id, &'w Zone)> {
+        let ids = self.zones.get_or_init(|| self.world.with::<Zone>().collect());
+        ids.iter().filter_map(|&id| Some((id, self.world.of(id)?)))
+    }
+
+    fn is_in(&self, zone: &Zone) -> bool {
+        zone.covers(self.world, self.block) && !zone.bosses.contains(&(self.id, true))
+    }
+
     /// The zones that it stands in, and that work on it.
     pub fn zones(&self) -> impl Iterator<Item = (Id, &'w Zone)> {
         let works = |&(id, zone): &(Id, &Zone)| {
-            Eyes::of(self, &zone.holder(id), Occasion::default()).pass(&zone.whom, Some(self.id))
+            self.is_in(zone) && Eyes::of(self, &zone.holder(id), Occasion::default()).pass(&zone.whom, Some(self.id))
         };
-        self.zones.iter().copied().filter(works)
+        self.every_zone().filter(works)
     }
 
     pub fn own(&self, name: Name) -> Holder<'w> {
@@ -204,9 +216,12 @@ impl<'w> Fighter<'w> {
                 &Holder { origin: status.origin, stacks: status.stacks, area: &[], vessel, reason: status.name() },
             );
         }
-        for &(id, zone) in &self.zones {
+        for (id, zone) in self.every_zone() {
             let (holder, deeper) = (zone.holder(id), Occasion { depth: on.depth + 1, ..Occasion::default() });
-            if scan.is_wanted(&zone.traits) && Eyes::of(self, &holder, deeper).pass(&zone.whom, Some(self.id)) {
+            if scan.is_wanted(&zone.traits)
+                && self.is_in(zone)
+                && Eyes::of(self, &holder, deeper).pass(&zone.whom, Some(self.id))
+            {
                 scan.list(&zone.traits, &holder);
             }
         }

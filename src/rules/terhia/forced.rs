@@ -12,7 +12,7 @@ use super::{
     movement, statuses, tactics, triggers, zones,
 };
 use crate::{
-    battle::{Dice, Flow, Id, Narrator, Out, Table, Tone},
+    battle::{Dice, Flow, Id, Narrator, Out, Reply, Table, Tone},
     files::Name,
     grid::{Cell, Grid},
 };
@@ -168,11 +168,15 @@ fn steer(world: &mut World, doing: &Doing, id: Id, squares: i32, steps: &[Cell],
             }
         }
     }
-    let advice = tactics::best_footing(&mover, doing, &ends).or((must && !ends.is_empty()).then_some(0));
+    let advice = tactics::best_footing(&mover, doing, &ends);
     drop((board, mover));
     let text = |world: &World| format!("{}: move {} where?", doing.origin.name, world.name(id));
-    let picked = if must && ends.len() == 1 {
-        Some(0)
+    let picked = if must {
+        let (places, reply) = (Vec::from_iter(0..ends.len()), |_: &World, nth: usize| Reply {
+            label: ["This side", "That side"][nth % 2].into(),
+            cell: Some(ends[nth]),
+        });
+        asking::pick(world, doing.user(), "square", (&places, advice.unwrap_or(0)), reply, text)?
     } else {
         asking::pick_square(world, doing.user(), (&ends, advice), "Leave it", text)?
     };

@@ -7,7 +7,7 @@ use super::{
     content::{Condition, Denial, Grade, Knack, Moment},
     doing::{Doing, Happening},
     fighter::fighter,
-    state::{Dead, Downed, Memory, Vitals, change},
+    state::{Dead, Downed, Memory, Vitals, change, turn_count},
     statuses, sustain, triggers,
 };
 use crate::battle::{Event, Flow, Id, Narrator, Out, Table, Tone};
@@ -69,7 +69,7 @@ pub fn die(world: &mut World, event: Happening) -> Flow {
     }
     let word = fighter(world, id).map_or("dies", |it| if it.is_mob() { "is broken" } else { "dies" });
     world.say(Tone::Grave, |world| format!("{} {word}.", world.name(id)));
-    depart(world, id, Dead { round: world.round(), killer: event.other, has_fled: false })?;
+    depart(world, id, Dead { turn: turn_count(world), killer: event.other, has_fled: false })?;
     triggers::tell(world, Happening { moment: Moment::Dies, ..event }).map(drop)
 }
 
@@ -77,7 +77,7 @@ pub fn die(world: &mut World, event: Happening) -> Flow {
 pub fn flee(world: &mut World, id: Id, how: &str) -> Flow {
     if !world.has::<Out>(id) {
         world.say(Tone::Grave, |world| format!("{} {how}.", world.name(id)));
-        depart(world, id, Dead { round: world.round(), killer: None, has_fled: true })?;
+        depart(world, id, Dead { turn: turn_count(world), killer: None, has_fled: true })?;
     }
     Ok(())
 }

@@ -116,7 +116,8 @@ impl<'a> Eyes<'a> {
             Test::Down => it.is_some_and(|it| world.has::<Downed>(it)),
             Test::Dead => it.and_then(|it| world.of::<Dead>(it)).is_some_and(|dead| !dead.has_fled),
             Test::JustDied => {
-                it.and_then(|it| world.of::<Dead>(it)).is_some_and(|dead| dead.round == world.round() && !dead.has_fled)
+                let since = world.of::<Initiative>(me).map_or(0, |it| it.waiting_since);
+                it.and_then(|it| world.of::<Dead>(it)).is_some_and(|dead| dead.turn >= since && !dead.has_fled)
             }
             Test::Within(squares) => self.is_near(Some(self.bearer), it, squares.into()),
             Test::Near(who, squares) => self.is_near(self.who(who, it), it, squares.into()),

@@ -78,39 +78,18 @@ pub fn take(world: &mut World, id: Id) {
     });
 }
 
-/// After the d20 of a Core, a pick or a Join. The computer never Pushes.
-pub fn offer_push(
-    world: &mut World,
-    doing: &mut Doing,
-    marks: &mut SmallVec<[Mark; 4]>,
-    faces: [i32; 2],
-    assault: Assault,
-) -> Flow<Option<Push>> {
-    let user = fighter(world, doing.user())?;
-    let is_ability = || {
-        user.content
-            .entries
-            .get(doing.act.entry)
-            .is_some_and(|entry| matches!(entry.sort, Sort::Core | Sort::Ability | Sort::Join))
-    };
+/// The user's Rank Die, if it could Push this: a Core, a pick or a Join.
+fn may_push(world: &World, doing: &Doing) -> Option<u8> {
+    let user = fighter(world, doing.user()).ok()?;
     let is_able =
         user.profile.grade == Grade::Hero && !user.budget().has_pushed && user.vitals.marks < THE_END && user.is_up();
-    if !is_able || doing.act.via == Via::Trigger || !is_ability() {
-        return Ok(None);
-    }
-    let (id, side, die) = (user.id, user.side, user.profile.rank.die());
-    drop(user);
-    let is_near_miss = |mark: &Mark| {
-        !mark.is_hit
-            && mark.prospect.edge.pick(faces) > 1
-            && mark.total + i32::from(die) >= mark.prospect.defense.total()
-    };
-    let options = [
-        (Push::Reach, marks.iter().any(is_near_miss)),
-        (Push::Maximize, marks.iter().any(|mark| mark.is_hit) && !assault.damage.is_nothing()),
-        (Push::Widen, doing.shape.is_some() && !assault.is_weapon),
-    ];
-    let options: SmallVec<[Push; 3]> = options.into_iter().filter(|option| option.1).map(|option| option.0).collect();
+    let entry = user.content.entries.get(doing.act.entry).filter(|_| is_able && doing.act.via != Via::Trigger)?;
+    matches!(entry.sort, Sort::Core | Sort::Ability | Sort::Join).then(|| user.profile.rank.die())
+}
+
+/// Takes the Mark for whichever is chosen. The computer never Pushes.
+fn choose_push(world: &mut World, doing: &Doing, options: &[Push], die: u8) -> Flow<Option<Push>> {
+    let id = doing.user();
     let prompt = |world: &World| {
         let label = |push: &Push| match push {
             Push::Reach => format!("Reach: add a d{die}"),
@@ -123,17 +102,49 @@ pub fn offer_push(
         )
     };
     let offer = Offer { kind: PUSH, worth: Worth::Possible, replies: options.len() + 1, best: 1 };
-    let taken = if options.is_empty() { 0 } else { world.offer(side, offer, prompt)? };
+    let taken = if options.is_empty() { 0 } else { world.offer(world.side(id), offer, prompt)? };
     let Some(&push) = taken.checked_sub(1).and_then(|index| options.get(index)) else { return Ok(None) };
     if !confirm(world, id, "A Push")? {
         return Ok(None);
     }
     take(world, id);
-    doing
-        .partners
-        .unwrap_or([id; 2])
-        .into_iter()
-        .for_each(|id| change(world, id, |budget: &mut Budget| budget.has_pushed = true));
+    for id in doing.partners.unwrap_or([id; 2]) {
+        change(world, id, |budget: &mut Budget| budget.has_pushed = true);
+    }
+    Ok(Some(push))
+}
+
+/// After the d20 of an ability's own check, which is `short` of its Difficulty. Gives what a Push adds.
+pub fn push_check(world: &mut World, doing: &Doing, short: i32) -> Flow<i32> {
+    match may_push(world, doing).filter(|&die| short <= die.into()) {
+        Some(die) if choose_push(world, doing, &[Push::Reach], die)?.is_some() => {
+            asking::roll(world, doing, Amount::rank_dice(1), None)
+        }
+        _ => Ok(0),
+    }
+}
+
+/// After the d20 of an attack.
+pub fn offer_push(
+    world: &mut World,
+    doing: &mut Doing,
+    marks: &mut SmallVec<[Mark; 4]>,
+    faces: [i32; 2],
+    assault: Assault,
+) -> Flow<Option<Push>> {
+    let Some(die) = may_push(world, doing) else { return Ok(None) };
+    let is_near_miss = |mark: &Mark| {
+        !mark.is_hit
+            && mark.prospect.edge.pick(faces) > 1
+            && mark.total + i32::from(die) >= mark.prospect.defense.total()
+    };
+    let options = [
+        (Push::Reach, marks.iter().any(is_near_miss)),
+        (Push::Maximize, marks.iter().any(|mark| mark.is_hit) && !assault.damage.is_nothing()),
+        (Push::Widen, doing.shape.is_some() && !assault.is_weapon),
+    ];
+    let options: SmallVec<[Push; 3]> = options.into_iter().filter(|option| option.1).map(|option| option.0).collect();
+    let Some(push) = choose_push(world, doing, &options, die)? else { return Ok(None) };
     match push {
         Push::Reach => {
             let more = asking::roll(world, doing, Amount::rank_dice(1), None)?;

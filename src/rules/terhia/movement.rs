@@ -251,6 +251,21 @@ pub fn approach(world: &mut World, doing: &mut Doing, target: Id, squares: i32) 
     walk(world, doing, id, &way, false).map(drop)
 }
 
+/// It spends its Move going toward another, whether it likes it or not.
+pub fn come(world: &mut World, id: Id, to: Id) -> Flow {
+    let walker = fighter(world, id)?;
+    let (Some(goal), Ok(squares)) = (Block::of(world, to).filter(|_| walker.is_up()), walker.check_move()) else {
+        return Ok(());
+    };
+    let (way, mut doing) =
+        (Stride::new(&walker, None).way_toward(goal, walker.threat(), squares), walker.plain_doing("Move"));
+    drop(walker);
+    if !way.is_empty() {
+        begin_move(world, id, None);
+    }
+    walk(world, &mut doing, id, &way, false).map(drop)
+}
+
 /// A move of up to so many squares, to wherever its player clicks. Gives how far it went.
 pub fn wander(world: &mut World, doing: &Doing, id: Id, squares: i32, is_shift: bool) -> Flow<i32> {
     let Some(walker) = fighter(world, id).ok().filter(|walker| walker.is_up() && !walker.is_denied(Denial::Move))

@@ -81,6 +81,7 @@ pub fn of(figure: &Fighter) -> Portrait {
         stance,
         health: figure.vigor(),
         full_health: figure.full_vigor(),
+        health_word: figure.vigor_word(),
         badges: badges(figure),
         summary: summary(figure),
         plan: intent.map(|id| Plan {

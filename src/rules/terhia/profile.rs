@@ -119,6 +119,11 @@ impl Profile {
         self.parts.extend((amount != 0).then(|| (stat, amount, Name::new(reason))));
     }
 
+    /// Before any trait.
+    pub fn plain_number(&self, stat: Stat) -> i32 {
+        self.parts.iter().filter(|part| part.0 == stat).map(|part| i32::from(part.1)).sum()
+    }
+
     pub fn size(&self) -> Size {
         if self.grade == Grade::Mob { Size::FourByThree } else { self.build.size() }
     }

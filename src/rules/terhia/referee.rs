@@ -39,9 +39,7 @@ pub fn roster(content: &Content) -> Vec<battle::Recruit> {
     let recruit = |(name, about, is_hero): (Name, String, bool)| {
         let recruit = enlistee(content, name, &Options::default()).ok()?;
         let profile: &Profile = recruit.profile();
-        let number = |stats: &[Stat]| {
-            profile.parts.iter().filter(|part| stats.contains(&part.0)).map(|part| i32::from(part.1)).sum::<i32>()
-        };
+        let number = |stats: &[Stat]| stats.iter().map(|&stat| profile.plain_number(stat)).sum::<i32>();
         let mut dials = vec![
             Dial::number("hp", "Vigor", number(&[Stat::Vigor]), 1..=9999),
             Dial::number("guard", "Guard", number(&[Stat::Guard, Stat::Armor, Stat::Shield]), 1..=60),

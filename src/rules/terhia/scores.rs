@@ -10,6 +10,8 @@ use super::{
 };
 use crate::battle::Sum;
 
+/// The Vigor that a hero loses at its second Stage.
+pub const STAGE_TWO: i32 = 5;
 const MOST_CROWD: i32 = 4;
 const WIDEST_CRIT: i32 = 17;
 
@@ -168,12 +170,20 @@ impl Fighter<'_> {
         self.term(Term::Speed, Occasion::default())
     }
 
+    fn vigor_lost_to_marks(&self) -> i32 {
+        if self.vitals.marks >= 6 { -STAGE_TWO } else { 0 }
+    }
+
     pub fn vigor_sum(&self) -> Sum {
-        self.sum(Stat::Vigor, Occasion::default()).plus(if self.vitals.marks >= 6 { -5 } else { 0 }, "Stage 2", "§9.5")
+        self.sum(Stat::Vigor, Occasion::default()).plus(self.vigor_lost_to_marks(), "Stage 2", "§9.5")
+    }
+
+    pub fn vigor_word(&self) -> &'static str {
+        if self.is_mob() { "Cohesion" } else { "Vigor" }
     }
 
     pub fn full_vigor(&self) -> i32 {
-        self.vigor_sum().total().max(1)
+        (self.total(Stat::Vigor) + self.vigor_lost_to_marks()).max(1)
     }
 
     /// Below 0 only while wounds do not register.

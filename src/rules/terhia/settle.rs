@@ -5,15 +5,16 @@ use smallvec::SmallVec;
 
 use super::{
     board::{Block, Board},
-    content::{Build, Grade, Knack},
+    content::{Build, Grade, Ground, Knack, Stat, Trait},
     doing::Ids,
     fighter::fighter,
     forced, health, movement,
-    state::{Nature, Ruins, Sheet, Statuses, Summoned, Vitals, Zone, change},
+    scores::STAGE_TWO,
+    state::{Boss, Nature, Ruins, Sheet, Statuses, Summoned, Vitals, Zone, change},
     zones,
 };
 use crate::{
-    battle::{Figure, Flow, Foresight, Id, Out, Table},
+    battle::{Figure, Flow, Foresight, Id, Out, Position, Table},
     grid::{Cell, Size},
 };
 
@@ -25,13 +26,24 @@ pub fn all(world: &mut World) -> Flow {
     if world.is_foreseeing() {
         return Ok(());
     }
-    let has_zones = world.with::<Zone>().next().is_some();
-    let is_restless = has_zones || world.has::<Ruins>(Id::TABLE);
+    // A zone that only hurts or hinders lifts nobody.
+    let stirs = |it: &Trait| {
+        !matches!(
+            it,
+            Trait::On(..) | Trait::Sees(..) | Trait::Ground(Ground::Difficult | Ground::Burning | Ground::Smoke)
+        )
+    };
+    let is_restless =
+        world.all::<Zone>().any(|(_, zone)| zone.traits.iter().any(stirs)) || world.has::<Ruins>(Id::TABLE);
+    let map = world.map();
     // Most figures have nothing that could lift or grow them.
     let might_change = |(id, piece): (Id, EntityRef)| {
         let (profile, statuses) = (&piece.get::<Sheet>()?.0, &piece.get::<Statuses>()?.0);
-        let is_odd = piece.get::<Vitals>()?.aloft > 0
+        let (vitals, at) = (piece.get::<Vitals>()?, piece.get::<Position>()?.0);
+        let is_odd = vitals.aloft > 0
+            || i32::from(vitals.feet) != map.height(at)
             || piece.get::<Size>() != Some(&profile.size())
+            || (!piece.contains::<Out>() && vitals.wounds + STAGE_TWO >= profile.plain_number(Stat::Vigor))
             || !profile.innate.is_empty();
         (is_restless || is_odd || statuses.iter().any(|it| !matches!(it.nature, Nature::Named(_)))).then_some(id)
     };
@@ -47,7 +59,7 @@ pub fn all(world: &mut World) -> Flow {
         }
     }
     part(world);
-    if has_zones {
+    if world.with::<Boss>().next().is_some() {
         zones::try_bosses(world)?;
     }
     dismiss_the_masterless(world)

@@ -329,7 +329,7 @@ fn dress(world: &mut World, id: Id, hero: &Hero) {
         drop(signature::wear_soma(world, &doing, id, soma, Lasting::Fight));
     }
     if character.career.is_dead {
-        world.put(id, (Out, super::state::Dead { round: 0, killer: None, has_fled: false }));
+        world.put(id, (Out, super::state::Dead { turn: 0, killer: None, has_fled: false }));
     }
 }
 

@@ -49,18 +49,14 @@ pub fn of(figure: &Fighter) -> Vec<Section> {
         ("Identity", of_hero(|figure, hero, _| identity(figure.content, hero))),
         ("Standing, tongues and coin", of_hero(|figure, hero, _| standing(figure.content, hero))),
     ];
-    sections
-        .into_iter()
-        .filter(|(_, fields)| !fields.is_empty())
-        .map(|(title, fields)| Section { title, fields })
-        .collect()
+    Section::filled(sections)
 }
 
 fn numbers(figure: &Fighter) -> Vec<Field> {
     let (plain, rank) = (Occasion::default(), figure.profile.rank);
     let speed = figure.sum(Stat::Speed, plain);
     let mut fields = vec![
-        Field::new(if figure.is_mob() { "Cohesion" } else { "Vigor" }, figure.vigor(), []),
+        Field::new(figure.vigor_word(), figure.vigor(), []),
         summed("Full Vigor", &figure.vigor_sum()),
         summed("Guard", &figure.plain_defense(Defense::Guard)),
         summed("Ward", &figure.plain_defense(Defense::Ward)),

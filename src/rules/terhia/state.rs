@@ -126,6 +126,8 @@ state! {
     },
     "turns" => #[derive(Default)] Turns {
         pub is_open: bool,
+        /// How many have begun.
+        pub count: u32,
         pub active: Option<Id>,
         pub stage: Stage,
     },
@@ -184,6 +186,8 @@ state! {
         /// Below 0 it acts early this round, and above 0 late.
         pub precedence: i16,
         pub last_round: u32,
+        /// The first turn, by their count, after its own last one.
+        pub waiting_since: u32,
         pub is_surprised: bool,
     },
     "memory" => #[derive(Default)] Memory {
@@ -212,7 +216,7 @@ state! {
         pub upkeep: Effects,
     },
     "downed" => #[derive(Copy)] Downed { pub clock: u8, pub is_stable: bool },
-    "dead" => #[derive(Copy)] Dead { pub round: u32, pub killer: Option<Id>, pub has_fled: bool },
+    "dead" => #[derive(Copy)] Dead { pub turn: u32, pub killer: Option<Id>, pub has_fled: bool },
     "summoned" => #[derive(Copy)] Summoned { pub owner: Id, pub entry: Name, pub term: Term, pub is_unaided: bool },
     "enlisted" => /** The side that it goes back to. */ Enlisted(pub Side),
     "boss" => #[derive(Copy, Default)] Boss {
@@ -225,6 +229,8 @@ state! {
     "pools" => /** A Grand Beast's left limb, body and right limb. */ Pools {
         pub left: [i32; 3],
         pub key: Option<u8>,
+        /// It has been beaten through its key.
+        pub is_undone: bool,
     },
     "losses" => /** The listed Cohesion that a Mob has lost since its last turn. */ #[derive(Default)] Losses(pub i32),
     "zone" => Zone {
@@ -252,6 +258,10 @@ pub fn change<C: Component<Mutability = Mutable>>(world: &mut World, id: Id, cha
 pub fn options(world: &World) -> &Options {
     static USUAL: std::sync::LazyLock<Options> = std::sync::LazyLock::new(Options::default);
     world.of(Id::TABLE).unwrap_or(&USUAL)
+}
+
+pub fn turn_count(world: &World) -> u32 {
+    world.of::<Turns>(Id::TABLE).map_or(0, |turns| turns.count)
 }
 
 /// Whose turn it is. A summon's is its owner's.

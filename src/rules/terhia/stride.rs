@@ -254,10 +254,20 @@ impl<'w> Stride<'w> {
     }
 
     pub fn search(&self, from: Cell, budget: i32) -> Search {
+        // Nearer squares are tried first, so no later way betters a single safe step from a place that was safe to reach.
+        let (mut is_settled, map) = (vec![false; self.board.map.len()], self.board.map);
+        let is_plain = !self.can(Knack::Leaps) && self.board.gates().next().is_none();
         Search::new(Pose { at: from, ..Pose::default() }, budget, |reached, steps| {
             let from = self.landed(reached.to.at);
             for &step in Grid::Square.steps() {
+                let index = map.index(from.at + step).filter(|_| is_plain);
+                if index.is_some_and(|index| is_settled[index]) {
+                    continue;
+                }
                 let plain = self.adjacent(from, step);
+                if let (Some(index), Ok(footfall)) = (index, plain) {
+                    is_settled[index] = footfall.cost == 1 && reached.risk + footfall.risk() == 0;
+                }
                 let is_gap = self.can(Knack::Leaps) && !plain.is_ok_and(|it| it.drop == 0);
                 let leaps = (2..=LONGEST_LEAP)
                     .filter(|_| is_gap)

@@ -6,7 +6,7 @@ use super::{
     asking,
     board::{Block, Board, shapes},
     checks::{self, Check},
-    content::{Attribute, Ground, Knack, Material, Moment, Rulebook},
+    content::{Amount, Attribute, Ground, Kind, Knack, Material, Moment, Rulebook},
     doing::Doing,
     fighter::{Fighter, fighter},
     state::{Ruins, Structure, Zone},
@@ -19,6 +19,7 @@ use crate::{
 };
 
 const SEALED: u8 = 26;
+const BRIDGE: &str = "Bridge";
 
 #[derive(Clone, Copy)]
 pub struct Found {
@@ -50,7 +51,7 @@ fn of_square(board: &Board, cell: Cell) -> Option<Found> {
             None => (terrain.spans.contains(&name?) && is_over_a_gap()).then_some(Found {
                 structure,
                 material: terrain.bridge,
-                name: "Bridge",
+                name: BRIDGE,
             }),
         }
     })
@@ -150,7 +151,7 @@ fn raze(world: &mut World, Found { structure, name, .. }: Found) {
 
 /// For one who walks through walls.
 pub fn raze_square(world: &mut World, cell: Cell) {
-    let found = of_square(&Board::of(world), cell).filter(|found| found.name != "Bridge");
+    let found = of_square(&Board::of(world), cell).filter(|found| found.name != BRIDGE);
     found.into_iter().for_each(|found| raze(world, found));
 }
 
@@ -196,6 +197,54 @@ pub fn collapse(world: &mut World, doing: &mut Doing, length: u8) {
     falling.into_iter().for_each(|found| raze(world, found));
 }
 
+/// One that `is_sapped` loses half of what the damage leaves.
+fn batter(world: &mut World, by: Id, found: Found, damage: i32, is_sapped: bool) {
+    let dealt = if damage < found.material.threshold.into() { 0 } else { damage };
+    let left = (vigor_left(world, found) - dealt) / (1 + i32::from(is_sapped));
+    world.say(Tone::Blow, |world| {
+        format!(
+            "{} deals {dealt} to the {}, which has {} left.",
+            world.name(by),
+            found.name.to_lowercase(),
+            left.max(0)
+        )
+    });
+    record(world, |ruins| {
+        ruins.harm.retain(|it| it.0 != found.structure);
+        ruins.harm.push((found.structure, i32::from(found.material.vigor) - left));
+    });
+    (left <= 0).then(|| raze(world, found));
+}
+
+/// An area's damage meets whatever stands in it with a face to its origin. `rolled` is what its figures took, if any did.
+pub fn blast(world: &mut World, doing: &Doing, damage: Amount, rolled: Option<i32>) -> Flow {
+    let Some(user) = Block::of(world, doing.user()).filter(|_| !matches!(doing.act.kind, Kind::Toxin | Kind::Necrotic))
+    else {
+        return Ok(());
+    };
+    let board = Board::of(world);
+    let origin = if doing.is_placed { board.spot(doing.at) } else { user };
+    let is_open = |side: Cell| !board.square(side).is_solid && board.is_open_between(origin, board.spot(side));
+    let is_faced = |cell: Cell| {
+        Grid::Square
+            .neighbours(cell)
+            .any(|side| origin.span(board.spot(side)) < origin.span(board.spot(cell)) && is_open(side))
+    };
+    let standing =
+        doing.area.iter().filter_map(|&cell| at(&board, origin, cell).filter(|it| it.name != BRIDGE && is_faced(cell)));
+    let mut struck: Vec<Found> = Vec::new();
+    for found in standing {
+        struck.extend(struck.iter().all(|it| it.structure != found.structure).then_some(found));
+    }
+    drop(board);
+    if !struck.is_empty() {
+        let damage = rolled.map_or_else(|| asking::roll(world, doing, damage, None), Ok)?;
+        let yielding = struck.into_iter().filter(|found| damage >= found.material.threshold.into());
+        yielding.for_each(|found| batter(world, doing.user(), found, damage, false));
+    }
+    Ok(())
+}
+
 /// One Strike. Of the things that multiply it, only the best counts.
 pub fn smash(world: &mut World, doing: &mut Doing, times: u8) -> Flow {
     let Some(found) = found(world, doing) else { return Ok(()) };
@@ -239,20 +288,6 @@ pub fn smash(world: &mut World, doing: &mut Doing, times: u8) -> Flow {
         dealt += times
             * (asking::roll(world, doing, damage, None)? - if nth > 0 { doing.flat(world, damage, None) } else { 0 });
     }
-    let dealt = if dealt < found.material.threshold.into() { 0 } else { dealt };
-    let left = (left - dealt) / (1 + i32::from(is_crit && saps));
-    world.say(Tone::Blow, |world| {
-        format!(
-            "{} deals {dealt} to the {}, which has {} left.",
-            world.name(id),
-            found.name.to_lowercase(),
-            left.max(0)
-        )
-    });
-    record(world, |ruins| {
-        ruins.harm.retain(|it| it.0 != found.structure);
-        ruins.harm.push((found.structure, i32::from(found.material.vigor) - left));
-    });
-    (left <= 0).then(|| raze(world, found));
+    batter(world, id, found, dealt, is_crit && saps);
     triggers::tell(world, doing.happening(Moment::HasAttacked, id, None)).map(drop)
 }

@@ -11,7 +11,10 @@ use super::{
     effects,
     fighter::{Vessel, fighter},
     health, hiding, mobs, settle, setup,
-    state::{Boss, Budget, Dead, Downed, Initiative, Memory, Sheet, Stage, Statuses, Summoned, Turns, change, options},
+    state::{
+        Boss, Budget, Dead, Downed, Initiative, Memory, Sheet, Stage, Statuses, Summoned, Turns, change, options,
+        turn_count,
+    },
     statuses, summons, sustain, tactics, triggers, zones,
 };
 use crate::{
@@ -197,7 +200,7 @@ pub fn refill(world: &mut World, id: Id) {
 
 fn begin(world: &mut World, id: Id) -> Flow {
     let round = world.round();
-    world.put(Id::TABLE, Turns { is_open: true, active: Some(id), stage: Stage::Acting });
+    world.put(Id::TABLE, Turns { is_open: true, count: turn_count(world) + 1, active: Some(id), stage: Stage::Acting });
     let was_surprised = world.of::<Initiative>(id).is_some_and(|it| it.is_surprised);
     change(world, id, |it: &mut Initiative| (it.last_round, it.is_surprised) = (round, false));
     let party: Ids = [id].into_iter().chain(summons::of(world, id)).collect();
@@ -274,7 +277,8 @@ fn end(world: &mut World, id: Id) -> Flow {
         });
         summons::count_down(world, id)?;
     }
-    change(world, id, |it: &mut Initiative| it.precedence = 0);
+    let next = turn_count(world) + 1;
+    change(world, id, |it: &mut Initiative| (it.precedence, it.waiting_since) = (0, next));
     let is_hero = world.of::<Sheet>(id).is_some_and(|sheet| sheet.0.grade == Grade::Hero) && !world.has::<Out>(id);
     if is_hero { bosses::interrupt(world, id) } else { Ok(()) }
 }

@@ -32,7 +32,7 @@ impl Buildable for Character {
     type Content = Content;
     const RULES: &str = epic::NAME;
 
-    fn blank() -> Self {
+    fn blank(_: &Content) -> Self {
         let mut character = Self::default();
         (character.name, character.silver, character.look.body) = (Name::new(""), STARTING_SILVER, Name::new("knight"));
         character

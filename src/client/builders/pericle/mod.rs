@@ -4,22 +4,21 @@ mod gear;
 mod person;
 mod studies;
 
-use bevy_egui::egui::{self, Align, Layout, Ui};
+use bevy_egui::egui::{self, Ui};
 
 use super::{
     super::{
         Exit, Frame,
         lists::Filter,
-        sheet,
         theme::{self, Button},
     },
     desk::{Buildable, Desk},
     widgets,
 };
 use crate::{
-    battle::{Battle, Id, Library, Section},
+    battle::Library,
     files::{Name, Problem, Source, sentence},
-    rules::pericle::{self, Character, Content, Pericle, Step},
+    rules::pericle::{self, Character, Content, Step},
 };
 
 pub const LABEL: &str = "Pericle heroes";
@@ -29,15 +28,13 @@ pub struct Builder {
     ready_made: Vec<Character>,
     step: Step,
     filter: Filter,
-    /// The sheet, and the hero that it was worked out for.
-    preview: Option<(Character, Vec<Section>)>,
 }
 
 impl Buildable for Character {
     type Content = Content;
     const RULES: &str = pericle::NAME;
 
-    fn blank() -> Self {
+    fn blank(_: &Content) -> Self {
         let mut hero = Self::blank(Name::new(""));
         hero.carries.push(Name::new("Dagger"));
         hero
@@ -61,7 +58,7 @@ impl Builder {
         let content = Content::read(&mut Library::shipped(), None)?;
         let (ready_made, mut desk) = (Character::ready_made(&content).collect(), Desk::new(content));
         desk.can_fight = !is_for_a_party;
-        Ok(Self { desk, ready_made, step: Step::Attributes, filter: Filter::default(), preview: None })
+        Ok(Self { desk, ready_made, step: Step::Attributes, filter: Filter::default() })
     }
 
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
@@ -82,10 +79,7 @@ impl Builder {
             .resizable(false)
             .exact_size(width)
             .show(ui, |ui| self.outcome(ui, frame));
-        egui::Panel::bottom("onward")
-            .frame(theme::bar().fill(theme::TABLE))
-            .resizable(false)
-            .show(ui, |ui| self.onward(ui, frame));
+        self.onward(ui, frame);
         egui::CentralPanel::default().frame(theme::bar().fill(theme::TABLE)).show(ui, |ui| {
             ui.label(theme::faint(advice(self.step)).size(13.5));
             for fault in faults.iter().filter(|fault| fault.step == self.step && fault.step != Step::Attributes) {
@@ -121,22 +115,16 @@ impl Builder {
     }
 
     fn onward(&mut self, ui: &mut Ui, frame: &mut Frame) {
-        ui.horizontal(|ui| {
-            let hero = &mut self.desk.character;
-            ui.checkbox(&mut hero.house_rule, "House rule")
-                .on_hover_text("Lets this hero break the rules of hero creation");
-            let is_unwell = hero.wounds > 0 || hero.exhaustion > 0 || hero.dead;
-            if is_unwell && Button::new("Rest until well").icon("rest").show(ui, frame.textures).clicked() {
-                hero.recover();
-            }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let next = Step::ALL.get(self.step as usize + 1).copied();
-                let mut button = |step: &Step| {
-                    Button::new(&format!("Next: {}", step.title())).primary().show(ui, frame.textures).clicked()
-                };
-                self.turn_to(next.filter(&mut button));
-            });
-        });
+        let (hero, next) = (&mut self.desk.character, Step::ALL.get(self.step as usize + 1).copied());
+        let (is_unwell, mut rests) = (hero.wounds > 0 || hero.exhaustion > 0 || hero.dead, false);
+        let rest = |ui: &mut Ui, frame: &mut Frame| {
+            rests = is_unwell && Button::new("Rest until well").icon("rest").show(ui, frame.textures).clicked()
+        };
+        let goes_on = widgets::onward(ui, frame, &mut hero.house_rule, next.map(Step::title).as_deref(), rest);
+        if rests {
+            hero.recover();
+        }
+        self.turn_to(next.filter(|_| goes_on));
     }
 
     fn outcome(&mut self, ui: &mut Ui, frame: &mut Frame) {
@@ -157,17 +145,8 @@ impl Builder {
                 ui.label(theme::faint("Point at a number to see where it comes from."));
             });
         });
-        // The words do not change the numbers, and typing them must stay quick.
-        let mut bare = hero.clone();
-        (bare.name, bare.about, bare.house_rule) = (Name::new("Hero"), String::new(), true);
-        if self.preview.as_ref().is_none_or(|(shown, _)| *shown != bare) {
-            let battle = Battle::alone(&Pericle, Source::new("", &bare.to_text()));
-            let sections = battle.map(|battle| battle.rules().sheet(battle.world(), Id(1))).unwrap_or_default();
-            self.preview = Some((bare, sections.into_iter().filter(|section| section.title != "Tactics").collect()));
-        }
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            sheet::show_sections(ui, frame.textures, self.preview.as_ref().map_or(&[], |(_, sections)| sections), false)
-        });
+        let bare = Character { name: Name::new("Hero"), about: String::new(), house_rule: true, ..hero.clone() };
+        self.desk.sheet(ui, frame, bare);
     }
 }
 

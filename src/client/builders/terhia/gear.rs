@@ -12,14 +12,26 @@ use crate::{
     files::Name,
     rules::terhia::{
         content::{Armor, Kind, Piece, Rank},
-        hero::{Governor, Power, Relic},
+        hero::{Governor, MOST_RELICS, Power, Relic},
     },
 };
 
-const MOST_RELICS: usize = 20;
-
 fn ranks() -> impl Iterator<Item = (Rank, String)> {
     Rank::ALL.iter().map(|rank| (*rank, rank.to_string()))
+}
+
+/// A name drops spaces at its ends, so what is being typed is kept apart from it.
+fn name_row(ui: &mut Ui, name: &mut Name, nth: usize) {
+    let id = ui.id().with(("name", nth));
+    let typed = ui.data(|data| data.get_temp::<String>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let mut text = typed.unwrap_or_else(|| name.to_string());
+    ui.label("Name");
+    let field = egui::TextEdit::singleline(&mut text).id(id).char_limit(40).background_color(theme::RAISED);
+    if ui.add(field).changed() && !text.trim().is_empty() {
+        *name = Name::new(&text);
+    }
+    ui.data_mut(|data| data.insert_temp(id, text));
+    ui.end_row();
 }
 
 impl Builder {
@@ -69,6 +81,7 @@ impl Builder {
             nth += 1;
             lists::heading(ui, relic.name.as_str());
             egui::Grid::new(("relic", nth)).num_columns(2).spacing([12.0, 6.0]).show(ui, |ui| {
+                name_row(ui, &mut relic.name, nth);
                 let powers = Power::all().into_iter().map(|power| (power, power.at(relic.rank, 1, content).0));
                 widgets::row(ui, "Attribute", &mut relic.power, powers.collect::<Vec<_>>());
                 widgets::row(ui, "Rank", &mut relic.rank, ranks());

@@ -10,17 +10,15 @@ use super::{
     super::{
         Exit, Frame,
         lists::{Deal, Filter, Line},
-        sheet,
-        theme::{self, Button},
+        theme,
     },
     desk::{Buildable, Desk},
     widgets,
 };
 use crate::{
-    battle::{Battle, Id, Section},
     files::{Name, Problem, Source, sentence},
     rules::terhia::{
-        self, Terhia,
+        self,
         content::{Content, HIGHEST_LEVEL},
         hero::Character,
     },
@@ -79,17 +77,15 @@ pub struct Builder {
     ready_made: Vec<Character>,
     step: Step,
     filter: Filter,
-    /// The sheet, and the hero that it was worked out for.
-    preview: Option<(Character, Vec<Section>)>,
 }
 
 impl Buildable for Character {
     type Content = Content;
     const RULES: &str = terhia::NAME;
 
-    fn blank() -> Self {
+    fn blank(content: &Content) -> Self {
         let plain = Self::default();
-        let quick = Content::shipped().ok().and_then(|content| quick_start(&content, plain.class, 1));
+        let quick = quick_start(content, plain.class, 1);
         Self { name: Name::new(""), ..quick.unwrap_or(plain) }
     }
 
@@ -122,7 +118,7 @@ impl Builder {
         let ready_made = content.heroes.iter().filter_map(|hero| terhia::ready_made(&content, hero.name, 1)).collect();
         let mut desk = Desk::new(content);
         desk.can_fight = !is_for_a_party;
-        Ok(Self { desk, ready_made, step: Step::Class, filter: Filter::default(), preview: None })
+        Ok(Self { desk, ready_made, step: Step::Class, filter: Filter::default() })
     }
 
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
@@ -144,8 +140,9 @@ impl Builder {
             .resizable(false)
             .exact_size(width)
             .show(ui, |ui| self.outcome(ui, frame));
-        let onward = egui::Panel::bottom("onward").frame(theme::bar().fill(theme::TABLE)).resizable(false);
-        let next = onward.show(ui, |ui| self.onward(ui, frame)).inner;
+        let next = Step::ALL.get(self.step as usize + 1).copied();
+        let (house_rule, title) = (&mut self.desk.character.house_rule, next.map(|step| format!("{step:?}")));
+        let next = if widgets::onward(ui, frame, house_rule, title.as_deref(), |_, _| {}) { next } else { None };
         egui::CentralPanel::default().frame(theme::bar().fill(theme::TABLE)).show(ui, |ui| {
             ui.label(theme::faint(self.step.advice()).size(13.5));
             for fault in faults.iter().filter(|fault| Step::of_field(fault.field) == self.step) {
@@ -174,18 +171,6 @@ impl Builder {
             frame.ctx.request_repaint();
         }
         self.desk.dialogs(frame)
-    }
-
-    fn onward(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Step> {
-        let row = ui.horizontal(|ui| {
-            ui.checkbox(&mut self.desk.character.house_rule, "House rule")
-                .on_hover_text("Lets this hero break the rules of hero creation");
-            let next = Step::ALL.get(self.step as usize + 1).copied();
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                next.filter(|step| Button::new(&format!("Next: {step:?}")).primary().show(ui, frame.textures).clicked())
-            })
-        });
-        row.inner.inner
     }
 
     fn class(&mut self, ui: &mut Ui, frame: &mut Frame) {
@@ -219,12 +204,6 @@ impl Builder {
 
     fn outcome(&mut self, ui: &mut Ui, frame: &mut Frame) {
         let Desk { character: hero, content, name, .. } = &mut self.desk;
-        let mut bare = hero.clone();
-        (bare.name, bare.about, bare.house_rule) = (Name::new("Hero"), String::new(), true);
-        if self.preview.as_ref().is_none_or(|(shown, _)| *shown != bare) {
-            let battle = Battle::alone(&Terhia, Source::new("", &bare.to_text()));
-            self.preview = Some((bare, battle.map(|it| it.rules().sheet(it.world(), Id(1))).unwrap_or_default()));
-        }
         ui.horizontal(|ui| {
             if let Some(class) = content.classes.get(hero.class) {
                 let look = crate::battle::Look { main_hand: class.weapon.art, ..hero.look(class) };
@@ -238,8 +217,7 @@ impl Builder {
                 ui.label(theme::faint("Point at a number to see where it comes from."));
             });
         });
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            sheet::show_sections(ui, frame.textures, self.preview.as_ref().map_or(&[], |(_, sections)| sections), false)
-        });
+        let bare = Character { name: Name::new("Hero"), about: String::new(), house_rule: true, ..hero.clone() };
+        self.desk.sheet(ui, frame, bare);
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     files::{Name, sentence},
     rules::terhia::{
         content::{Art, Attribute, Content, Defense, Entry, Kind, Sort, Tag},
-        hero::Character,
+        hero::{Character, LONGEST_LIST, modifier},
     },
 };
 
@@ -40,7 +40,7 @@ impl Builder {
             let partners = [others().filter(|it| it.0 < own).max(), others().filter(|it| it.0 > own).min()];
             let can_go = if hero.rolled { [own > 1, own < 30] } else { partners.map(|it| it.is_some()) };
             let label = format!("{attribute}{}", if key == Some(attribute) { " (Key)" } else { "" });
-            let value = format!("{own} ({:+})", (i32::from(own) - 10).div_euclid(2));
+            let value = format!("{own} ({:+})", modifier(own));
             match widgets::stepper(ui, frame, &label, &value, "", can_go) {
                 0 => {}
                 step if hero.rolled => _ = hero.attributes.insert(attribute, own.saturating_add_signed(step)),
@@ -54,7 +54,8 @@ impl Builder {
         lists::heading(ui, &format!("Increases: {} of {} points spent", hero.increases.len(), hero.increase_points()));
         for &attribute in Attribute::ALL {
             let (latest, verdict) = (hero.increases.iter().rposition(|it| *it == attribute), hero.may_raise(attribute));
-            let can_go = [latest.is_some(), (verdict.is_ok() || hero.house_rule) && hero.increases.len() < 40];
+            let can_go =
+                [latest.is_some(), (verdict.is_ok() || hero.house_rule) && hero.increases.len() < LONGEST_LIST];
             let tip = verdict.err().map(|cause| sentence(&cause)).unwrap_or_default();
             match widgets::stepper(
                 ui,

@@ -11,6 +11,7 @@ use super::{
         health,
         hero::{Character, Lesson, QUIVER},
         items,
+        magic::lasting,
         state::*,
     },
     change, living, refusal, respite, spells,
@@ -43,8 +44,12 @@ pub enum Errand {
     Extract(Name, Name),
     Use(Name),
     Cast(Name),
+    /// A spell, and the kind of foe that it is to make a zombie of.
+    Raise(Name, Name),
     Saga(bool),
     Release,
+    /// Ends the spell on its zombie.
+    LayToRest,
 }
 
 pub fn resale(goods: Goods, hero: &Character) -> Option<u32> {
@@ -134,7 +139,8 @@ impl Errand {
                 .extract(content, stone, item)
                 .map(|()| format!("draws the {stone} out of the {item}, for 1 Exhaustion"))?,
             Self::Use(name) => hero.lose(name).map(|_| format!("brings out the {name}"))?,
-            Self::Cast(name) => format!("casts {name}"),
+            Self::LayToRest => format!("lays the {} to rest", hero.zombie.take().ok_or("it has no zombie")?.was),
+            Self::Cast(name) | Self::Raise(name, _) => format!("casts {name}"),
             Self::Saga(is_on) => {
                 hero.saga = Some(is_on);
                 format!("plays in {} Mode", if is_on { "Saga" } else { "Adventure" })
@@ -192,6 +198,7 @@ pub fn permit(world: &World, id: Id, errand: Errand) -> Result<(Character, Strin
             return refuse("That is not a potion.");
         }
         Errand::Cast(name) => spells::permit(world, id, name)?,
+        Errand::Raise(name, corpse) => spells::may_raise(world, id, name, corpse)?,
         _ => {}
     }
     let words = errand.apply(&mut hero, world.resource()).map_err(refusal)?;
@@ -205,6 +212,7 @@ pub fn run(world: &mut World, id: Id, errand: Errand, aim: &Aim) -> Flow {
     let say = |world: &mut World, words: &str| world.say(Tone::Plain, |world| format!("{} {words}.", world.name(id)));
     match errand {
         Errand::Cast(name) => return spells::cast(world, id, name, other),
+        Errand::Raise(name, corpse) => return spells::raise(world, id, name, corpse),
         Errand::Give(name) => {
             let taker = receive(world, id, name, other)?;
             career::rewrite(world, id, hero);
@@ -235,8 +243,12 @@ pub fn run(world: &mut World, id: Id, errand: Errand, aim: &Aim) -> Flow {
             career::rewrite(world, id, hero);
             pay(world, id, errand.price(world.resource()).map_err(refusal)?);
             health::exhaust(world, id, matches!(errand, Errand::Embed(..) | Errand::Extract(..)).into());
-            if let Some(animal) = minions::of(world, id, Bond::Friendship).filter(|_| errand == Errand::Release) {
-                world.destroy(animal);
+            let bond = [(Errand::Release, Bond::Friendship), (Errand::LayToRest, Bond::Undeath)]
+                .into_iter()
+                .find(|it| it.0 == errand);
+            if let Some(servant) = bond.and_then(|(_, bond)| minions::of(world, id, bond)) {
+                world.destroy(servant);
+                lasting::end_those(world, |spell, _| spell.on == servant);
             }
         }
     }

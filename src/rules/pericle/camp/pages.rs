@@ -6,6 +6,7 @@ use super::{
         career,
         content::{Goods, Item, Mark, Score},
         hero::{Character, Lesson, QUIVER},
+        magic::repertoire,
         scores::Combatant,
         sheet,
         state::{Quiver, Respite, Saga},
@@ -14,7 +15,7 @@ use super::{
     respite,
 };
 use crate::{
-    battle::{Aims, Choice, Deed, Page, Refusal, Role, Row},
+    battle::{Aims, Choice, Page, Refusal, Row},
     files::Name,
 };
 
@@ -35,15 +36,9 @@ impl Pages<'_> {
             Errand::Cast(name) => self.figure.content.spells.get(name).is_some_and(|it| it.mark() == Mark::Figure),
             _ => matches!(errand, Errand::Give(_) | Errand::Use(_)),
         };
-        Choice {
-            deed: Deed::of(&Action::Camp(errand)),
-            label: label.into(),
-            icon: "",
-            about: String::new(),
-            role: Role::Other,
-            aims: if needs_whom { Aims::Figure } else { Aims::Nothing },
-            refusal: errands::permit(self.figure.world, self.figure.id, errand).err().map(|why| why.to_string()),
-        }
+        let verdict = errands::permit(self.figure.world, self.figure.id, errand).map(drop);
+        let aims = if needs_whom { Aims::Figure } else { Aims::Nothing };
+        Choice { aims, ..Choice::plain(&Action::Camp(errand), label, verdict) }
     }
 
     fn owned(&self, name: Name, is_in_use: bool) -> Option<Row> {
@@ -82,13 +77,22 @@ impl Pages<'_> {
         let (figure, hero) = (self.figure, &self.hero);
         let in_use = hero.holds.iter().chain(&hero.armor).chain(&hero.worn).filter_map(|&name| self.owned(name, true));
         let firsts = hero.carries.iter().enumerate().filter(|(index, name)| !hero.carries[..*index].contains(name));
-        let spells =
-            hero.spells.iter().filter_map(|&name| figure.content.spells.get(name)).filter(|spell| spell.outside);
-        let spells = spells.map(|spell| Row {
+        let raising =
+            |spell| hero.corpses.iter().map(move |&it| self.choice(format!("Raise {it}"), Errand::Raise(spell, it)));
+        let spells = repertoire::spells(figure).filter(|spell| spell.outside).map(|spell| Row {
             name: spell.name.to_string(),
-            note: String::new(),
+            note: if hero.spells.contains(&spell.name) { "" } else { "from a scroll" }.into(),
             about: sheet::describe_spell(spell),
-            choices: vec![self.choice("Cast", Errand::Cast(spell.name))],
+            choices: match spell.raises() {
+                Some(_) => raising(spell.name).collect(),
+                None => vec![self.choice("Cast", Errand::Cast(spell.name))],
+            },
+        });
+        let zombie = hero.zombie.map(|zombie| Row {
+            name: format!("{}, a zombie", zombie.was),
+            note: format!("{} wounds", zombie.wounds),
+            about: "It follows this hero into every fight, and never heals.".into(),
+            choices: vec![self.choice("Lay it to rest", Errand::LayToRest)],
         });
         let animal = hero.companion.map(|(kind, _)| Row {
             name: kind.to_string(),
@@ -114,7 +118,7 @@ impl Pages<'_> {
                 ("In use", in_use.collect()),
                 ("In the pack", firsts.filter_map(|(_, &name)| self.owned(name, false)).collect()),
                 ("Spells for the road", spells.collect()),
-                ("Animal", animal.into_iter().collect()),
+                ("Followers", animal.into_iter().chain(zombie).collect()),
             ],
         }
     }

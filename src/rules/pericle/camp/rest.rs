@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::{
     super::{
+        career,
         checks::{self, Check},
         content::{Content, Effect, Score},
         health,
@@ -32,6 +33,9 @@ pub fn arrive(world: &mut World) -> Flow {
 /// Whoever has not been brought round by now dies.
 pub fn depart(world: &mut World) {
     revive_sagas(world);
+    for id in career::heroes(world) {
+        world.edit::<Career>(id).into_iter().for_each(|career| career.hero.corpses.clear());
+    }
     for id in world.all::<Unconscious>().map(|(id, _)| id).collect::<Vec<_>>() {
         world.say(Tone::Grave, |world| format!("{} could not be brought round.", world.name(id)));
         health::lose(world, id);
@@ -50,7 +54,12 @@ fn revive_sagas(world: &mut World) {
 
 /// Heroes and their animals.
 fn company(world: &World) -> Vec<Id> {
-    world.figures().filter(|&id| world.side(id) == HEROES && !world.has::<Dead>(id)).collect()
+    world
+        .figures()
+        .filter(|&id| {
+            world.side(id) == HEROES && !world.has::<Dead>(id) && combatant(world, id).is_ok_and(|it| !it.is_zombie())
+        })
+        .collect()
 }
 
 fn shed_exhaustion(world: &mut World, id: Id, most: i32) -> i32 {

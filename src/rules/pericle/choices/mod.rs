@@ -11,14 +11,14 @@ use super::{
     camp::Errand,
     content::{Class, Item, Weapon},
     hero::Lesson,
-    items, overrun,
+    items, overrun, pavise,
     scores::{Combatant, UNARMED, combatant},
     sheet,
     state::*,
     travel,
 };
 use crate::{
-    battle::{Aims, Choice, Deed, Id, Role, Table},
+    battle::{Aims, Choice, Id, Role, Table},
     files::Named,
 };
 
@@ -76,9 +76,8 @@ impl Menu<'_> {
         aims: Aims,
         about: impl Into<String>,
     ) {
-        let refusal = action::permit(self.world, self.figure.id, &action).err().map(|refusal| refusal.to_string());
-        let choice =
-            Choice { deed: Deed::of(&action), label: label.into(), icon, about: about.into(), role, aims, refusal };
+        let verdict = action::permit(self.world, self.figure.id, &action);
+        let choice = Choice { icon, about: about.into(), role, aims, ..Choice::plain(&action, label, verdict) };
         if !self.choices.contains(&choice) {
             self.choices.push(choice);
         }
@@ -248,6 +247,11 @@ impl Menu<'_> {
                 Aims::Figure,
                 "Click the holder to drink it, or an unconscious friend beside.",
             );
+        }
+        if let Some(name) = pavise::held(&figure) {
+            let about = "Takes a turn with no move. It fills a hex, and is Partial Cover against missiles.";
+            let sites = Aims::Cell(pavise::sites(world, figure.id));
+            self.add(Action::Plant, format!("Set up {name}"), "defend", Role::Other, sites, about);
         }
         if items::unlit(&figure).is_some() {
             self.add(Action::Light, "Light the torch", "light", Role::Other, Aims::Nothing, "Takes the Action.");

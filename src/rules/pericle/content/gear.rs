@@ -158,6 +158,9 @@ pub struct Shield {
     pub ad: i8,
     /// What it counts toward Carrying Capacity.
     pub load: u8,
+    /// It can be set up as cover.
+    #[serde(default)]
+    pub stands: bool,
     #[serde(default)]
     pub price: Option<u16>,
     pub art: Name,

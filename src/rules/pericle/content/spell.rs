@@ -239,6 +239,13 @@ impl Spell {
             .find_map(|effect| if let SpellEffect::Field(hazard) = effect { Some(*hazard) } else { None })
     }
 
+    /// If it makes zombies: the Might up to which they keep their Dexterity, if any do.
+    pub fn raises(&self) -> Option<Option<i8>> {
+        self.effects
+            .iter()
+            .find_map(|it| if let SpellEffect::Raise { deft_up_to } = *it { Some(deft_up_to) } else { None })
+    }
+
     pub fn delves(&self) -> Option<u8> {
         self.effects.iter().find_map(|effect| if let SpellEffect::Delve(kn) = effect { Some(*kn) } else { None })
     }

@@ -77,6 +77,13 @@ impl Character {
             place.field(field).blame(suit.map(|name| content.armor.find(name)).transpose())?;
         }
         place.field("companion").blame(self.companion.map(|(name, _)| content.creatures.find(name)).transpose())?;
+        place.each("corpses", &self.corpses, |&name| content.creatures.find(name).map(drop))?;
+        if let Some(zombie) = self.zombie {
+            let place = place.field("zombie");
+            place.field("was").blame(content.creatures.find(zombie.was))?;
+            let spell = place.field("spell").blame(content.spells.find(zombie.spell))?;
+            place.field("spell").blame(spell.raises().ok_or(format!("{} makes no zombie", spell.name)))?;
+        }
         place.field("lit_by").blame(self.lit_by.map(|name| content.spells.find(name)).transpose())?;
         let has_mastery = self.total(content, |effect| (effect == Effect::Mastery).then_some(1)) > 0;
         let is_wild = |score| !(0..=HIGHEST_ATTRIBUTE).contains(&self.score(score));

@@ -28,6 +28,15 @@ fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Zombie {
+    pub was: Name,
+    pub spell: Name,
+    #[serde(default)]
+    pub wounds: u16,
+}
+
 macro_rules! character {
     ($($(#[$doc:meta])* $field:ident: $kind:ty,)*) => {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,6 +107,9 @@ character! {
     lit_by: Option<Name>,
     /// A befriended animal, and its wounds.
     companion: Option<(Name, u16)>,
+    zombie: Option<Zombie>,
+    /// The kinds of foe that it could raise, until the party moves on.
+    corpses: Vec<Name>,
     /// Unless given, the encounter decides.
     saga: Option<bool>,
     tactics: Option<Name>,

@@ -83,6 +83,15 @@ pub fn release(world: &mut World, id: Id) {
 }
 
 pub fn raise(world: &mut World, casting: &Casting, id: Id, deft_up_to: Option<i8>) -> Flow {
+    animate(world, casting.ongoing(world, id), deft_up_to)?;
+    world.put(id, spent());
+    world.say(Tone::Grave, |world| format!("{} stirs, a zombie.", world.name(id)));
+    Ok(())
+}
+
+/// Makes a zombie of whatever a spell is on.
+pub fn animate(world: &mut World, spell: Ongoing, deft_up_to: Option<i8>) -> Flow {
+    let id = spell.on;
     let corpse = combatant(world, id)?;
     let (old, hp) = (corpse.stats.clone(), corpse.full_hp().total().clamp(1, u16::MAX.into()) as u16);
     let stats = Stats {
@@ -98,11 +107,10 @@ pub fn raise(world: &mut World, casting: &Casting, id: Id, deft_up_to: Option<i8
         ..old
     };
     world.strip::<(Dead, Out, Hero, Saga, Karma, Declared, Grudges)>(id);
-    world.put(id, (stats, Harm::default(), Grudges::default(), spent()));
-    world.put(id, Minion { master: casting.caster, bond: Bond::Undeath, quarry: None });
-    minions::change_side(world, id, world.side(casting.caster));
-    world.create(casting.ongoing(world, id));
+    world.put(id, (stats, Harm::default(), Grudges::default()));
+    world.put(id, Minion { master: spell.caster, bond: Bond::Undeath, quarry: None });
+    minions::change_side(world, id, world.side(spell.caster));
+    world.create(spell);
     charms::refresh(world, id);
-    world.say(Tone::Grave, |world| format!("{} stirs, a zombie.", world.name(id)));
     Ok(())
 }

@@ -19,7 +19,7 @@ use super::{
     flux, lasting, tentacles,
 };
 use crate::{
-    battle::{Dice, Flow, Id, Narrator, Position, Roller, Table, Tone},
+    battle::{Dice, Flow, Id, Narrator, Position, Roller, Side, Table, Tone},
     files::Name,
     grid::Cell,
 };
@@ -41,6 +41,31 @@ pub fn touches(world: &World, field: &Field, caster: Id, figure: Id) -> bool {
         Hazard::Grease { .. } | Hazard::Trap | Hazard::Tentacles { .. } => !is_warded(Cause::Spell),
         Hazard::Gateway => false,
     }
+}
+
+/// Grease and traps are invisible to the other side until they have caught one of it.
+pub fn is_known(world: &World, id: Id, side: Side) -> bool {
+    let is_hidden = world.of::<Field>(id).is_some_and(|it| matches!(it.hazard, Hazard::Grease { .. } | Hazard::Trap));
+    !is_hidden || world.has::<Sprung>(id) || world.of::<Ongoing>(id).is_some_and(|it| world.side(it.caster) == side)
+}
+
+/// Gives away whatever is hidden under a figure.
+fn spring(world: &mut World, figure: Id) {
+    let cells = world.size(figure).cells(world.pose(figure));
+    let under = world.all::<Field>().filter(|(_, field)| field.cells.iter().any(|cell| cells.contains(cell)));
+    let found: Vec<Id> = under.map(|(id, _)| id).filter(|&id| !is_known(world, id, world.side(figure))).collect();
+    found.into_iter().for_each(|id| world.put(id, Sprung));
+}
+
+/// What a figure knows would touch it on these hexes.
+pub fn known_hazards(world: &World, figure: Id, cells: &[Cell]) -> impl Iterator<Item = Hazard> {
+    let known = world.all::<Field>().filter(move |&(id, field)| {
+        let bites = |spell: &Ongoing| touches(world, field, spell.caster, figure);
+        field.cells.iter().any(|cell| cells.contains(cell))
+            && is_known(world, id, world.side(figure))
+            && world.of(id).is_some_and(bites)
+    });
+    known.map(|(_, field)| field.hazard)
 }
 
 /// What would touch a figure on these hexes.
@@ -90,6 +115,7 @@ pub fn lay(world: &mut World, casting: &Casting, hazard: Hazard, cells: &[Cell],
     world.put(id, casting.ongoing(world, id));
     tidy(world);
     let caught = victims(world, &field, casting.caster);
+    caught.iter().for_each(|&victim| spring(world, victim));
     match hazard {
         Hazard::Flux { entering, .. } => with_crit(world, casting.caster, &caught, is_crit, |world, doubles| {
             let heat = i32::from(entering) * if doubles { 2 } else { 1 };
@@ -190,6 +216,7 @@ pub fn enter(world: &mut World, id: Id, old: &[Cell]) -> Flow<bool> {
     if met.is_empty() || world.has::<Flying>(id) {
         return Ok(true);
     }
+    spring(world, id);
     flux::enter(world, id, &new);
     if world.piece(id).is_none() || !keep_feet(world, id, &met)? {
         return Ok(false);

@@ -174,6 +174,10 @@ pub fn play(world: &mut World, turn: &Turn) -> Flow<bool> {
     }
 }
 
+pub fn make_move(world: &mut World, id: Id) -> Flow {
+    moving::play(world, &[id])
+}
+
 /// Moving second shows a side what the other has done. Moving first is for catching shooters,
 /// which a side with fewer of its own wants to do once they are in range.
 pub fn wants_to_move_first(world: &World, side: Side) -> bool {

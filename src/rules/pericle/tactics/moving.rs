@@ -4,13 +4,13 @@ use bevy_ecs::prelude::*;
 use smallvec::SmallVec;
 
 use super::{
-    super::facing::Sector,
     super::{
         action::Action,
         aim::Mode,
         content::{Approach, Condition, Delivery, Effect, Intent, Item, Mind, Spell},
         cover::Cover,
-        facing::gap,
+        disciplines::minions,
+        facing::{Sector, gap},
         overrun, reposition,
         scene::{Piece, Scene},
         scores::{combatant, note},
@@ -153,7 +153,9 @@ impl<'s> Outlook<'s> {
         let most_steps = if self.me.is_down() { 0 } else { i32::MAX };
         let walk = if self.me.is_flying() { Action::Fly } else { Action::Move };
         let stand = || Some(Decision::new(walk.clone(), Aim::Route(Vec::new()), "holds its ground"));
-        let is_driven = self.quarry.is_some() && self.figure.weapons().all(|weapon| !self.figure.can_shoot(&weapon));
+        let has_blade = minions::taunter(&self.figure).is_some() && self.figure.melee_weapon().is_some();
+        let is_driven =
+            has_blade || (self.quarry.is_some() && self.figure.weapons().all(|weapon| !self.figure.can_shoot(&weapon)));
         let best = match if is_driven { Approach::Charge } else { super::approach_of(&self.figure, plan) } {
             _ if is_racing => self.best(walk, "makes for the marked ground", most_steps, |_, there, _| {
                 (-4 * HEX * self.goal_distance(there), None)

@@ -11,7 +11,7 @@ use crate::{
         ability, asking,
         content::{Attribute, Content, HIGHEST_LEVEL, Kind, Knack, Piece, Rank, Sort},
         fighter::{Fighter, fighter},
-        hero::{Career, Character, PROOFS_TO_A_LEVEL},
+        hero::{Career, Character, PROOFS_TO_A_LEVEL, unless},
         state::{Hero, Respite, Summoned, Vitals, change},
     },
 };
@@ -43,7 +43,6 @@ fn is_due_a_rank(hero: &Character) -> bool {
 
 /// What it would make of the hero. The party's errands are only checked here.
 fn apply(errand: &Errand, hero: &mut Character, content: &Content, respite: Respite) -> Result<(), String> {
-    let unless = |is_wrong: bool, cause: &str| if is_wrong { Err(cause.to_owned()) } else { Ok(()) };
     let has_breather = unless(hero.career.breathers >= BREATHERS, "there are three Breathers between Full Rests");
     let (room, [brews, primes]) = (hero.preparations(content), hero.prepares(content));
     match *errand {

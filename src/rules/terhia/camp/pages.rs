@@ -5,7 +5,7 @@ use super::{
     errands::{self, BREATHERS, Errand},
 };
 use crate::{
-    battle::{Aims, Choice, Deed, Page, Refusal, Role, Row},
+    battle::{Choice, Page, Refusal, Row},
     rules::terhia::{
         action::Action,
         content::{Attribute, Entry, Kind, Piece, Rank, Sort},
@@ -37,16 +37,8 @@ const RESTS: [(Errand, &str, &str, &str); 3] = [
 ];
 
 fn choice(figure: &Fighter, label: impl Into<String>, errand: Errand) -> Choice {
-    let refusal = errands::permit(figure, &errand).err().map(|why| why.to_string());
-    Choice {
-        deed: Deed::of(&Action::Camp(errand)),
-        label: label.into(),
-        icon: "",
-        about: String::new(),
-        role: Role::Other,
-        aims: Aims::Nothing,
-        refusal,
-    }
+    let verdict = errands::permit(figure, &errand).map(drop);
+    Choice::plain(&Action::Camp(errand), label, verdict)
 }
 
 /// On the board, once a fight is won.

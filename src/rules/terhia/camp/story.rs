@@ -12,12 +12,10 @@ use crate::{
         checks::Check,
         content::{Attribute, HIGHEST_LEVEL, Piece, Rank, Via},
         fighter::fighter,
-        hero::Relic,
+        hero::{MOST_RELICS, Relic},
         state::options,
     },
 };
-
-const MOST_RELICS: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -203,6 +203,8 @@ pub enum Effect {
     /// The target moves where it likes. A shift does not provoke.
     Walk(Amount),
     Shift(u8),
+    /// The target spends its Move coming to the user.
+    Lure,
     EnterMob,
 
     // Ground.
@@ -290,6 +292,8 @@ pub enum Effect {
     LendDevice,
     ThrowDose,
     Coat,
+    /// These are a Dose, though nothing was thrown.
+    Deliver(Effects),
     Drink,
     Improvise,
     /// As the user's next turn starts, doubled if it went unnoticed.

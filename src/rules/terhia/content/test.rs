@@ -83,7 +83,7 @@ pub enum Test {
     Weakest,
     Down,
     Dead,
-    /// This round.
+    /// Since the user's last turn.
     JustDied,
 
     /// Squares from the bearer.
@@ -209,7 +209,7 @@ impl Test {
             Self::Weakest => "the nearest to death",
             Self::Down => "Downed",
             Self::Dead => "dead",
-            Self::JustDied => "dead since this round",
+            Self::JustDied => "dead since your last turn",
             Self::InReach => "in reach",
             Self::Sheltered => "in cover or concealment from every foe",
             Self::OnSoil => "on soil or brush",

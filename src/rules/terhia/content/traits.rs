@@ -251,6 +251,8 @@ pub enum Moment {
     Begins,
     /// It has given the other a boon or Vigor.
     Aids,
+    /// A coat of its making has given the other its Dose.
+    Delivers,
     Checked,
     /// An attack is declared against it.
     Attacked,

@@ -17,7 +17,8 @@ macro_rules! words {
             pub const ALL: &[Self] = &[Self::$first $(, Self::$rest)*];
 
             pub const fn word(self) -> &'static str {
-                [stringify!($first) $(, stringify!($rest))*][self as usize]
+                const WORDS: &[&str] = &[stringify!($first) $(, stringify!($rest))*];
+                WORDS[self as usize]
             }
         }
 

@@ -324,6 +324,7 @@ fn on_one(world: &mut World, doing: &mut Doing, id: Id, effect: &Effect) -> Flow
             doing.stacks = movement::wander(world, doing, id, squares, false)?;
         }
         Effect::Shift(squares) => doing.stacks = movement::wander(world, doing, id, squares.into(), true)?,
+        Effect::Lure => movement::come(world, id, user)?,
         Effect::EnterMob => mobs::enter(world, doing, id)?,
         Effect::Grant(allowance) => change(world, id, |budget: &mut Budget| {
             let Budget { actions, plain_actions, reactions, moves, .. } = budget;

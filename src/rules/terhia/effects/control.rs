@@ -15,7 +15,7 @@ use crate::{
         fighter::fighter,
         judge::Eyes,
         state::{Memory, Sheet, change},
-        tactics,
+        tactics, triggers,
     },
 };
 
@@ -273,6 +273,15 @@ pub fn apply(world: &mut World, doing: &mut Doing, targets: &[Id], effect: &Effe
         Effect::Double(effects) => {
             within(world, doing, |inner| inner.is_doubled = true, |world, inner| run(world, inner, targets, effects))
         }
+        Effect::Deliver(effects) => within(
+            world,
+            doing,
+            |inner| inner.act.via = content::Via::Dose,
+            |world, inner| {
+                run(world, inner, targets, effects)?;
+                triggers::tell(world, inner.happening(content::Moment::Delivers, inner.user(), first)).map(drop)
+            },
+        ),
         Effect::Do(name) => borrow(world, doing, targets, *name, false),
         Effect::Cast(name) => borrow(world, doing, targets, *name, true),
         Effect::Partner(class, effects) => {

@@ -1,6 +1,6 @@
 //! The rules of making and growing a hero, and what to say when one is broken.
 
-use super::{Character, identity::PRESENT_YEAR};
+use super::{Character, LONGEST_LIST, identity::PRESENT_YEAR, modifier, unless};
 use crate::{
     files::{Name, Place, Problem, shipped, suggestion},
     rules::terhia::{
@@ -11,7 +11,6 @@ use crate::{
 
 pub const ARRAY: [u8; 6] = [16, 14, 13, 12, 10, 8];
 const LEAST_ROLLED_TOTAL: i32 = 5;
-const LONGEST_LIST: usize = 40;
 const LONGEST_TEXT: usize = 2000;
 
 pub struct Fault {
@@ -188,7 +187,7 @@ impl Character {
         let mut scores: Vec<u8> =
             Attribute::ALL.iter().map(|it| self.attributes.get(it).copied().unwrap_or(10)).collect();
         scores.sort_unstable_by(|a, b| b.cmp(a));
-        match scores.iter().map(|&score| (i32::from(score) - 10).div_euclid(2)).sum::<i32>() {
+        match scores.iter().map(|&score| modifier(score)).sum::<i32>() {
             _ if !self.rolled && scores != ARRAY => {
                 Err("the six attributes are 16, 14, 13, 12, 10 and 8 in any order, unless they are rolled".into())
             }
@@ -228,7 +227,7 @@ impl Character {
         let mut add = |field, rule, verdict: Result<(), String>| {
             faults.extend(verdict.err().map(|cause| Fault { field, rule, cause }))
         };
-        let unless = |is_wrong: bool, cause: &str| if is_wrong { Err(cause.to_owned()) } else { Ok(()) };
+
         add("attributes", "§3, Attributes", self.check_scores());
         let mut young = Self { increases: Vec::new(), talents: Vec::new(), ..self.clone() };
         for (nth, &attribute) in self.increases.iter().enumerate() {

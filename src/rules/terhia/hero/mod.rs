@@ -24,6 +24,8 @@ use crate::{
 };
 
 const VERSION: u32 = 1;
+pub const LONGEST_LIST: usize = 40;
+pub const MOST_RELICS: usize = 20;
 pub const PROOFS_TO_A_LEVEL: u8 = 5;
 
 /// The levels that give a pick, with its rank and whether a Martial class has it too.
@@ -223,7 +225,7 @@ impl Character {
     }
 
     pub fn modifier(&self, attribute: Attribute) -> i32 {
-        (i32::from(self.score(attribute)) - 10).div_euclid(2)
+        modifier(self.score(attribute))
     }
 
     /// The rank of each pick that it has by now.
@@ -277,4 +279,12 @@ impl Character {
     pub fn look(&self, class: &Class) -> Look {
         Look { body: self.body.unwrap_or(class.look.body), ..class.look }
     }
+}
+
+pub fn modifier(score: u8) -> i32 {
+    (i32::from(score) - 10).div_euclid(2)
+}
+
+pub fn unless(is_wrong: bool, cause: &str) -> Result<(), String> {
+    if is_wrong { Err(cause.to_owned()) } else { Ok(()) }
 }
