@@ -265,6 +265,11 @@ impl Battle {
         &mut self.world
     }
 
+    #[cfg(test)]
+    pub fn look_again(&mut self) {
+        fog::update(&mut self.world);
+    }
+
     /// What is in the world but would be missed by a checkpoint or a save.
     #[cfg(test)]
     pub fn unregistered_state(&self) -> Vec<bevy_ecs::component::ComponentId> {

@@ -59,7 +59,9 @@ fn check(path: &Path) -> Result<Value, Problem> {
     if path.exists() {
         let source = Source::read(path)?;
         let root = source.root();
-        if root.is_a("Map", "rows") {
+        if source.text.trim().is_empty() {
+            return Err(root.problem("the file is empty"));
+        } else if root.is_a("Map", "rows") {
             return describe("map", &Library::beside(path).map(root)?);
         } else if root.is_a("Settings", "speed") {
             return Settings::read(&source).map(|_| json!({ "kind": "settings file" }));

@@ -111,7 +111,7 @@ pub fn take_stock(world: &mut World, id: Id) -> Flow {
 fn undo(world: &mut World, id: Id) -> Flow {
     change(world, id, |boss: &mut Boss| boss.was_exploited = true);
     change(world, id, |pools: &mut Pools| (pools.left, pools.is_undone) = ([0; 3], true));
-    world.say(Tone::Grave, |world| format!("With its key limb gone, {} comes apart.", world.name(id)));
+
     health::fell(world, Happening::new(Moment::Dies, id, None), 0)
 }
 

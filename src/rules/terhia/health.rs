@@ -7,7 +7,7 @@ use super::{
     content::{Condition, Denial, Grade, Knack, Moment},
     doing::{Doing, Happening},
     fighter::fighter,
-    state::{Dead, Downed, Memory, Vitals, change, turn_count},
+    state::{Dead, Downed, Memory, Pools, Vitals, change, turn_count},
     statuses, sustain, triggers,
 };
 use crate::battle::{Event, Flow, Id, Narrator, Out, Table, Tone};
@@ -67,7 +67,11 @@ pub fn die(world: &mut World, event: Happening) -> Flow {
     if world.has::<Dead>(id) || world.piece(id).is_none() {
         return Ok(());
     }
-    let word = fighter(world, id).map_or("dies", |it| if it.is_mob() { "is broken" } else { "dies" });
+    let word = fighter(world, id).map_or("dies", |it| match it.get::<Pools>() {
+        Some(pools) if pools.is_undone => "comes apart, its key limb gone",
+        _ if it.is_mob() => "is broken",
+        _ => "dies",
+    });
     world.say(Tone::Grave, |world| format!("{} {word}.", world.name(id)));
     depart(world, id, Dead { turn: turn_count(world), killer: event.other, has_fled: false })?;
     triggers::tell(world, Happening { moment: Moment::Dies, ..event }).map(drop)

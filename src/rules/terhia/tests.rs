@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     battle::{
-        Battle, Game, Scenario, member_file,
+        Battle, Command, Game, Proposing, Ruling, Scenario, Weather, member_file,
         trials::{self, seeds},
     },
     files::Source,
@@ -90,5 +90,23 @@ fn every_class_has_a_ready_made_hero_who_is_legal_at_every_level_and_reads_back(
             assert_eq!(hero.picks.len(), hero.slots(&content).len(), "{} at {level}", hero.name);
             assert_eq!(Character::read(&Source::new("", &hero.to_text()), &content).unwrap(), hero);
         }
+    }
+}
+
+#[test]
+fn the_party_sees_through_a_wall_that_has_been_broken_down() {
+    let text = r#"Encounter(version: 1, name: "Breach", rules: "terhia", sides: [(name: "Us", player: Person), (name: "Them")],
+        map: (version: 1, grid: Square, rows: ["..#.."], legend: {'.': (terrain: "Grass"), '#': (terrain: "Masonry")}),
+        figures: [(is: "Paladin", side: "Us", at: (0, 0)), (is: "Foe", side: "Them", at: (4, 0))])"#;
+    let scenario = Arc::new(Scenario::read(Source::new("", text), Library::shipped(), RULESETS).unwrap());
+    for is_razed in [false, true] {
+        let mut battle = Battle::new(Arc::clone(&scenario), 0);
+        if is_razed {
+            structures::raze_square(battle.world_mut(), Cell::new(2, 0));
+        }
+        battle.run_silently(&Command::Rule(Ruling::Weather(Weather::Fog))).unwrap();
+        battle.look_again();
+        assert_eq!(battle.world().is_secret(Id(2)), !is_razed);
+        assert_eq!(battle.view().chart.unwrap().in_sight.has(4), is_razed);
     }
 }

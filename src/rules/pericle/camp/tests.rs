@@ -6,7 +6,7 @@ use rand::{SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 
 use super::{
-    super::{health, hero::random, items, state::*},
+    super::{content::Hazard, health, hero::random, items, magic::fields, state::*, travel},
     *,
 };
 use crate::{
@@ -116,4 +116,62 @@ fn whatever_is_done_in_camp_is_refused_only_as_shown_and_leaves_legal_heroes() {
         }
         assert!(game.battle().unregistered_state().is_empty());
     }
+}
+
+fn kept(world: &World) -> Source {
+    Source::new("ada.ron", &career::character(world, Id(1)).unwrap().to_text())
+}
+
+#[test]
+fn a_foe_is_raised_after_the_fight_and_comes_unhealed_into_the_next() {
+    let (spell, goblin) = (Name::new("Create Undead"), Name::new("Goblin"));
+    let mut battle = Battle::new(fight(hero(r#"spells: ["Create Undead"], house_rule: true"#), ""), 0);
+    let alive = combatant(battle.world(), Id(2)).unwrap().stats.clone();
+    battle.run_silently(&Command::Rule(Ruling::Health { figure: Id(2), change: -99 })).unwrap();
+
+    let mut game = camp(&[kept(battle.world())], "camp: Rest", 0);
+    let deed = |action| Command::Do { figure: Id(1), deed: Deed::of(&action), aim: Aim::Nothing };
+    let zombie = |game: &Game| career::character(game.battle().world(), Id(1)).unwrap().zombie;
+    assert!(send(&mut game, deed(Action::Camp(Errand::Raise(spell, Name::new("Orc"))))).is_err());
+    // A casting that fails costs nothing, and can be tried again.
+    for _ in 0..30 {
+        if zombie(&game).is_none() {
+            send(&mut game, deed(Action::Camp(Errand::Raise(spell, goblin)))).unwrap();
+        }
+    }
+    assert_eq!(career::character(game.battle().world(), Id(1)).unwrap().wounds, 1);
+    assert!(send(&mut game, deed(Action::Camp(Errand::Raise(spell, goblin)))).is_err());
+    let body = game.battle().world().figures().last().unwrap();
+    send(&mut game, Command::Rule(Ruling::Health { figure: body, change: -2 })).unwrap();
+
+    let mut game = camp(&[kept(game.battle().world())], "camp: ExtendedRecovery", 0);
+    send(&mut game, deed(Action::Story(Story::Arrive))).unwrap();
+    let next = Battle::new(fight(kept(game.battle().world()), ""), 0);
+    let risen = combatant(next.world(), Id(3)).unwrap();
+    assert!(risen.is_zombie() && risen.side() == HEROES);
+    assert_eq!(
+        (risen.hp(), risen.stats.dx, risen.stats.movement),
+        (i32::from(alive.hp) - 2, alive.dx - 1, alive.movement - 2)
+    );
+
+    send(&mut game, deed(Action::Camp(Errand::LayToRest))).unwrap();
+    assert_eq!((zombie(&game), game.battle().world().figures().count()), (None, 1));
+}
+
+#[test]
+fn a_foes_grease_is_not_shown_until_it_has_caught_a_hero() {
+    let mut battle = Battle::new(fight(hero(""), ""), 0);
+    let (world, ada) = (battle.world_mut(), Id(1));
+    let at = world.pose(ada).at + crate::grid::Cell::new(1, 0);
+    let field = world.create(Field { hazard: Hazard::Grease { misfortune: 0 }, cells: vec![at], element: None });
+    let spell = Name::new("Grease, Minor");
+    world.put(
+        field,
+        Ongoing { spell, caster: Id(2), on: field, since: 1, lasts: None, power: 0, chosen: None, lent: 0 },
+    );
+    assert!(Pericle.things(world).is_empty() && fields::known_hazards(world, ada, &[at]).count() == 0);
+    // One who crawls makes no check.
+    world.put(ada, Prone);
+    travel::enter(world, ada, crate::grid::Pose { at, ..world.pose(ada) }, false).unwrap();
+    assert!(Pericle.things(world).len() == 1 && fields::known_hazards(world, ada, &[at]).count() == 1);
 }

@@ -154,6 +154,16 @@ impl<'s> Outlook<'s> {
         let walk = if self.me.is_flying() { Action::Fly } else { Action::Move };
         let stand = || Some(Decision::new(walk.clone(), Aim::Route(Vec::new()), "holds its ground"));
         let has_blade = minions::taunter(&self.figure).is_some() && self.figure.melee_weapon().is_some();
+        // A taunted shooter comes on only as far as still lets it shoot.
+        let is_shooter = !has_blade && self.has_launcher() && !self.figure.is::<Embattled>();
+        if let Some(foe) =
+            minions::taunter(&self.figure).filter(|_| is_shooter).and_then(|id| self.scene.piece(id).ok())
+        {
+            let merit = |_: &Stride, there: &Piece, _| {
+                (-HEX * there.gap(foe) - ATTACK * self.threats(there) as i32, Some(foe.id))
+            };
+            return self.best(walk, "closes on", most_steps.min(1), merit).map(|(_, decision)| decision);
+        }
         let is_driven =
             has_blade || (self.quarry.is_some() && self.figure.weapons().all(|weapon| !self.figure.can_shoot(&weapon)));
         let best = match if is_driven { Approach::Charge } else { super::approach_of(&self.figure, plan) } {

@@ -3,6 +3,8 @@
 mod errands;
 mod pages;
 mod story;
+#[cfg(test)]
+mod tests;
 
 use bevy_ecs::prelude::*;
 pub use errands::{Errand, advise, run};
