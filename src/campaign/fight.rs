@@ -11,7 +11,7 @@ use crate::{
 };
 
 #[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename = "Fight", deny_unknown_fields)]
 pub(super) struct FightEntry {
     encounter: String,
     #[serde(default)]

@@ -49,7 +49,7 @@ struct CampaignFile {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename = "Scene", deny_unknown_fields)]
 struct SceneEntry {
     name: Name,
     title: Name,
@@ -65,7 +65,7 @@ struct SceneEntry {
 }
 
 #[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename = "Choice", deny_unknown_fields)]
 pub(crate) struct WayEntry {
     pub say: String,
     pub to: Name,
