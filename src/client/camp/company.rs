@@ -35,7 +35,10 @@ pub fn card(ui: &mut Ui, frame: &mut Frame, figure: &FigureView, line: &str, is_
         }
         None => board::health_bar(&mut words, figure),
     }
-    words.add(egui::Label::new(theme::faint(line)).truncate());
+    // A line that is a little too long is set smaller, so that a full purse does not hide the Karma.
+    let width = ui.painter().layout_no_wrap(line.into(), egui::FontId::proportional(12.5), theme::FAINT).size().x;
+    let size = (25.0 * words.available_width() / (width + 4.0)).floor().clamp(21.0, 25.0) / 2.0;
+    words.add(egui::Label::new(theme::faint(line).size(size)).truncate());
     probe::note("button", picture.center(), || format!("{}: {line}", figure.name));
     response.clicked()
 }

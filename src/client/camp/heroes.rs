@@ -69,11 +69,15 @@ impl Recruiting {
             }
             if let Joining::InPlaceOf(id) | Joining::Inheriting(id) = self.joining {
                 ui.colored_label(theme::GOLD, format!("{} leaves the party for good.", self.whose));
-                ui.radio_value(&mut self.joining, Joining::InPlaceOf(id), "It brings its own gear, and some gold");
+                ui.radio_value(
+                    &mut self.joining,
+                    Joining::InPlaceOf(id),
+                    "The newcomer brings its own gear, and some gold",
+                );
                 ui.radio_value(
                     &mut self.joining,
                     Joining::Inheriting(id),
-                    format!("It takes over {}'s gear and gold", self.whose),
+                    format!("The newcomer takes over {}'s gear and gold", self.whose),
                 );
             }
             let mut picked = None;

@@ -278,7 +278,11 @@ impl<'w> Combatant<'w> {
     }
 
     pub fn full_hp(&self) -> Sum {
-        let mut sum = Sum::of(self.stats.hp, if self.is::<Hero>() { "Might + 10" } else { "Its kind" }, "Hit Points");
+        let mut sum = Sum::of(
+            self.stats.hp,
+            if self.is::<Hero>() { "Ten more than its Might" } else { "Its kind" },
+            "Hit Points",
+        );
         self.bonuses(&mut sum, |effect| if let Effect::HitPoints(more) = effect { Some(more) } else { None });
         sum
     }

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::{
     aim::{self, Line, Mode},
-    content::{Ability, Class, Goods, Item, Potion, Reach, Score, Spell, Weapon},
+    content::{Ability, Class, Delivery, Effect, Goods, Item, Potion, Reach, Score, Spell, Weapon},
     crits, portrait,
     scores::Combatant,
     state::{Career, Harm, Hero, Karma, Quiver, Saga, Stones},
@@ -44,6 +44,17 @@ pub fn describe_spell(spell: &Spell) -> String {
     format!("{} Costs {}.", spell.summary, cost(spell))
 }
 
+/// Disciplines speak of both its school and how it is sent.
+pub fn kind_of_spell(spell: &Spell) -> String {
+    let delivery = match spell.delivery {
+        Delivery::Thrown => "thrown",
+        Delivery::Ranged => "ranged",
+        Delivery::Creation => "creation",
+        Delivery::Own => "on the caster",
+    };
+    format!("{:?}, {delivery}.", spell.school)
+}
+
 pub fn describe_potion(potion: &Potion) -> String {
     match potion.boosts {
         0 => format!("Heals {}{}.", potion.heals, if potion.fortune { ", with Fortune" } else { "" }),
@@ -64,10 +75,12 @@ fn cost(spell: &Spell) -> String {
     let when = if spell.slow_upkeep { "every second turn" } else { "a turn" };
     let upkeep = if spell.upkeep > 0 { format!(" + {upkeep} {when}") } else { String::new() };
     let life = if spell.life > 0 { format!(" + {} HP", spell.life) } else { String::new() };
-    format!(
-        "{cost}{upkeep}{life}{}",
-        spell.lasts.map_or_else(String::new, |turns| format!(", for {turns} turns").replace("1 turns", "a turn"))
-    )
+    let lasts = match spell.lasts {
+        None => String::new(),
+        Some(1) => ", lasts a turn".into(),
+        Some(turns) => format!(", lasts {turns} turns"),
+    };
+    format!("{cost}{upkeep}{life}{lasts}")
 }
 
 fn price(kn: u8, xp: u8) -> Option<String> {
@@ -109,13 +122,22 @@ fn summed(label: impl ToString, sum: &Sum) -> Field {
     Field::new(label, sum.total(), sum.lines())
 }
 
+fn burden(amount: i8, on: &str) -> String {
+    if amount == 0 { String::new() } else { format!(", {amount:+} {on}") }
+}
+
 pub fn describe_goods(goods: Goods) -> String {
     match goods {
         Goods::Item(Item::Weapon(weapon)) => describe_weapon(weapon),
-        Goods::Item(Item::Shield(shield)) => format!("{} armor against the front, {:+} AD.", shield.armor, shield.ad),
+        Goods::Item(Item::Shield(shield)) => {
+            let stands = if shield.stands { " A whole turn sets it up in a hex, as Partial Cover." } else { "" };
+            format!("{} armor against the front{}.{stands}", shield.armor, burden(shield.ad, "AD"))
+        }
         Goods::Item(Item::Potion(potion)) => describe_potion(potion),
         Goods::Item(Item::Scroll(scroll)) => format!("Casts {} once.", scroll.spell),
-        Goods::Armor(armor) => format!("{} armor, {:+} AD, {:+} Movement.", armor.armor, armor.ad, armor.movement),
+        Goods::Armor(armor) => {
+            format!("{} armor{}{}.", armor.armor, burden(armor.ad, "AD"), burden(armor.movement, "Movement"))
+        }
         Goods::Stone(stone) => stone.summary.clone(),
         Goods::Sundry(sundry) => {
             let place = sundry.slot.map_or_else(String::new, |slot| format!(" Worn on the {}.", slot.word()));
@@ -143,7 +165,9 @@ fn attacks(figure: &Combatant) -> Vec<Field> {
             .for_each(|it| check.ad.add(-it.ad, "Shield put away", "Shields"));
         let parts: Vec<_> = check.ad.0.iter().map(|part| format!("{:+} {}", part.amount, part.reason)).collect();
         let heavy = (check.misfortune.0 > 0).then(|| format!("Too heavy: Misfortune ×{}.", check.misfortune.0));
-        let why = [format!("{}.", parts.join(", "))].into_iter().chain(heavy);
+        let is_untrained = weapon.special && !figure.has_effect(Effect::Proficient(weapon.name));
+        let untrained = is_untrained.then(|| "Useless without its Special Weapon Proficiency.".into());
+        let why = untrained.into_iter().chain([format!("{}.", parts.join(", "))]).chain(heavy);
         Some(Field::new(format!("{} attack", weapon.name), format!("AD{}, {}", check.ad.total(), weapon.damage), why))
     };
     let mut fields: Vec<_> = figure.weapons().chain(packed).filter_map(attack).collect();
@@ -229,7 +253,8 @@ pub fn of(world: &World, figure: &Combatant) -> Vec<Section> {
         .chain(owned("carried", &stats.sundries));
     let abilities = stats.abilities.iter().filter_map(|&name| content.abilities.get(name)).map(ability);
     let spells = stats.spells.iter().filter_map(|&name| content.spells.get(name)).map(|spell| {
-        Field::new(spell.name, cost(spell), [spell.summary.clone()].into_iter().chain(price(spell.kn, spell.xp)))
+        let about = format!("{} {}", kind_of_spell(spell), spell.summary);
+        Field::new(spell.name, cost(spell), [about].into_iter().chain(price(spell.kn, spell.xp)))
     });
     let kind = content.creatures.get(stats.kind).and_then(|creature| creature.about.as_ref());
     let about = figure.get::<Career>().map(|career| &career.hero.about).or(kind).filter(|about| !about.is_empty());

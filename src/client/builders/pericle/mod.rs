@@ -156,10 +156,10 @@ fn advice(step: Step) -> &'static str {
         Step::Ancestry => "Each people has gifts of its own.",
         Step::Xp => "XP buys Disciplines, spells and skills in the steps to come. What is not spent is kept.",
         Step::Weapons => {
-            "A dagger or a knife, and three more weapons, or two and a shield. Each point of Might that a weapon lacks is a rank of Misfortune."
+            "A dagger or a knife, and three more weapons, or two and a shield. A weapon above the hero's Might brings a rank of Misfortune for each point."
         }
         Step::Armor => {
-            "Armor takes from every blow, but also from Base AD, so many heroes start with none. A shield guards only the front, and takes a weapon's place."
+            "Armor is taken off the damage of every blow, but it lowers Base AD, so many heroes start with none. A shield guards only the front, and counts as one of the three weapons."
         }
         Step::Disciplines => "What a hero is trained in. Those that this one can learn now come first.",
         Step::Spells => "Any hero can learn spells. Casting costs Exhaustion (E), which counts against hit points.",

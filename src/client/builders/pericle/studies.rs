@@ -30,7 +30,10 @@ impl Builder {
         let is_single = matches!(lesson, Lesson::Discipline(_) | Lesson::Spell(_));
         let note = match lesson.knowledge(content) {
             Some(kn) if is_single || times == 0 => format!("{price} XP · Knowledge {kn}"),
-            _ => format!("{times}, at {price} XP each"),
+            _ => match lesson {
+                Lesson::Raise(score) => format!("now {} · {price} XP to raise", hero.score(score)),
+                _ => format!("has {times} · {price} XP each"),
+            },
         };
         // Karma that a story gave was never paid for.
         let can_undo = times > 0 && (lesson != Lesson::Karma || i32::from(hero.other_xp) >= price);

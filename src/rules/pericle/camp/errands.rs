@@ -184,9 +184,11 @@ pub fn permit(world: &World, id: Id, errand: Errand) -> Result<(Character, Strin
     // Friends can reach into the pack of one who lies senseless.
     let needs_no_wits = is_about_karma || matches!(errand, Errand::Give(_) | Errand::Use(_) | Errand::Saga(_));
     match errand {
-        _ if hero.dead => return refuse("It is dead."),
+        _ if hero.dead => {
+            return refuse(format!("{} is dead. A replacement can take over this gear and gold.", hero.name));
+        }
         _ if respite.is_none() && !is_about_karma => return refuse("That is done between fights."),
-        _ if world.has::<Out>(id) && !needs_no_wits => return refuse("It is unconscious."),
+        _ if world.has::<Out>(id) && !needs_no_wits => return refuse(format!("{} is unconscious.", hero.name)),
         _ if errand.is_trade() && !respite.is_some_and(Respite::is_recovery) => {
             return refuse("There are merchants only at a Recovery.");
         }

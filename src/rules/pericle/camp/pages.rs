@@ -69,8 +69,10 @@ impl Pages<'_> {
         let copies = if is_in_use { 1 } else { hero.carries.iter().filter(|&&it| it == name).count() };
         let notes =
             [(copies > 1).then(|| format!("×{copies}")), (hero.tailored == Some(name)).then(|| "tailored".into())];
+        let set = hero.stones_in(name).iter().filter_map(|&stone| content.runestones.get(stone));
+        let set: String = set.map(|stone| format!(" {}: {}", stone.name, stone.summary)).collect();
         let note = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        Some(Row { name: name.to_string(), note, about: sheet::describe_goods(goods), choices })
+        Some(Row { name: name.to_string(), note, about: sheet::describe_goods(goods) + &set, choices })
     }
 
     fn gear(&self) -> Page {
@@ -90,7 +92,7 @@ impl Pages<'_> {
         });
         let zombie = hero.zombie.map(|zombie| Row {
             name: format!("{}, a zombie", zombie.was),
-            note: format!("{} wounds", zombie.wounds),
+            note: format!("wounds: {}", zombie.wounds),
             about: "It follows this hero into every fight, and never heals.".into(),
             choices: vec![self.choice("Lay it to rest", Errand::LayToRest)],
         });
@@ -161,7 +163,9 @@ impl Pages<'_> {
             note: String::new(),
             about: if is_saga { "This hero can be knocked out, but cannot die." } else { "This hero dies at -5 HP." }
                 .into(),
-            choices: vec![self.choice("Change", Errand::Saga(!is_saga))],
+            choices: vec![
+                self.choice(if is_saga { "To Adventure Mode" } else { "To Saga Mode" }, Errand::Saga(!is_saga)),
+            ],
         };
         Page {
             title: "Train",
@@ -180,7 +184,11 @@ impl Pages<'_> {
     fn wares(&self, is_wanted: impl Fn(Goods) -> bool) -> Vec<Row> {
         let content = self.figure.content;
         let priced = |words: &str, errand: Errand| {
-            Some(self.choice(format!("{words} for {}", errand.price(content).ok()?), errand))
+            let label = match errand.price(content).ok()? {
+                0 => "Take, free".into(),
+                gold => format!("{words} for {gold}"),
+            };
+            Some(self.choice(label, errand))
         };
         let row = |goods: Goods| {
             let (name, is_suit) = (goods.name(), matches!(goods, Goods::Armor(_)));

@@ -85,7 +85,7 @@ impl Story {
                     Who::Any => ", by anyone",
                     Who::Most => ", by half of you",
                 };
-                let risk = hurts.map_or_else(String::new, |dice| format!("; {dice} for each failure"));
+                let risk = hurts.map_or_else(String::new, |dice| format!("; {dice} damage for each failure"));
                 let words =
                     format!("{} {score:?} ({difficulty:+}){whose}{risk}", hardness(difficulty)).replace(" (+0)", "");
                 Telling { words, is_personal: who == Who::One, can_fail: !retry, ..plain }

@@ -12,7 +12,7 @@ use super::{
         magic::sites,
         scene::Scene,
         scores::combatants,
-        state::*,
+        state::{self, *},
     },
     Menu,
 };
@@ -176,15 +176,14 @@ impl Menu<'_> {
     pub(super) fn declarations(&mut self, role: Role) {
         use Declaration::*;
         let (figure, now) = (self.figure, self.figure.declared());
-        let element = next(
-            [
-                Some(super::super::state::Element::Fire),
-                Some(super::super::state::Element::Ice),
-                Some(super::super::state::Element::Air),
-                None,
-            ],
-            now.element,
-        );
+        let element =
+            next([Some(state::Element::Fire), Some(state::Element::Ice), Some(state::Element::Air), None], now.element);
+        let element_icon = match now.element {
+            Some(state::Element::Fire) => "fire",
+            Some(state::Element::Ice) => "frost",
+            Some(state::Element::Air) => "storm",
+            None => "spell",
+        };
         let spell = next([None].into_iter().chain(declared::strike_spells(&figure).map(Some)), now.spell_strike);
         let split = next(0..=declared::most_masteries(&figure), now.mastery_damage);
         let switch = |make: fn(bool) -> Declaration, is_on: bool| (make(is_on), make(!is_on));
@@ -194,7 +193,11 @@ impl Menu<'_> {
                 "attack",
                 "Each Weapon Mastery goes to hitting or to damage.",
             ),
-            ((Element(now.element), Element(element)), "frost", "Fire adds damage, ice chills, and air comes first."),
+            (
+                (Element(now.element), Element(element)),
+                element_icon,
+                "Fire adds damage, ice chills, and air comes first.",
+            ),
             (
                 (SpellStrike(now.spell_strike), SpellStrike(spell)),
                 "spell",

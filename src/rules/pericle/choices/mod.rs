@@ -264,7 +264,11 @@ impl Menu<'_> {
             } else {
                 format!(" It drops the {}.", items::list(dropped.iter().map(|item| item.name)))
             };
-            let (verb, icon) = if item.is_arms() { ("Draw", "hand") } else { ("Fetch", "potion") };
+            let (verb, icon) = match item {
+                Item::Scroll(_) => ("Fetch", "quill"),
+                _ if item.is_arms() => ("Draw", "hand"),
+                _ => ("Fetch", "potion"),
+            };
             let is_urgent = match item {
                 Item::Weapon(weapon) if weapon.class.shoots() => !figure.is::<Embattled>(),
                 Item::Weapon(_) => {

@@ -36,7 +36,7 @@ impl Score {
     pub fn about(self) -> &'static str {
         match self {
             Self::Might => "Sets hit points, and which weapons can be wielded.",
-            Self::Dexterity => "Sets Base AD: who acts first, and who hits.",
+            Self::Dexterity => "Sets Base AD, the score for the Action Die: who acts first, and who hits.",
             Self::Knowledge => "Sets which Disciplines and spells can be learnt.",
             Self::Athletics => "Climbs, swims and jumps, and keeps its feet in a fight.",
             Self::Lore => "Knows old scripts, old wars and strange beasts.",

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    super::content::{Ability, AbilityKind, Class, Content, Effect, Need, Score, Spell},
+    super::{
+        content::{Ability, AbilityKind, Class, Content, Effect, Need, Score, Spell},
+        sheet,
+    },
     Character,
 };
 use crate::{battle::Sum, files::Name};
@@ -72,7 +75,7 @@ impl Lesson {
             (Self::Raise(score), ..) => score.about().into(),
             (_, Some(ability), _) if ability.with_focus => format!("With a wand or staff in hand. {}", ability.summary),
             (_, Some(ability), _) => ability.summary.clone(),
-            (.., Some(spell)) => format!("{:?}. {}", spell.school, super::super::sheet::describe_spell(spell)),
+            (.., Some(spell)) => format!("{} {}", sheet::kind_of_spell(spell), sheet::describe_spell(spell)),
             _ => "Each point re-rolls one set of dice, anyone's.".into(),
         }
     }
@@ -218,10 +221,12 @@ impl Character {
             Lesson::Raise(skill) if skill.is_skill() && self.score(skill) >= MOST_RANKS => {
                 Err(format!("a skill has at most {MOST_RANKS} ranks"))
             }
-            _ if price > left => Err(format!("{} costs {price} XP, and there is only {left}", lesson.name())),
-            Lesson::Raise(score) if !score.is_skill() && price > earned => {
-                Err(format!("only XP from adventuring raises an attribute: it has {earned}, and needs {price}"))
+            _ if price > left => {
+                Err(format!("{} costs {price} XP, and the hero is {} short", lesson.name(), price - left))
             }
+            Lesson::Raise(score) if !score.is_skill() && price > earned => Err(format!(
+                "only XP from adventuring raises an attribute: the hero has {earned} of that, and needs {price}"
+            )),
             _ => Ok(()),
         }
     }

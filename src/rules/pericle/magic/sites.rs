@@ -63,7 +63,7 @@ pub fn check(scene: &Scene, caster: Id, spell: &Spell, cell: Cell) -> Result<(),
     } else if !scene.map.footing(cell).is_some_and(Footing::is_walkable) {
         refuse("There is no open ground there.")
     } else if size.is_some_and(|size| size.cells(Pose::new(cell, piece.pose.facing)).iter().any(is_taken)) {
-        refuse("A summoned creature needs an empty hex for each of its own.")
+        refuse("A summoned creature must fit wholly on empty hexes.")
     } else if is_gateway && is_taken(&cell) {
         refuse("A gateway needs an empty hex.")
     } else if spell.delivery != Delivery::Creation
