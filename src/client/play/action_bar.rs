@@ -205,7 +205,7 @@ impl Session {
                 let is_selected = self.options.armed == Some(index) || default.as_ref() == Some(choice);
                 let button =
                     Button::new(&choice.label).icon(choice.icon).selected(is_selected).dim(choice.refusal.is_some());
-                let response = button.at_least(if menu.is_some() { 210.0 } else { 0.0 }, 29.0).show(ui, frame.textures);
+                let response = button.at_least(if menu.is_some() { 210.0 } else { 0.0 }, 28.0).show(ui, frame.textures);
                 // What needs no target has no other place to show its odds.
                 let is_whole = response.hovered() && choice.aims == Aims::Nothing && choice.refusal.is_none();
                 let command = self.options.command(&choice.deed, Aim::Nothing).filter(|_| is_whole);
@@ -227,7 +227,7 @@ impl Session {
         menus.sort_by_key(|&menu| (Some(menu) == Role::Extra.menu(), menu));
         menus.dedup();
         for menu in menus {
-            egui::Popup::menu(&Button::new(&format!("{menu}…")).at_least(0.0, 29.0).show(ui, frame.textures))
+            egui::Popup::menu(&Button::new(&format!("{menu}…")).at_least(0.0, 28.0).show(ui, frame.textures))
                 .show(|ui| egui::ScrollArea::vertical().max_height(460.0).show(ui, |ui| offer(ui, frame, Some(menu))));
         }
         if let Some(index) = clicked {
@@ -236,7 +236,7 @@ impl Session {
         if let Some(figure) = self.delegable()
             && Button::new("Auto")
                 .icon("computer")
-                .at_least(0.0, 29.0)
+                .at_least(0.0, 28.0)
                 .show(ui, frame.textures)
                 .on_hover_text("Let the computer make this one decision")
                 .clicked()

@@ -26,6 +26,9 @@ pub enum Dialog {
     Waste,
 }
 
+/// The height of all but the standing orders.
+const REST_OF_MENU: f32 = 400.0;
+
 const ORDERS: [(StandingOrder, &str, &str); 4] = [
     (
         StandingOrder::WhenItMatters,
@@ -110,7 +113,14 @@ impl Session {
             });
             ui.label(theme::faint(&setup.orders));
             if self.player(side) == Player::Person {
-                self.standing_orders(ui, frame, side);
+                // A veteran party holds more Reactions than a screen has rows for.
+                let people = (0..).map(Side).take(scenario.sides.len()).filter(|&it| self.player(it) == Player::Person);
+                let room = (frame.ctx.viewport_rect().height() - REST_OF_MENU) / people.count() as f32;
+                egui::ScrollArea::vertical()
+                    .id_salt(side.index())
+                    .max_height(room)
+                    .min_scrolled_height(room.max(60.0))
+                    .show(ui, |ui| self.standing_orders(ui, frame, side));
             }
         }
         if self.table.is_none() && !scenario.rules.is_free() {
@@ -168,7 +178,7 @@ impl Session {
                 .and_then(|seats| seats.get(side))
                 .map(|seat| seat.order(offer)));
             ui.horizontal(|ui| {
-                let (rect, _) = ui.allocate_exact_size(vec2(125.0, 24.0), Sense::hover());
+                let (rect, _) = ui.allocate_exact_size(vec2(132.0, 24.0), Sense::hover());
                 ui.painter().text(
                     rect.left_center(),
                     egui::Align2::LEFT_CENTER,

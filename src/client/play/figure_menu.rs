@@ -26,7 +26,7 @@ impl Session {
             return self.menu = None;
         };
         let before = self.menu.filter(|_| !std::mem::take(&mut self.is_menu_fresh));
-        let menu = floating(frame.ctx, "figure menu", Align2::LEFT_TOP, at, true, |ui| {
+        let menu = floating("figure menu", Align2::LEFT_TOP, at, true).show(frame.ctx, |ui| {
             theme::card().inner_margin(8).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);

@@ -17,8 +17,24 @@ use crate::{
 
 const WIDE_REACH: usize = 50;
 const MOST_SIGNS: usize = 12;
+const MOST_GOLD_SITES: usize = 24;
 const RISK: Color32 = Color32::from_rgb(255, 170, 40);
 const DANGER: Color32 = Color32::from_rgb(236, 64, 48);
+
+/// The cells that can be aimed at. Many get one line round them, or an area could not be told from them.
+fn mark_sites(board: &Board, cells: &[Cell]) {
+    let is_wide = cells.len() > MOST_GOLD_SITES;
+    for &cell in cells {
+        match is_wide {
+            true => board.fill(cell, 0.94, Color32::WHITE.gamma_multiply(0.14), Stroke::NONE),
+            false => board.fill(cell, 0.9, theme::GOLD.gamma_multiply(0.3), Stroke::new(1.5, theme::GOLD)),
+        }
+        probe::note("site", board.centre(cell), String::new);
+    }
+    if is_wide {
+        board.outline(cells, Stroke::new(2.5, Color32::from_white_alpha(210)));
+    }
+}
 
 impl Session {
     /// Whether a click on this cell means something to the choice in hand.
@@ -47,10 +63,6 @@ impl Session {
         let is_aiming = intent.forecast.chance.is_some();
         self.mark_threat(board, is_aiming);
         self.mark_reach(board, is_aiming);
-        for &cell in &intent.forecast.area {
-            board.fill(cell, 1.0, theme::GOLD.gamma_multiply(0.28), Stroke::NONE);
-        }
-        board.outline(&intent.forecast.area, Stroke::new(2.5, theme::GOLD));
         let aimed_cells = self
             .options
             .armed()
@@ -64,10 +76,12 @@ impl Session {
             };
             question.prompt.replies.iter().filter_map(|reply| reply.cell).flat_map(whole).collect()
         });
-        for &cell in aimed_cells.or(asked_cells).iter().flatten() {
-            board.fill(cell, 0.9, theme::GOLD.gamma_multiply(0.3), Stroke::new(1.5, theme::GOLD));
-            probe::note("site", board.centre(cell), String::new);
+        mark_sites(board, &aimed_cells.or(asked_cells).unwrap_or_default());
+        for &cell in &intent.forecast.area {
+            board.fill(cell, 1.0, theme::GOLD.gamma_multiply(0.5), Stroke::new(1.0, theme::INK.gamma_multiply(0.3)));
         }
+        board.outline(&intent.forecast.area, Stroke::new(6.0, theme::INK));
+        board.outline(&intent.forecast.area, Stroke::new(3.0, theme::GOLD));
         let planned = intent.path.as_ref().and_then(|(id, path)| Some((self.view.figure(*id)?, *path.last()?)));
         let is_turning = self.options.ground_choice().is_some_and(|choice| choice.role == Role::Turn);
         let shown = self

@@ -1,6 +1,6 @@
 //! What floats over the board: the preview and hints.
 
-use bevy_egui::egui::{self, Align, Align2, Context, Layout, Order, Pos2, Rect, RichText, Ui, vec2};
+use bevy_egui::egui::{self, Align, Align2, Context, Layout, Order, Pos2, Rect, RichText, Ui, Vec2, vec2};
 
 use super::{
     super::{
@@ -16,22 +16,12 @@ use crate::{
     map::{Footing, WallKind},
 };
 
-pub fn floating<T>(
-    ctx: &Context,
-    name: &'static str,
-    pivot: Align2,
-    at: Pos2,
-    is_solid: bool,
-    contents: impl FnOnce(&mut Ui) -> T,
-) -> egui::InnerResponse<T> {
+/// About the room that one hint takes.
+const HINT: Vec2 = vec2(240.0, 160.0);
+
+pub fn floating(name: &'static str, pivot: Align2, at: Pos2, is_solid: bool) -> egui::Area {
     let order = if is_solid { Order::Middle } else { Order::Foreground };
-    egui::Area::new(name.into())
-        .order(order)
-        .pivot(pivot)
-        .fixed_pos(at)
-        .interactable(is_solid)
-        .fade_in(false)
-        .show(ctx, contents)
+    egui::Area::new(name.into()).order(order).pivot(pivot).fixed_pos(at).interactable(is_solid).fade_in(false)
 }
 
 impl Session {
@@ -84,7 +74,9 @@ impl Session {
             (Align2::RIGHT_TOP, area.shrink(8.0).right_top())
         };
         let (pivot, at) = if self.hovered.is_none() && !intent.title.is_empty() { corner } else { (pivot, at) };
-        floating(ctx, "preview", pivot, at, false, |ui| {
+        // Any question is under the board, and must stay readable.
+        let room = ctx.viewport_rect().with_max_y(area.bottom());
+        floating("preview", pivot, at, false).constrain_to(room).show(ctx, |ui| {
             theme::card().inner_margin(8).show(ui, |ui| {
                 ui.set_max_width(235.0);
                 ui.spacing_mut().item_spacing.y = 2.0;
@@ -116,11 +108,17 @@ impl Session {
     }
 
     fn hint(&mut self, frame: &mut Frame, area: Rect) {
+        let acting = self.spotlight().and_then(|id| self.view.figure(id)).map(|figure| self.posture(figure).at);
+        let hides_it = self
+            .lens
+            .zip(acting)
+            .is_some_and(|(lens, at)| Rect::from_min_size(area.left_top(), HINT).contains(lens.to_screen(at)));
+        let corner = if hides_it { Align2::LEFT_BOTTOM } else { Align2::LEFT_TOP };
         let (scenario, log) = (&self.scenario, &mut self.log);
         if self.view.outcome.is_some() || self.table.is_some() || log.hints_on_show().next().is_none() {
             return;
         }
-        floating(frame.ctx, "hints", Align2::LEFT_TOP, area.left_top() + vec2(8.0, 8.0), true, |ui| {
+        floating("hints", corner, corner.pos_in_rect(&area.shrink(8.0)), true).show(frame.ctx, |ui| {
             for (index, is_shown) in log.hints_on_show() {
                 theme::card().fill(theme::PARCHMENT).inner_margin(8).show(ui, |ui| {
                     ui.set_width(196.0);

@@ -52,11 +52,15 @@ impl Session {
         if let Some(throw) = question.throw() {
             return self.ask_for_dice(&mut ui, frame, &question, throw);
         }
-        ui.label(if question.stops {
-            theme::title(&question.prompt.text, 16.0)
-        } else {
-            egui::RichText::new(&question.prompt.text)
-        });
+        let heading = |text: &str| if question.stops { theme::title(text, 16.0) } else { egui::RichText::new(text) };
+        match question.prompt.text.split_once('\n') {
+            // A third line would push the replies out of sight.
+            Some((first, detail)) => {
+                ui.add(egui::Label::new(heading(first)).truncate());
+                ui.add(egui::Label::new(egui::RichText::new(detail).size(13.0)).truncate());
+            }
+            None => drop(ui.label(heading(&question.prompt.text))),
+        }
         let replies = |ui: &mut Ui| {
             for (index, reply) in question.prompt.buttons().skip((!question.stops).into()) {
                 let button = Button::new(&reply.label)

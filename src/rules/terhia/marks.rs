@@ -42,7 +42,7 @@ fn confirm(world: &mut World, id: Id, what: &str) -> Flow<bool> {
     let prompt = |world: &World| {
         let marks = world.of::<Vitals>(id).map_or(0, |vitals| vitals.marks);
         let text = format!(
-            "{what} costs {} a Mark, which never goes away. It has {marks}, and its story ends at {THE_END}.",
+            "{what} costs {} a Mark.\nA Mark never goes away. It has {marks}, and its story ends at {THE_END}.",
             world.name(id)
         );
         Prompt::new(text, ["Hold back", "Take the Mark"])

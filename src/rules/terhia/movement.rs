@@ -148,7 +148,9 @@ fn warn(world: &mut World, id: Id, doing: &Doing, footfalls: &[Footfall]) {
         forecast.warnings.extend(punishers.iter().map(|&foe| format!("{} can Punish it on the way.", world.name(foe))));
         forecast.warnings.extend(footfalls.iter().any(|it| it.is_hazard).then(|| "The way crosses a hazard.".into()));
         let beside = footfalls.last().map_or(0, |last| stride.threateners(last.to).count());
-        forecast.notes.extend((beside > 0).then(|| format!("It ends in a square that {beside} can threaten.")));
+        forecast
+            .notes
+            .extend((beside > 0).then(|| format!("It ends in the reach of {}.", super::sheet::counted(beside, "foe"))));
     });
 }
 

@@ -179,13 +179,9 @@ fn offer(world: &mut World, id: Id, entry: &Entry, event: &mut Happening) -> Flo
     let (side, cost) = (watcher.side, price.words(&watcher, entry));
     drop(watcher);
     let prompt = |world: &World| {
-        let text = format!(
-            "{}\n{}: {} {}",
-            cause(world, &doing, event),
-            world.name(id),
-            entry.name.as_str().to_owned() + "?",
-            entry.about
-        );
+        let (name, payer) = (world.name(id), fighter(world, id).ok().filter(|_| entry.strain > 0));
+        let left = payer.map_or_else(String::new, |it| format!(" {name} has {} Strain.", it.strain()));
+        let text = format!("{} {name} can use {}.\n{}{left}", cause(world, &doing, event), entry.name, entry.about);
         Prompt::new(text, ["No".to_owned(), format!("{} ({cost})", entry.name)])
     };
     if world.offer(side, Offer { kind: entry.name.as_str(), worth, replies: 2, best: 1 }, prompt)? == 1 {
