@@ -1,7 +1,7 @@
 //! A figure's sheet, in the order of §16. Each number explains itself.
 
 use super::{
-    content::{Attribute, Class, Content, Defense, Entry, Grade, Piece, Sort, Stat, Via},
+    content::{Attribute, Class, Content, Defense, Entry, Grade, Piece, Rank, Sort, Stat, Via},
     doing::Occasion,
     doses,
     fighter::Fighter,
@@ -21,6 +21,19 @@ fn signed(label: &str, sum: &Sum) -> Field {
 
 fn worded(label: &str, words: impl ToString) -> Option<Field> {
     Some(words.to_string()).filter(|words| !words.trim().is_empty()).map(|words| Field::new(label, "", [words]))
+}
+
+/// As in "1 pick" and "2 picks".
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// What its levels have given that it has not spent.
+pub fn unspent(hero: &Character, content: &Content) -> Option<String> {
+    let left = hero.left_to_choose(content).into_iter().zip(["pick", "talent", "attribute point"]);
+    let words: Vec<_> = left.filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)).collect();
+    (!words.is_empty()).then(|| words.join(", "))
 }
 
 pub fn of(figure: &Fighter) -> Vec<Section> {
@@ -90,25 +103,13 @@ fn numbers(figure: &Fighter) -> Vec<Field> {
 }
 
 fn attributes(_: &Fighter, hero: &Character, class: &Class) -> Vec<Field> {
-    let field = |&it: &Attribute| {
-        Field::new(
-            it,
-            hero.score(it),
-            [format!("Modifier {:+}.{}", hero.modifier(it), if it == class.key { " This is its Key." } else { "" })],
-        )
-    };
-    Attribute::ALL.iter().map(field).collect()
+    let score = |&it: &Attribute| Field::new(it, hero.score(it), (it == class.key).then(|| "This is its Key.".into()));
+    let modifier = |&it: &Attribute| Field::new(format!("{it} mod."), format!("{:+}", hero.modifier(it)), []);
+    Attribute::ALL.iter().map(score).chain(Attribute::ALL.iter().map(modifier)).collect()
 }
 
 fn class(figure: &Fighter, hero: &Character, class: &Class) -> Vec<Field> {
     let moon = class.moon.map_or_else(String::new, |moon| format!(" Its moon is {moon}."));
-    let unspent = [
-        (hero.slots(figure.content).len().saturating_sub(hero.picks.len()), "picks"),
-        (hero.talent_slots().saturating_sub(hero.talents.len()), "talents"),
-        (hero.increase_points().saturating_sub(hero.increases.len()), "attribute points"),
-    ];
-    let unspent: Vec<_> =
-        unspent.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{what}: {count}")).collect();
     let fields = [
         Some(Field::new(
             class.name,
@@ -122,7 +123,7 @@ fn class(figure: &Fighter, hero: &Character, class: &Class) -> Vec<Field> {
         )),
         figure.content.entries.get(class.name).and_then(|entry| worded(class.resource.as_str(), &entry.about)),
         hero.discipline.and_then(|element| worded("Sub-discipline", element)),
-        worded("Still to choose", unspent.join(", ")),
+        unspent(hero, figure.content).and_then(|left| worded("Still to choose", left)),
     ];
     fields.into_iter().flatten().collect()
 }
@@ -185,6 +186,7 @@ fn kit(figure: &Fighter, hero: &Character, class: &Class) -> Vec<Field> {
         .iter()
         .map(|relic| Field::new(relic.name, relic.seat.map_or("not seated", Piece::word), [relic.describe(content)]));
     let prepared = [
+        hero.resists.filter(|_| hero.tier(Piece::Chest) == Rank::Guru).and_then(|it| worded("The chest resists", it)),
         worded("Doses at hand", stock.doses.iter().map(|dose| doses::label(dose)).collect::<Vec<_>>().join("; ")),
         worded("Primed Devices", stock.primed.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(", ")),
         hero.companion.and_then(|name| worded("Companion", name)),
@@ -247,7 +249,7 @@ fn standing(content: &Content, hero: &Character) -> Vec<Field> {
         worded("Tongues", tongues.into_iter().flatten().collect::<Vec<_>>().join(", ")),
         culture.and_then(|it| worded("The word it holds", &it.word)),
         culture.and_then(|it| worded("The laws it carries", it.laws.map(|law| law.as_str()).join(", "))),
-        worded("Coin", format!("{seals} seals, {gilts} gilts")),
+        worded("Coin", format!("{}, {}", counted(seals, "seal"), counted(gilts, "gilt"))),
         worded("Kind", &who.kind),
         worded("Debts", &who.debts),
     ];

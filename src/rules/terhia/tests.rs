@@ -94,6 +94,13 @@ fn every_class_has_a_ready_made_hero_who_is_legal_at_every_level_and_reads_back(
 }
 
 #[test]
+fn only_an_apothecarist_has_a_companion_to_choose() {
+    let content = Content::shipped().unwrap();
+    let keepers = content.classes.iter().filter(|class| Character::plain(class, 1).has_companion(&content));
+    assert_eq!(keepers.map(|class| class.name.as_str()).collect::<Vec<_>>(), ["Apothecarist"]);
+}
+
+#[test]
 fn the_party_sees_through_a_wall_that_has_been_broken_down() {
     let text = r#"Encounter(version: 1, name: "Breach", rules: "terhia", sides: [(name: "Us", player: Person), (name: "Them")],
         map: (version: 1, grid: Square, rows: ["..#.."], legend: {'.': (terrain: "Grass"), '#': (terrain: "Masonry")}),

@@ -11,7 +11,7 @@ use crate::{
     client::lists,
     files::Name,
     rules::terhia::{
-        content::{Armor, Kind, Piece, Rank},
+        content::{Armor, Content, Kind, Piece, Rank},
         hero::{Governor, MOST_RELICS, Power, Relic},
     },
 };
@@ -21,8 +21,8 @@ fn ranks() -> impl Iterator<Item = (Rank, String)> {
 }
 
 /// A name drops spaces at its ends, so what is being typed is kept apart from it.
-fn name_row(ui: &mut Ui, name: &mut Name, nth: usize) {
-    let id = ui.id().with(("name", nth));
+fn name_row(ui: &mut Ui, name: &mut Name) {
+    let id = ui.id().with("name");
     let typed = ui.data(|data| data.get_temp::<String>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
     let mut text = typed.unwrap_or_else(|| name.to_string());
     ui.label("Name");
@@ -32,6 +32,23 @@ fn name_row(ui: &mut Ui, name: &mut Name, nth: usize) {
     }
     ui.data_mut(|data| data.insert_temp(id, text));
     ui.end_row();
+}
+
+fn relic_rows(ui: &mut Ui, relic: &mut Relic, content: &Content) {
+    name_row(ui, &mut relic.name);
+    let powers = Power::all().into_iter().map(|power| (power, power.at(relic.rank, 1, content).0));
+    widgets::row(ui, "Attribute", &mut relic.power, powers.collect::<Vec<_>>());
+    widgets::row(ui, "Rank", &mut relic.rank, ranks());
+    ui.label("Governor");
+    ui.vertical(|ui| {
+        widgets::one_of(ui, "Governor", &mut relic.governor, Governor::ALL.map(|it| (it, it.words().into())));
+        ui.label(theme::faint(relic.governor.about()));
+    });
+    ui.end_row();
+    let seats = Piece::ALL.map(|piece| (Some(piece), piece.word().into()));
+    widgets::row(ui, "Seated in", &mut relic.seat, [(None, "Nothing".into())].into_iter().chain(seats));
+    ui.label("Alteration");
+    ui.checkbox(&mut relic.sinks, "Sink").on_hover_text("From Master rank: once a fight, go underground to a foe");
 }
 
 impl Builder {
@@ -63,6 +80,7 @@ impl Builder {
                     let hands = [Piece::MainHand, Piece::OffHand];
                     let pieces = if class.weapon.two_handed && hands.contains(&piece) { &hands[..] } else { &[piece] };
                     hero.gear.extend(pieces.iter().map(|piece| (*piece, tier)));
+                    hero.resists = hero.resists.or((hero.tier(Piece::Chest) == Rank::Guru).then_some(Kind::Fire));
                 }
                 ui.add(egui::Label::new(theme::faint(hero.intrinsic(piece, content).map_or("", |it| &it.0))).wrap());
                 ui.end_row();
@@ -80,15 +98,12 @@ impl Builder {
         hero.relics.retain_mut(|relic| {
             nth += 1;
             lists::heading(ui, relic.name.as_str());
-            egui::Grid::new(("relic", nth)).num_columns(2).spacing([12.0, 6.0]).show(ui, |ui| {
-                name_row(ui, &mut relic.name, nth);
-                let powers = Power::all().into_iter().map(|power| (power, power.at(relic.rank, 1, content).0));
-                widgets::row(ui, "Attribute", &mut relic.power, powers.collect::<Vec<_>>());
-                widgets::row(ui, "Rank", &mut relic.rank, ranks());
-                widgets::row(ui, "Governor", &mut relic.governor, Governor::ALL.map(|it| (it, it.words().into())));
-                let seats = Piece::ALL.map(|piece| (Some(piece), piece.word().into()));
-                widgets::row(ui, "Seated in", &mut relic.seat, [(None, "Nothing".into())].into_iter().chain(seats));
-                ui.checkbox(&mut relic.sinks, "It can Sink");
+            // Every relic has pickers of the same names.
+            ui.push_id(nth, |ui| {
+                egui::Grid::new("relic")
+                    .num_columns(2)
+                    .spacing([12.0, 6.0])
+                    .show(ui, |ui| relic_rows(ui, relic, content))
             });
             !Button::new(&format!("Remove {}", relic.name)).show(ui, frame.textures).clicked()
         });

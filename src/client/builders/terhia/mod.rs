@@ -112,6 +112,12 @@ fn quick_start(content: &Content, class: Name, level: u8) -> Option<Character> {
     })
 }
 
+/// The same, under the name and story of `hero`.
+fn filled_in(hero: &Character, content: &Content, class: Name, level: u8) -> Option<Character> {
+    let Character { name, about, identity, .. } = hero.clone();
+    Some(Character { name, about, identity, ..quick_start(content, class, level)? })
+}
+
 impl Builder {
     pub fn new(is_for_a_party: bool) -> Result<Self, Problem> {
         let content = Content::shipped()?;
@@ -178,17 +184,23 @@ impl Builder {
         let can_go = [hero.level > 1, hero.level < HIGHEST_LEVEL];
         let step =
             widgets::stepper(ui, frame, &format!("Level ({})", hero.rank()), &hero.level.to_string(), "", can_go);
-        hero.level = hero.level.saturating_add_signed(step);
+        if step != 0 {
+            // Choices that the player has not touched follow the level.
+            let is_untouched = filled_in(hero, content, hero.class, hero.level).as_ref() == Some(hero);
+            hero.level = hero.level.saturating_add_signed(step);
+            if let Some(quick) = filled_in(hero, content, hero.class, hero.level).filter(|_| is_untouched) {
+                *hero = quick;
+            }
+        }
         for class in content.classes.iter() {
             let is_chosen = hero.class == class.name;
             let note = format!("{}, {}. Key: {}", class.art, class.school, class.key);
             let deals = vec![Deal { label: if is_chosen { "Fill in again" } else { "Choose" }, refusal: None }];
             let line = Line { name: class.name.as_str(), note: &note, about: &class.about, is_chosen, deals };
             if let Some(quick) =
-                line.show(ui, frame.textures).and_then(|_| quick_start(content, class.name, hero.level))
+                line.show(ui, frame.textures).and_then(|_| filled_in(hero, content, class.name, hero.level))
             {
-                let Character { name, about, identity, .. } = hero.clone();
-                *hero = Character { name, about, identity, ..quick };
+                *hero = quick;
             }
         }
     }

@@ -110,7 +110,7 @@ fn class_choices(ui: &mut Ui, hero: &mut Character, content: &Content) {
         let elements = Kind::ELEMENTS.iter().map(|it| (Some(*it), it.to_string()));
         widgets::row(ui, "Sub-discipline", &mut hero.discipline, [(None, "None".into())].into_iter().chain(elements));
     }
-    if hero.class.key() == "warden" {
+    if hero.has_companion(content) {
         let companions = content.summons.iter().filter(|it| it.tags.contains(&Tag::Companion));
         let companions: Vec<_> = companions.map(|it| (it.name, it.about.clone())).collect();
         widgets::picker(ui, "Companion", Some("The usual"), &mut hero.companion, &companions);

@@ -12,6 +12,7 @@ use crate::{
         doses,
         fighter::Fighter,
         hero::{Character, PROOFS_TO_A_LEVEL},
+        sheet,
     },
 };
 
@@ -84,11 +85,8 @@ fn training(figure: &Fighter, hero: &Character) -> Page {
             vec![choice(figure, label, errand)],
         )
     };
-    let left = [
-        hero.slots(content).len().saturating_sub(hero.picks.len()),
-        hero.talent_slots().saturating_sub(hero.talents.len()),
-        hero.increase_points().saturating_sub(hero.increases.len()),
-    ];
+    let left = hero.left_to_choose(content);
+    let unspent = sheet::unspent(hero, content).map_or_else(String::new, |words| format!(" To choose: {words}."));
     let mut open: Vec<_> =
         hero.pool(content).filter(|it| !hero.picks.contains(&it.name) && it.rank <= hero.rank()).collect();
     open.sort_by_key(|it| std::cmp::Reverse(it.rank));
@@ -115,8 +113,8 @@ fn training(figure: &Fighter, hero: &Character) -> Page {
         title: "Train",
         icon: "xp",
         note: format!(
-            "Level {}, with {} of {PROOFS_TO_A_LEVEL} Proofs.{gate} To choose: {} picks, {} talents, {} points.",
-            hero.level, hero.career.proofs, left[0], left[1], left[2]
+            "Level {}, with {} of {PROOFS_TO_A_LEVEL} Proofs.{gate}{unspent}",
+            hero.level, hero.career.proofs
         ),
         groups: vec![
             ("Sub-discipline", elements.filter(|row| row.choices[0].refusal.is_none()).collect()),

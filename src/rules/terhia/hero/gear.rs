@@ -89,6 +89,16 @@ impl Governor {
     pub fn words(self) -> &'static str {
         ["Rigidity: if unmoved", "Rigidity: on a mover", "Dependency", "Inversion", "Tether"][self as usize]
     }
+
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Still => "It works on a turn when the hero has not moved.",
+            Self::Moving => "It works against a target that has moved.",
+            Self::Dependency => "It works while it is fed. An encounter can leave it dormant.",
+            Self::Inversion => "An encounter can turn its bonus into a penalty.",
+            Self::Tether => "It works near its beast's domain. An encounter can leave it dormant.",
+        }
+    }
 }
 
 impl Power {

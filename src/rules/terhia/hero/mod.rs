@@ -246,6 +246,15 @@ impl Character {
         usize::from(self.level / 4 * 2)
     }
 
+    /// Picks, talents and attribute points.
+    pub fn left_to_choose(&self, content: &Content) -> [usize; 3] {
+        [
+            self.slots(content).len().saturating_sub(self.picks.len()),
+            self.talent_slots().saturating_sub(self.talents.len()),
+            self.increase_points().saturating_sub(self.increases.len()),
+        ]
+    }
+
     pub fn held<'c>(&self, content: &'c Content) -> impl Iterator<Item = &'c Entry> {
         self.picks.iter().filter_map(|&name| content.entries.get(name))
     }

@@ -54,6 +54,10 @@ impl Character {
         doses::PLAIN_MIX + self.bonus(content, Stat::Mix)
     }
 
+    pub fn has_companion(&self, content: &Content) -> bool {
+        self.entries(content).any(|entry| entry.traits.contains(&Trait::Can(Name::new("Companion"))))
+    }
+
     pub fn most_familiars(&self) -> u8 {
         if self.picks.contains(&Name::new("Familiar")) { [0, 1, 2, 4][self.rank() as usize] } else { 0 }
     }
