@@ -62,18 +62,21 @@ impl Session {
             at.x + 370.0 > ctx.viewport_rect().right()
         };
         let offset = clearance * if intent.forecast.lines.is_empty() { 2.0 } else { 1.0 };
+        let centre = at;
         let (pivot, at) = if goes_left {
             (Align2::RIGHT_CENTER, at - vec2(offset, 0.0))
         } else {
             (Align2::LEFT_CENTER, at + vec2(offset, 0.0))
         };
-        // A move's card keeps to a corner, since all the ground round its end matters.
-        let corner = if at.y < area.center().y {
-            (Align2::RIGHT_BOTTOM, area.shrink(8.0).right_bottom())
-        } else {
-            (Align2::RIGHT_TOP, area.shrink(8.0).right_top())
-        };
-        let (pivot, at) = if self.hovered.is_none() && !intent.title.is_empty() { corner } else { (pivot, at) };
+        // The card of a move or an area keeps to a corner, since all the ground round it matters.
+        let target = self.hovered.and_then(|id| self.view.figure(id)).map(|it| it.cells()).unwrap_or_default();
+        let has_area = intent.forecast.area.iter().any(|cell| !target.contains(cell));
+        let corner = Align2([
+            if has_area && centre.x > area.right() - 400.0 { Align::Min } else { Align::Max },
+            if at.y < area.center().y { Align::Max } else { Align::Min },
+        ]);
+        let is_aside = has_area || (self.hovered.is_none() && !intent.title.is_empty());
+        let (pivot, at) = if is_aside { (corner, corner.pos_in_rect(&area.shrink(8.0))) } else { (pivot, at) };
         // Any question is under the board, and must stay readable.
         let room = ctx.viewport_rect().with_max_y(area.bottom());
         floating("preview", pivot, at, false).constrain_to(room).show(ctx, |ui| {

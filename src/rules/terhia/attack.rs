@@ -174,6 +174,16 @@ fn animate(world: &mut World, doing: &Doing, first: Id) {
     }
 }
 
+/// What the d20 must show. One roll serves targets that may each need a different face.
+fn needs(marks: &[Mark]) -> String {
+    let faces = || marks.iter().map(|mark| mark.prospect.least_face());
+    match (marks, faces().min().unwrap_or(0), faces().max().unwrap_or(0)) {
+        ([only], ..) => only.prospect.needs(),
+        (_, least, most) if least == most => format!("Needs {least} on the d20"),
+        (_, least, most) => format!("Needs {least} on the d20 to hit any, and {most} to hit all"),
+    }
+}
+
 /// Settles who is hit, and says whether a Push has maximized the damage.
 fn roll(world: &mut World, doing: &mut Doing, marks: &mut SmallVec<[Mark; 4]>, assault: Assault) -> Flow<bool> {
     let (id, name) = (doing.user(), doing.origin.name);
@@ -184,7 +194,7 @@ fn roll(world: &mut World, doing: &mut Doing, marks: &mut SmallVec<[Mark; 4]>, a
         [only] => {
             format!("{name} against {}'s {} {}", world.name(only.id), assault.defense, only.prospect.defense.total())
         }
-        _ => format!("{name} against the {} of {}", assault.defense, marks.len()),
+        _ => format!("{name} against the {} of {} targets", assault.defense, marks.len()),
     };
     let count = marks.iter().map(|mark| mark.prospect.edge.dice()).max().unwrap_or(1);
     let faces = match doing.kept_roll {
@@ -192,8 +202,7 @@ fn roll(world: &mut World, doing: &mut Doing, marks: &mut SmallVec<[Mark; 4]>, a
         Some(faces) => faces,
         None => {
             let class = |face: i32| marks.iter().filter(|mark| mark.prospect.hits(face)).count().min(255) as u8;
-            let purpose =
-                |world: &World| format!("{}: {}\n{}", world.name(id), caption(world, marks), marks[0].prospect.needs());
+            let purpose = |world: &World| format!("{}: {}\n{}", world.name(id), caption(world, marks), needs(marks));
             checks::d20s(world, id, count, &class, &purpose)?
         }
     };

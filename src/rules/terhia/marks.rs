@@ -104,7 +104,7 @@ fn choose_push(world: &mut World, doing: &Doing, options: &[Push], die: u8) -> F
     let offer = Offer { kind: PUSH, worth: Worth::Possible, replies: options.len() + 1, best: 1 };
     let taken = if options.is_empty() { 0 } else { world.offer(world.side(id), offer, prompt)? };
     let Some(&push) = taken.checked_sub(1).and_then(|index| options.get(index)) else { return Ok(None) };
-    if !confirm(world, id, "A Push")? {
+    if !confirm(world, id, &format!("Push: {push:?}"))? {
         return Ok(None);
     }
     take(world, id);

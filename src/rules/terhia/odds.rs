@@ -153,10 +153,14 @@ impl Prospect {
         self.edge.chance(self.faces())
     }
 
+    pub fn least_face(&self) -> i32 {
+        21 - self.faces()
+    }
+
     pub fn needs(&self) -> String {
         format!(
             "Needs {} on the d20: {:+} against {} {}",
-            21 - self.faces(),
+            self.least_face(),
             self.bonus.total(),
             self.against,
             self.defense.total()
