@@ -60,6 +60,10 @@ impl Findings {
         let (roster, mut fields) = (draft.roster().unwrap_or_default(), HashMap::new());
         for figure in figures.iter().map(|figure| figure.standee(&roster)).filter(|figure| figure.size.is_large()) {
             let Some(foe) = figures.iter().find(|other| other.side != figure.side) else { continue };
+            // One that starts in water, or over an obstacle, has some other way of getting about.
+            if !figure.size.cells(figure.pose).iter().all(|&cell| map.is_walkable(cell)) {
+                continue;
+            }
             let walker = if draft.setup.rules().has_facing() && !figure.size.is_block() {
                 Walker::Wide
             } else {
