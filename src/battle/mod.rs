@@ -56,7 +56,9 @@ pub(crate) use ruleset::{
 pub(crate) use rulings::{Condition, Precedence, Referee, Ruling};
 pub(crate) use state::{Checkpoint, Id, Stored, Table, state};
 pub(crate) use templates::{Area, Template};
-pub(crate) use view::{Badge, Emphasis, FigureView, Look, Plan, Portrait, Slot, Stance, Thing, View, Zone};
+pub(crate) use view::{
+    Badge, Beat, Emphasis, FigureView, Look, Plan, Portrait, Region, Slot, Stance, Thing, Track, View, Zone,
+};
 
 #[cfg(test)]
 mod table_tests;

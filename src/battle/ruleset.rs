@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 
 use super::{
-    Aim, Deed, Flow, Id, Library, Phase, Portrait, Recruit, Referee, Setting, Side, Slot, Switch, Thing, Zone,
+    Aim, Deed, Flow, Id, Library, Phase, Portrait, Recruit, Referee, Setting, Side, Slot, Switch, Thing, Track, Zone,
     state::{Registry, State},
 };
 use crate::{
@@ -117,6 +117,10 @@ pub(crate) trait Ruleset: Referee + Sync {
 
     /// Who acts when.
     fn order(&self, world: &World) -> Vec<Slot>;
+    /// The same rank by rank, where a round is counted out so.
+    fn track(&self, _world: &World) -> Option<Track> {
+        None
+    }
     fn sheet(&self, _world: &World, _figure: Id) -> Vec<Section> {
         Vec::new()
     }

@@ -86,6 +86,18 @@ impl Badge {
     pub const TORCH: &'static str = "Light";
 }
 
+/// A part of a body that is armored and wounded on its own.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Region {
+    pub name: &'static str,
+    /// Left, top, width and height, on a diagram 100 square.
+    pub drawn: [u8; 4],
+    pub left: i32,
+    pub full: i32,
+    pub armor: i32,
+    pub is_useless: bool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Portrait {
     pub look: Look,
@@ -98,6 +110,8 @@ pub(crate) struct Portrait {
     /// What it is and what it holds, in a line or two.
     pub summary: String,
     pub plan: Option<Plan>,
+    /// Empty where the rules do not ask where a blow lands.
+    pub body: Vec<Region>,
 }
 
 impl Portrait {
@@ -145,6 +159,29 @@ pub(crate) struct Slot {
     pub is_done: bool,
 }
 
+/// A round that is counted out in ranks, in which a figure may act more than once.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Track {
+    pub title: &'static str,
+    pub ranks: i32,
+    pub now: Option<i32>,
+    /// In order of acting.
+    pub beats: Vec<Beat>,
+}
+
+/// One thing that a figure does on a track.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Beat {
+    pub figure: Id,
+    /// From 1. One past the track's last is too late for this round.
+    pub rank: i32,
+    pub icon: &'static str,
+    pub words: String,
+    pub is_done: bool,
+    /// Otherwise it is only where the figure would act if it struck.
+    pub is_stated: bool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct View {
     pub round: u32,
@@ -155,6 +192,8 @@ pub(crate) struct View {
     pub razed: Vec<Cell>,
     pub templates: Vec<Template>,
     pub order: Vec<Slot>,
+    /// Shown in place of the order.
+    pub track: Option<Track>,
     pub open_doors: Vec<WallId>,
     /// How far each side has got with its goal, where that can be counted.
     pub progress: Vec<Option<String>>,
@@ -202,6 +241,11 @@ impl Battle {
             razed: rules.razed(world),
             templates: world.of::<Templates>(Id::TABLE).cloned().unwrap_or_default().0,
             order: rules.order(world),
+            track: rules.track(world).map(|mut track| {
+                // The players' copy of a fight in fog lacks figures that the rules' state may still name.
+                track.beats.retain(|beat| world.has::<Figure>(beat.figure));
+                track
+            }),
             open_doors: world.open_doors().to_vec(),
             progress: (0..self.scenario.sides.len()).map(|side| goal::progress(world, Side(side as u8))).collect(),
             turn: self.turn(),

@@ -186,6 +186,7 @@ impl Ruleset for Free {
             full_health: token.full_hp,
             health_word: "HP",
             badges: MARKERS.iter().filter(|marker| has(marker.name)).map(badge).collect(),
+            body: Vec::new(),
             summary: String::new(),
             plan: None,
         })

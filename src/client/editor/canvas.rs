@@ -31,6 +31,7 @@ pub fn view_of(standee: &Standee) -> FigureView {
         full_health: 0,
         health_word: "HP",
         badges: Vec::new(),
+        body: Vec::new(),
         summary: String::new(),
         plan: None,
     };

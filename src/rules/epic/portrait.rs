@@ -62,6 +62,7 @@ pub fn of(world: &World, figure: &Fighter) -> Portrait {
         full_health: figure.sheet.full_hp(),
         health_word: "HP",
         badges: badges(world, figure),
+        body: Vec::new(),
         summary,
         plan: plan(world, figure),
     }

@@ -47,6 +47,7 @@ pub fn of(world: &World, figure: &Combatant) -> Portrait {
         full_health: figure.full_hp().total().max(figure.hp()),
         health_word: "HP",
         badges: badges(world, figure),
+        body: Vec::new(),
         summary,
         plan: None,
     }

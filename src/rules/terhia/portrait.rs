@@ -83,6 +83,7 @@ pub fn of(figure: &Fighter) -> Portrait {
         full_health: figure.full_vigor(),
         health_word: figure.vigor_word(),
         badges: badges(figure),
+        body: Vec::new(),
         summary: summary(figure),
         plan: intent.map(|id| Plan {
             icon: "eye",
