@@ -1,6 +1,7 @@
 //! The window. It animates events and sends commands, and decides nothing itself.
 
 mod board;
+mod body;
 mod builders;
 mod camp;
 mod characters;
@@ -22,6 +23,7 @@ mod tableau;
 mod textures;
 mod theme;
 mod touch;
+mod track;
 
 use std::{path::Path, sync::Arc};
 

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Pos2, Sense, Ui, vec2};
 
-use super::{Frame, board, probe, textures::Textures, theme};
+use super::{Frame, board, body, probe, textures::Textures, theme};
 use crate::battle::{Deed, Field, FigureView, Section};
 
 /// Whether it is still open, and any roll that was clicked.
@@ -31,6 +31,7 @@ pub fn show(
                     ui.label(&figure.portrait.summary);
                 });
             });
+            body::chart(ui, &figure.portrait.body);
             roll = show_sections(ui, frame.textures, sections, may_roll);
         });
     });

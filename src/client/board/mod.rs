@@ -14,7 +14,7 @@ mod tiles;
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 pub use lens::Lens;
-pub use standees::{Posture, health_bar, likeness};
+pub use standees::{Posture, health_bar, likeness, numbered_likeness};
 pub use tiles::{MASTER_LAYER, Outlook, fresh_identity, plugin};
 
 use super::textures::Textures;

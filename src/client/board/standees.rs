@@ -104,6 +104,14 @@ pub fn likeness(painter: &Painter, textures: &mut Textures, figure: &FigureView,
     );
 }
 
+/// With the number that tells it from its namesakes.
+pub fn numbered_likeness(painter: &Painter, textures: &mut Textures, figure: &FigureView, rect: Rect, is_dim: bool) {
+    likeness(painter, textures, figure, rect, is_dim);
+    if let Some(number) = figure.number() {
+        theme::outlined(painter, rect.left_top() + vec2(7.0, 8.0), number, theme::bold(12.5), theme::TEXT);
+    }
+}
+
 impl Board<'_> {
     pub(super) fn turned_image(&self, texture: TextureId, rect: Rect, angle: f32, is_mirrored: bool, tint: Color32) {
         let mut mesh = Mesh::with_texture(texture);

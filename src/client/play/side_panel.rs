@@ -4,13 +4,14 @@ use bevy_egui::egui::{self, RichText, Sense, Ui, vec2};
 
 use super::{
     super::{
-        Frame, board,
+        Frame, board, body,
         theme::{self, Button},
     },
     Session,
 };
 
 const CARD_HEIGHT: f32 = 184.0;
+const BODY_SIDE: f32 = 124.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
@@ -53,7 +54,10 @@ impl Session {
                     .show(ui, |ui| panel(self, ui, frame));
                 return;
             }
-            let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), CARD_HEIGHT), Sense::hover());
+            // The same for every figure, so that the log holds still.
+            let has_bodies = self.view.figures.iter().any(|figure| !figure.portrait.body.is_empty());
+            let height = CARD_HEIGHT + if has_bodies { BODY_SIDE * 0.7 } else { 0.0 };
+            let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
             let mut card = ui.new_child(egui::UiBuilder::new().max_rect(rect));
             egui::ScrollArea::vertical().id_salt("card").show(&mut card, |ui| self.figure_card(ui, frame));
             ui.separator();
@@ -88,7 +92,12 @@ impl Session {
                 });
             });
         });
-        ui.label(RichText::new(&figure.portrait.summary).size(13.0));
+        ui.horizontal_top(|ui| {
+            if !figure.portrait.body.is_empty() {
+                body::diagram(ui, &figure.portrait.body, BODY_SIDE);
+            }
+            ui.add(egui::Label::new(RichText::new(&figure.portrait.summary).size(13.0)).wrap());
+        });
         if let Some(plan) = &figure.portrait.plan {
             ui.horizontal(|ui| {
                 theme::icon(ui, frame.textures, plan.icon, 17.0);

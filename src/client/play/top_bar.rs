@@ -7,10 +7,13 @@ use super::{
         Frame, board,
         settings::Speed,
         theme::{self, Button},
+        track,
     },
     Dialog, Framing, Session,
 };
-use crate::battle::Player;
+use crate::battle::{Id, Player, Track};
+
+const GOAL_WIDTH: f32 = 230.0;
 
 impl Session {
     /// True to go back to the editor.
@@ -84,16 +87,22 @@ impl Session {
     }
 
     pub(super) fn order_strip(&mut self, ui: &mut Ui, frame: &mut Frame) {
-        egui::Panel::top("order").frame(theme::bar().fill(theme::TABLE)).resizable(false).exact_size(58.0).show(
+        let height = if self.view.track.is_some() { 74.0 } else { 58.0 };
+        egui::Panel::top("order").frame(theme::bar().fill(theme::TABLE)).resizable(false).exact_size(height).show(
             ui,
             |ui| {
                 ui.horizontal_centered(|ui| {
-                    ui.label(theme::faint("Action\norder"));
-                    let room = (ui.available_width() - 230.0).max(100.0);
-                    egui::ScrollArea::horizontal()
-                        .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden)
-                        .max_width(room)
-                        .show(ui, |ui| self.order(ui, frame));
+                    let title = self.view.track.as_ref().map_or("Action order", |track| track.title);
+                    ui.label(theme::faint(title.replacen(' ', "\n", 1)));
+                    let room = (ui.available_width() - GOAL_WIDTH).max(100.0);
+                    if let Some(track) = self.view.track.clone() {
+                        self.track(ui, frame, &track, room);
+                    } else {
+                        egui::ScrollArea::horizontal()
+                            .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden)
+                            .max_width(room)
+                            .show(ui, |ui| self.order(ui, frame));
+                    }
                     ui.add_space(10.0);
                     if self.scenario.rules.is_free() {
                         return;
@@ -121,12 +130,11 @@ impl Session {
 
     fn order(&mut self, ui: &mut Ui, frame: &mut Frame) {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let spotlight = self.spotlight();
         let width = (ui.available_width() / self.view.order.len().max(1) as f32 - 4.0).clamp(30.0, 42.0).floor();
         for slot in self.view.order.clone() {
             let Some(figure) = self.view.figure(slot.figure) else { continue };
             let (rect, response) = ui.allocate_exact_size(vec2(width, 46.0), Sense::CLICK);
-            board::likeness(ui.painter(), frame.textures, figure, rect, slot.is_done);
+            board::numbered_likeness(ui.painter(), frame.textures, figure, rect, slot.is_done);
             theme::chip(
                 ui.painter(),
                 rect.center_bottom() - vec2(0.0, 6.0),
@@ -135,26 +143,39 @@ impl Session {
                 theme::INK,
                 if slot.is_done { theme::FAINT } else { theme::TEXT },
             );
-            if let Some(number) = figure.number() {
-                theme::outlined(ui.painter(), rect.left_top() + vec2(7.0, 8.0), number, theme::bold(12.0), theme::TEXT);
-            }
-            let ring = if spotlight == Some(figure.id) {
-                Some(theme::GOLD)
-            } else {
-                (self.hovered == Some(figure.id)).then_some(Color32::WHITE)
-            };
-            if let Some(ring) = ring {
+            if let Some(ring) = self.ring(figure.id) {
                 ui.painter().rect_stroke(rect, 4, Stroke::new(2.5, ring), StrokeKind::Inside);
             }
-            let is_ours =
-                self.view.turn.as_ref().is_some_and(|turn| turn.side == figure.side) || self.scenario.rules.is_free();
-            let response =
-                response.on_hover_text(format!("{}{}", figure.name, if slot.is_done { ", who has acted" } else { "" }));
-            if response.double_clicked() || (response.clicked() && !is_ours) {
-                self.sheet = Some(slot.figure);
-            } else if response.clicked() {
-                self.select(Some(slot.figure));
-            }
+            let words = format!("{}{}", figure.name, if slot.is_done { ", who has acted" } else { "" });
+            self.pick(slot.figure, &response.on_hover_text(words));
+        }
+    }
+
+    fn track(&mut self, ui: &mut Ui, frame: &mut Frame, track: &Track, width: f32) {
+        let (rect, _) = ui.allocate_exact_size(vec2(width, ui.available_height()), Sense::hover());
+        let tokens = track::paint(ui.painter(), frame.textures, rect, (&self.view, track), |id| self.ring(id));
+        let respond = |(nth, token): (usize, &track::Token)| {
+            let response = ui.interact(token.rect, ui.id().with(("beat", nth)), Sense::CLICK);
+            (token.figure.id, response.on_hover_text(token.words()))
+        };
+        for (figure, response) in tokens.iter().enumerate().map(respond).collect::<Vec<_>>() {
+            self.pick(figure, &response);
+        }
+    }
+
+    fn ring(&self, figure: Id) -> Option<Color32> {
+        let ring = |whom: Option<Id>, colour| (whom == Some(figure)).then_some(colour);
+        ring(self.spotlight(), theme::GOLD).or(ring(self.hovered, Color32::WHITE))
+    }
+
+    /// A click on a likeness selects one of ours, and opens anyone else's sheet.
+    fn pick(&mut self, figure: Id, response: &egui::Response) {
+        let sides = self.view.turn.as_ref().zip(self.view.figure(figure));
+        let is_ours = sides.is_some_and(|(turn, figure)| turn.side == figure.side) || self.scenario.rules.is_free();
+        if response.double_clicked() || (response.clicked() && !is_ours) {
+            self.sheet = Some(figure);
+        } else if response.clicked() {
+            self.select(Some(figure));
         }
     }
 }

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 
 use super::{
-    super::{board, dice, probe, textures::Textures, theme},
+    super::{board, dice, probe, textures::Textures, theme, track},
     Chair,
     turned::Turn,
 };
@@ -13,6 +13,7 @@ const WIDTH: f32 = 560.0;
 const MARGIN: f32 = 10.0;
 const KEY_HEIGHT: f32 = 38.0;
 const PORTRAIT: f32 = 32.0;
+const TRACK_HEIGHT: f32 = 54.0;
 
 /// What a tap on the card asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,12 +82,13 @@ impl Card {
             let heights = [height_of(&self.title, title.size()), height_of(&self.text, text.size())];
             let words = (heights[0] + heights[1]).max(if self.dice.is_empty() { 0.0 } else { KEY_HEIGHT });
             let keys = self.lay_keys(&painter, width);
-            let height = PORTRAIT + 4.0 + words + keys.last().map_or(0.0, |key| key.bottom() + 3.0);
+            let head = if view.track.is_some() { TRACK_HEIGHT + 22.0 } else { PORTRAIT };
+            let height = head + 4.0 + words + keys.last().map_or(0.0, |key| key.bottom() + 3.0);
             let rect = align.anchor_size(about, vec2(width, height) + Vec2::splat(2.0 * MARGIN));
             painter.rect(rect, 9, theme::PANEL.gamma_multiply(0.96), Stroke::new(1.5, theme::EDGE), StrokeKind::Inside);
             let inner = rect.shrink(MARGIN);
-            heading(&painter, textures, inner.with_max_y(inner.top() + PORTRAIT), view, acting);
-            let top = inner.min + vec2(0.0, PORTRAIT + 4.0);
+            heading(&painter, textures, inner.with_max_y(inner.top() + head), view, acting);
+            let top = inner.min + vec2(0.0, head + 4.0);
             painter.galley(top, title, theme::GOLD);
             painter.galley(top + vec2(0.0, heights[0]), text, theme::TEXT);
             for (nth, die) in self.dice.iter().take(5).enumerate() {
@@ -144,6 +146,13 @@ impl Key {
 /// The round and phase, and those who are still to act.
 fn heading(painter: &Painter, textures: &mut Textures, rect: Rect, view: &View, acting: Option<Id>) {
     let words = format!("Round {} · {}", view.round, view.phase);
+    if let Some(track) = &view.track {
+        painter.text(rect.left_top(), Align2::LEFT_TOP, words, theme::bold(16.0), theme::FAINT);
+        painter.text(rect.right_top(), Align2::RIGHT_TOP, track.title, FontId::proportional(16.0), theme::FAINT);
+        let ring = |id| (acting == Some(id)).then_some(theme::GOLD);
+        track::paint(painter, textures, rect.with_min_y(rect.bottom() - TRACK_HEIGHT), (view, track), ring);
+        return;
+    }
     let used = painter.text(rect.left_center(), Align2::LEFT_CENTER, words, theme::bold(16.0), theme::FAINT);
     let room = ((rect.right() - used.right() - 8.0) / (PORTRAIT + 2.0)) as usize;
     let waiting =
@@ -153,10 +162,7 @@ fn heading(painter: &Painter, textures: &mut Textures, rect: Rect, view: &View, 
         let Some(figure) = view.figure(slot.figure) else { continue };
         let at = pos2(rect.right() - PORTRAIT - back as f32 * (PORTRAIT + 2.0), rect.top());
         let frame = Rect::from_min_size(at, Vec2::splat(PORTRAIT));
-        board::likeness(painter, textures, figure, frame, slot.is_done);
-        if let Some(number) = figure.number() {
-            theme::outlined(painter, frame.left_top() + vec2(6.0, 7.0), number, theme::bold(13.0), theme::TEXT);
-        }
+        board::numbered_likeness(painter, textures, figure, frame, slot.is_done);
         let edge = if acting == Some(figure.id) { theme::GOLD } else { Color32::TRANSPARENT };
         painter.rect_stroke(frame, 4, Stroke::new(2.5, edge), StrokeKind::Inside);
     }

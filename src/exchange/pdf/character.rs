@@ -3,7 +3,7 @@
 use resvg::tiny_skia::Transform;
 
 use super::{
-    Paper,
+    Paper, body,
     document::{Document, Image, Sheet},
     layout::MARGIN,
     margins::{GREY, HAIR, write},
@@ -16,7 +16,7 @@ use crate::{
             lettering::{Align, Text, can_write},
         },
     },
-    battle::{Battle, Field, Id, Section},
+    battle::{Battle, Field, Id, Region, Section},
 };
 
 const GAP: f32 = 8.0;
@@ -99,6 +99,14 @@ impl Pages {
         }
     }
 
+    fn body(&mut self, regions: &[Region]) {
+        self.make_room(body::SIDE + 12.0);
+        self.section(&Section { title: "Hit locations", fields: Vec::new() });
+        let (left, width) = self.column();
+        body::draw(&mut self.drawing, regions, [left + (width - body::SIDE) / 2.0, self.y]);
+        self.y += body::SIDE + 3.0;
+    }
+
     fn section(&mut self, section: &Section) {
         self.make_room(24.0);
         let (left, width) = self.column();
@@ -139,6 +147,9 @@ pub fn compose(battle: &Battle, paper: Paper) -> Result<(Vec<u8>, Vec<String>), 
     }
     let (numbers, words): (Vec<_>, Vec<_>) = sections.iter().partition(|section| section.is_numbers());
     numbers.into_iter().for_each(|section| pages.boxes(&section.fields));
+    if !figure.portrait.body.is_empty() {
+        pages.body(&figure.portrait.body);
+    }
     words.into_iter().for_each(|section| pages.section(section));
     pages.notes();
 

@@ -1,6 +1,7 @@
 //! A map in true scale over sheets of paper, and standees for its figures. Lengths on paper are in millimetres,
 //! from the top left.
 
+mod body;
 mod character;
 mod document;
 mod layout;
