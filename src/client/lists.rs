@@ -87,6 +87,12 @@ impl<'a> Line<'a> {
         inner.inner.inner.inner
     }
 
+    /// As one of several to pick from, with a button unless it is the one. True if it is picked.
+    pub fn choose(self, ui: &mut Ui, textures: &mut Textures) -> bool {
+        let deals = (!self.is_chosen).then_some(Deal { label: "Choose", refusal: None }).into_iter().collect();
+        Self { deals, ..self }.show(ui, textures).is_some()
+    }
+
     fn deal(&self, ui: &mut Ui, textures: &mut Textures, deal: &Deal) -> bool {
         let button = Button::new(deal.label).dim(deal.refusal.is_some()).at_least(34.0, 26.0);
         let mut response = None;
@@ -108,7 +114,9 @@ impl<'a> Line<'a> {
             ui.label(theme::strong(self.name));
             ui.label(theme::faint(self.note).color(theme::GOLD));
         });
-        ui.add(egui::Label::new(theme::faint(self.about)).wrap());
+        if !self.about.is_empty() {
+            ui.add(egui::Label::new(theme::faint(self.about)).wrap());
+        }
         let is_barred = !self.is_chosen && self.deals.iter().all(|deal| deal.refusal.is_some());
         if let Some(why) = self.deals.last().and_then(|deal| deal.refusal).filter(|_| is_barred) {
             ui.add(egui::Label::new(theme::faint(why).color(theme::BAD.lerp_to_gamma(theme::FAINT, 0.45))).wrap());

@@ -23,6 +23,7 @@ use crate::{
 
 /// How many of the latest saved games are looked into.
 const SAVES_READ: usize = 40;
+const BUILDER_WIDTH: f32 = 168.0;
 
 #[derive(Default)]
 pub struct Menu {
@@ -136,7 +137,7 @@ impl Menu {
             theme::bold(15.0),
             theme::TEXT,
         );
-        let column = Rect::from_min_size(top + vec2(-220.0, 184.0), vec2(440.0, 400.0));
+        let column = Rect::from_min_size(top + vec2(-360.0, 184.0), vec2(720.0, 400.0));
         let mut ui = ui.new_child(UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Center)));
         ui.spacing_mut().item_spacing.y = 7.0;
         let mut exit = None;
@@ -182,12 +183,13 @@ impl Menu {
             exit = Some(Exit::Recover(folder.clone()));
         }
         let row = vec2(
-            super::builders::LABELS.len() as f32 * (127.0 + ui.spacing().item_spacing.x) - ui.spacing().item_spacing.x,
+            super::builders::LABELS.len() as f32 * (BUILDER_WIDTH + ui.spacing().item_spacing.x)
+                - ui.spacing().item_spacing.x,
             36.0,
         );
         ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
             for (rules, label) in super::builders::LABELS {
-                if Button::new(label).at_least(127.0, 36.0).show(ui, frame.textures).clicked() {
+                if Button::new(label).at_least(BUILDER_WIDTH, 36.0).show(ui, frame.textures).clicked() {
                     exit = Some(Exit::Builder(rules));
                 }
             }

@@ -179,7 +179,7 @@ pub fn index_of(rules: &str) -> Option<Vec<Vec<String>>> {
 
 #[test]
 fn entries_are_the_rows_of_the_rulebook_under_its_names() {
-    ["pericle", "terhia"].into_iter().for_each(assert_entries_are_indexed);
+    ["pericle", "terhia", "runequest"].into_iter().for_each(assert_entries_are_indexed);
 }
 
 fn assert_entries_are_indexed(rules: &str) {

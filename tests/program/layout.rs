@@ -44,7 +44,9 @@ fn crate_imports(code: &str) -> Vec<String> {
 }
 
 fn names_a_ruleset(code: &str) -> bool {
-    code.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| ["pericle", "epic", "terhia"].contains(&word))
+    code.to_lowercase()
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| ["pericle", "epic", "terhia", "runequest"].contains(&word))
 }
 
 #[test]

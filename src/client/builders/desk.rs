@@ -7,13 +7,13 @@ use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
     super::{
-        Exit, Frame, characters, file_dialog, sheet,
+        Exit, Frame, body, characters, file_dialog, sheet,
         theme::{self, Button},
     },
     muster::Muster,
 };
 use crate::{
-    battle::{Battle, Id, Section},
+    battle::{Battle, Id, Region, Section},
     exchange::{self, Paper},
     files::{Name, Problem, Source},
     rules,
@@ -61,7 +61,7 @@ pub struct Desk<C: Buildable> {
     file: Option<Filed<C>>,
     unconfirmed: Option<Departure<C>>,
     /// The sheet, and the character that it was worked out for.
-    preview: Option<(C, Vec<Section>)>,
+    preview: Option<(C, Vec<Region>, Vec<Section>)>,
     muster: Option<Muster>,
     printing: Option<Printing>,
 }
@@ -193,14 +193,17 @@ impl<C: Buildable> Desk<C> {
 
     /// The sheet of `bare`: the character without its name and story, so that typing those stays quick.
     pub fn sheet(&mut self, ui: &mut Ui, frame: &mut Frame, bare: C) {
-        if self.preview.as_ref().is_none_or(|(shown, _)| *shown != bare) {
-            let battle = alone(Source::new("", &bare.text()));
+        if self.preview.as_ref().is_none_or(|(shown, ..)| *shown != bare) {
+            let battle = alone(Source::new("", &bare.text())).ok();
+            let portrait = battle.as_ref().and_then(|it| it.rules().portrait(it.world(), Id(1)));
             let mut sections = battle.map(|it| it.rules().sheet(it.world(), Id(1))).unwrap_or_default();
             sections.retain(|section| section.title != "Tactics");
-            self.preview = Some((bare, sections));
+            self.preview = Some((bare, portrait.map(|it| it.body).unwrap_or_default(), sections));
         }
+        let Some((_, regions, sections)) = &self.preview else { return };
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            sheet::show_sections(ui, frame.textures, self.preview.as_ref().map_or(&[], |(_, sections)| sections), false)
+            body::chart(ui, regions);
+            sheet::show_sections(ui, frame.textures, sections, false)
         });
     }
 

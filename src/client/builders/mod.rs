@@ -4,6 +4,7 @@ mod desk;
 mod epic;
 mod muster;
 mod pericle;
+mod runequest;
 mod terhia;
 mod widgets;
 
@@ -13,13 +14,18 @@ use super::{Exit, Frame};
 use crate::{files::Problem, rules};
 
 /// Each ruleset that has a builder, and what its button says.
-pub const LABELS: [(&str, &str); 3] =
-    [(rules::pericle::NAME, pericle::LABEL), (rules::epic::NAME, epic::LABEL), (rules::terhia::NAME, terhia::LABEL)];
+pub const LABELS: [(&str, &str); 4] = [
+    (rules::pericle::NAME, pericle::LABEL),
+    (rules::epic::NAME, epic::LABEL),
+    (rules::terhia::NAME, terhia::LABEL),
+    (rules::runequest::NAME, runequest::LABEL),
+];
 
 pub enum Builder {
     Pericle(Box<pericle::Builder>),
     Epic(Box<epic::Builder>),
     Terhia(Box<terhia::Builder>),
+    RuneQuest(Box<runequest::Builder>),
 }
 
 impl Builder {
@@ -28,6 +34,7 @@ impl Builder {
         Ok(match ruleset {
             rules::epic::NAME => Self::Epic(Box::new(epic::Builder::new()?)),
             rules::terhia::NAME => Self::Terhia(Box::new(terhia::Builder::new(is_for_a_party)?)),
+            rules::runequest::NAME => Self::RuneQuest(Box::new(runequest::Builder::new(is_for_a_party)?)),
             _ => Self::Pericle(Box::new(pericle::Builder::new(is_for_a_party)?)),
         })
     }
@@ -37,6 +44,7 @@ impl Builder {
             Self::Pericle(builder) => builder.show(ui, frame),
             Self::Epic(builder) => builder.show(ui, frame),
             Self::Terhia(builder) => builder.show(ui, frame),
+            Self::RuneQuest(builder) => builder.show(ui, frame),
         }
     }
 }

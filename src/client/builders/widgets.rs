@@ -9,11 +9,11 @@ use super::super::{
 };
 use crate::{
     battle::{Look, Side},
-    files::Name,
+    files::{Name, sentence},
 };
 
 /// The bodies that armor and weapons fit.
-const BODIES: [&str; 14] = [
+const BODIES: [&str; 19] = [
     "paladin",
     "barbarian",
     "cleric",
@@ -28,6 +28,11 @@ const BODIES: [&str; 14] = [
     "raider",
     "bandit",
     "witch",
+    "hoplite",
+    "huntress",
+    "priestess",
+    "magus",
+    "brigand",
 ];
 
 /// A number between two buttons. Gives -1 or 1 when one is clicked.
@@ -128,6 +133,48 @@ pub fn figure(ui: &mut Ui, frame: &mut Frame, look: &Look, width: f32) {
     let (rect, _) = ui.allocate_exact_size(vec2(width, width * 1.12), Sense::hover());
     ui.painter().rect_filled(rect, 10, theme::side_colour(Side::PARTY).lerp_to_gamma(theme::PANEL, 0.5));
     ui.painter().image(frame.textures.standee(frame.ctx, look, rect.width()), rect, WHOLE, Color32::WHITE);
+}
+
+/// A row of a grid.
+pub fn height(ui: &mut Ui, look: &mut Look) {
+    ui.label("Height");
+    ui.add(egui::Slider::new(&mut look.height, 70..=115).suffix("%").clamping(egui::SliderClamping::Edits));
+    ui.end_row();
+}
+
+/// The top of a sheet: the standee, its name as typed and as kept, and whatever `lines` adds.
+pub fn masthead(
+    ui: &mut Ui,
+    frame: &mut Frame,
+    look: &Look,
+    (typed, name): (&mut String, &mut Name),
+    lines: impl FnOnce(&mut Ui),
+) {
+    ui.horizontal(|ui| {
+        figure(ui, frame, look, 104.0);
+        ui.vertical(|ui| {
+            if name_field(ui, typed, ui.available_width() - 10.0) {
+                *name = Name::new(typed);
+            }
+            lines(ui);
+            ui.label(theme::faint("Point at a number to see where it comes from."));
+        });
+    });
+}
+
+/// The panel for the sheet, to the right of the steps.
+pub fn beside(ui: &mut Ui, fill: impl FnOnce(&mut Ui)) {
+    let width = (ui.available_width() * 0.36).clamp(330.0, 420.0);
+    egui::Panel::right("hero").frame(theme::bar()).resizable(false).exact_size(width).show(ui, fill);
+}
+
+/// A step, under its advice and whatever is amiss with it.
+pub fn page(ui: &mut Ui, advice: &str, faults: impl Iterator<Item = String>, fill: impl FnOnce(&mut Ui)) {
+    egui::CentralPanel::default().frame(theme::bar().fill(theme::TABLE)).show(ui, |ui| {
+        ui.label(theme::faint(advice).size(13.5));
+        faults.for_each(|fault| _ = ui.colored_label(theme::BAD, sentence(&fault)));
+        fill(ui);
+    });
 }
 
 /// A drop-down list of values, each with its words. True if one was picked.

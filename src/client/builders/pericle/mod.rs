@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     battle::Library,
-    files::{Name, Problem, Source, sentence},
+    files::{Name, Problem, Source},
     rules::pericle::{self, Character, Content, Step},
 };
 
@@ -73,18 +73,11 @@ impl Builder {
         let tabs = Step::ALL.map(|step| (step.title().to_string(), faults.iter().any(|fault| fault.step == step)));
         self.turn_to(widgets::steps(ui, frame, &tabs, self.step as usize).map(|index| Step::ALL[index]));
         self.desk.roster(ui, frame, &self.ready_made);
-        let width = (ui.available_width() * 0.36).clamp(330.0, 420.0);
-        egui::Panel::right("hero")
-            .frame(theme::bar())
-            .resizable(false)
-            .exact_size(width)
-            .show(ui, |ui| self.outcome(ui, frame));
+        widgets::beside(ui, |ui| self.outcome(ui, frame));
         self.onward(ui, frame);
-        egui::CentralPanel::default().frame(theme::bar().fill(theme::TABLE)).show(ui, |ui| {
-            ui.label(theme::faint(advice(self.step)).size(13.5));
-            for fault in faults.iter().filter(|fault| fault.step == self.step && fault.step != Step::Attributes) {
-                ui.colored_label(theme::BAD, sentence(&fault.cause));
-            }
+        let step = self.step;
+        let amiss = faults.iter().filter(|fault| fault.step == step && step != Step::Attributes);
+        widgets::page(ui, advice(step), amiss.map(|fault| fault.cause.clone()), |ui| {
             if matches!(self.step, Step::Weapons | Step::Disciplines | Step::Spells) {
                 let xp = format!("{} XP to spend.", before.xp(&self.desk.content).total());
                 let arms: Vec<_> = before.holds.iter().chain(&before.carries).map(|name| name.as_str()).collect();
@@ -129,21 +122,14 @@ impl Builder {
 
     fn outcome(&mut self, ui: &mut Ui, frame: &mut Frame) {
         let Desk { character: hero, content, name, .. } = &mut self.desk;
-        ui.horizontal(|ui| {
-            widgets::figure(ui, frame, &hero.standee(content), 104.0);
-            ui.vertical(|ui| {
-                if widgets::name_field(ui, name, ui.available_width() - 10.0) {
-                    hero.name = Name::new(name);
-                }
-                ui.label(theme::strong(hero.ancestry.as_str()));
-                let left = hero.xp(content).total();
-                ui.label(theme::strong(format!("{left} XP to spend")).color(if left < 0 {
-                    theme::BAD
-                } else {
-                    theme::GOLD
-                }));
-                ui.label(theme::faint("Point at a number to see where it comes from."));
-            });
+        let left = hero.xp(content).total();
+        widgets::masthead(ui, frame, &hero.standee(content), (name, &mut hero.name), |ui| {
+            ui.label(theme::strong(hero.ancestry.as_str()));
+            ui.label(theme::strong(format!("{left} XP to spend")).color(if left < 0 {
+                theme::BAD
+            } else {
+                theme::GOLD
+            }));
         });
         let bare = Character { name: Name::new("Hero"), about: String::new(), house_rule: true, ..hero.clone() };
         self.desk.sheet(ui, frame, bare);

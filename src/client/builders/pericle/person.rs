@@ -40,9 +40,8 @@ impl Builder {
         let hero = &mut self.desk.character;
         for ancestry in self.desk.content.abilities.iter().filter(|ability| ability.kind == AbilityKind::Ancestry) {
             let is_chosen = hero.ancestry == ancestry.name;
-            let deals = (!is_chosen).then_some(Deal { label: "Choose", refusal: None }).into_iter().collect();
-            let line = Line { name: ancestry.name.as_str(), note: "", about: &ancestry.summary, is_chosen, deals };
-            if line.show(ui, frame.textures).is_some() {
+            let line = Line { name: ancestry.name.as_str(), about: &ancestry.summary, is_chosen, ..Line::default() };
+            if line.choose(ui, frame.textures) {
                 hero.ancestry = ancestry.name;
             }
         }
@@ -50,13 +49,9 @@ impl Builder {
 
     pub(super) fn standee(&mut self, ui: &mut Ui, frame: &mut Frame) {
         let (hero, content) = (&mut self.desk.character, &self.desk.content);
-        widgets::standees(ui, frame, &mut hero.look, 88.0);
+        widgets::standees(ui, frame, &mut hero.look, 80.0);
         egui::Grid::new("standee").num_columns(2).spacing([12.0, 8.0]).show(ui, |ui| {
-            ui.label("Height");
-            ui.add(
-                egui::Slider::new(&mut hero.look.height, 70..=115).suffix("%").clamping(egui::SliderClamping::Edits),
-            );
-            ui.end_row();
+            widgets::height(ui, &mut hero.look);
             let tactics: Vec<_> =
                 content.tactics.iter().map(|tactics| (tactics.name, tactics.summary.clone())).collect();
             widgets::picker(ui, "Tactics", Some("Whatever suits"), &mut hero.tactics, &tactics);

@@ -16,7 +16,7 @@ use super::{
     widgets,
 };
 use crate::{
-    files::{Name, Problem, Source, sentence},
+    files::{Name, Problem, Source},
     rules::terhia::{
         self,
         content::{Content, HIGHEST_LEVEL},
@@ -134,20 +134,13 @@ impl Builder {
             Step::ALL.map(|step| (format!("{step:?}"), faults.iter().any(|it| Step::of_field(it.field) == step)));
         let tab = widgets::steps(ui, frame, &tabs, self.step as usize);
         self.desk.roster(ui, frame, &self.ready_made);
-        let width = (ui.available_width() * 0.36).clamp(330.0, 420.0);
-        egui::Panel::right("hero")
-            .frame(theme::bar())
-            .resizable(false)
-            .exact_size(width)
-            .show(ui, |ui| self.outcome(ui, frame));
+        widgets::beside(ui, |ui| self.outcome(ui, frame));
         let next = Step::ALL.get(self.step as usize + 1).copied();
         let (house_rule, title) = (&mut self.desk.character.house_rule, next.map(|step| format!("{step:?}")));
         let next = if widgets::onward(ui, frame, house_rule, title.as_deref(), |_, _| {}) { next } else { None };
-        egui::CentralPanel::default().frame(theme::bar().fill(theme::TABLE)).show(ui, |ui| {
-            ui.label(theme::faint(self.step.advice()).size(13.5));
-            for fault in faults.iter().filter(|fault| Step::of_field(fault.field) == self.step) {
-                ui.colored_label(theme::BAD, sentence(&format!("{} ({})", fault.cause, fault.rule)));
-            }
+        let amiss = faults.iter().filter(|fault| Step::of_field(fault.field) == self.step);
+        let amiss: Vec<_> = amiss.map(|fault| format!("{} ({})", fault.cause, fault.rule)).collect();
+        widgets::page(ui, self.step.advice(), amiss.into_iter(), |ui| {
             if self.step == Step::Abilities {
                 let picks = format!("{} of {} picks made.", before.picks.len(), before.slots(&self.desk.content).len());
                 self.filter.show_beside(ui, &picks);
@@ -204,19 +197,11 @@ impl Builder {
 
     fn outcome(&mut self, ui: &mut Ui, frame: &mut Frame) {
         let Desk { character: hero, content, name, .. } = &mut self.desk;
-        ui.horizontal(|ui| {
-            if let Some(class) = content.classes.get(hero.class) {
-                let look = crate::battle::Look { main_hand: class.weapon.art, ..hero.look(class) };
-                widgets::figure(ui, frame, &look, 104.0);
-            }
-            ui.vertical(|ui| {
-                if widgets::name_field(ui, name, ui.available_width() - 10.0) {
-                    hero.name = Name::new(name);
-                }
-                ui.label(theme::strong(format!("{} {}, level {}", hero.rank(), hero.class, hero.level)));
-                ui.label(theme::faint("Point at a number to see where it comes from."));
-            });
-        });
+        if let Some(class) = content.classes.get(hero.class) {
+            let look = crate::battle::Look { main_hand: class.weapon.art, ..hero.look(class) };
+            let line = format!("{} {}, level {}", hero.rank(), hero.class, hero.level);
+            widgets::masthead(ui, frame, &look, (name, &mut hero.name), |ui| _ = ui.label(theme::strong(line)));
+        }
         let bare = Character { name: Name::new("Hero"), about: String::new(), house_rule: true, ..hero.clone() };
         self.desk.sheet(ui, frame, bare);
     }
