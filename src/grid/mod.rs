@@ -192,6 +192,18 @@ impl Grid {
         self.steps().iter().position(|&step| step == to - from).map(|index| Facing(index as u8))
     }
 
+    /// The directions nearest to the line from one cell to another: two if it runs midway between them.
+    pub fn headings(self, from: Cell, to: Cell) -> impl Iterator<Item = Facing> {
+        // The signed square of the cosine, times a number that is the same for every direction.
+        let nearness = move |facing: Facing| {
+            let step = self.steps()[usize::from(facing.0)];
+            let dot = i64::from(self.dot(step, to - from));
+            dot * dot.abs() * 4 / i64::from(self.dot(step, step))
+        };
+        let best = self.facings().map(nearness).max().filter(|_| from != to);
+        self.facings().filter(move |&facing| Some(nearness(facing)) == best)
+    }
+
     pub fn distance(self, from: Cell, to: Cell) -> i32 {
         match self {
             Self::Hex | Self::PointedHex => from.hexes_to(to),

@@ -3,6 +3,7 @@
 pub(crate) mod epic;
 mod free;
 pub(crate) mod pericle;
+pub(crate) mod runequest;
 pub(crate) mod terhia;
 
 use std::path::Path;
@@ -12,7 +13,7 @@ use crate::{
     files::{Problem, Source, shipped, suggestion},
 };
 
-pub(crate) static RULESETS: &[&dyn Ruleset] = &[&pericle::Pericle, &epic::Epic, &terhia::Terhia, &free::Free];
+pub(crate) static RULESETS: &[&dyn Ruleset] = &[&pericle::Pericle, &epic::Epic, &terhia::Terhia, &runequest::RuneQuest, &free::Free];
 
 /// The ids of the encounters that ship. Map files, which end in `.map.ron`, are not among them.
 pub(crate) fn shipped_ids() -> impl Iterator<Item = &'static str> {
@@ -34,7 +35,7 @@ pub(crate) fn of_character(source: &Source) -> Result<&'static dyn Ruleset, Prob
 }
 
 pub(crate) fn is_character(path: &Path) -> bool {
-    ["skills", "ancestry", "class"].into_iter().any(|field| crate::files::is_a("Character", field, path))
+    ["skills", "ancestry", "class", "siz"].into_iter().any(|field| crate::files::is_a("Character", field, path))
 }
 
 /// Opens an encounter by its path or its shipped id.

@@ -6,7 +6,9 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use super::expect::Expectation;
 use crate::{
-    battle::{Deed, Entrance, Goal, Library, Placement, Player, Ruleset, Scenario, Setting, Side, SideSetup},
+    battle::{
+        Deed, Entrance, Goal, Library, Placement, Player, Ruleset, Scenario, Setting, Side, SideSetup, StandingOrder,
+    },
     files::{Name, Place, Problem, Source},
     grid::{Cell, Compass, Grid, Pose},
     map::{Along, Map, SCENERY_FILE, Scenery, Tile, Wall, WallKind},
@@ -14,7 +16,8 @@ use crate::{
 };
 
 const VERSION: u32 = 1;
-const RADIUS: i32 = 20;
+/// The field reaches so far from its middle, or further if a figure does.
+const RADII: std::ops::RangeInclusive<i32> = 20..=60;
 const MOST_ENTRIES: usize = 500;
 
 #[derive(Deserialize)]
@@ -87,6 +90,8 @@ pub(super) enum Step {
     /// The computer decides for this figure.
     Auto(Name),
     Pass,
+    /// A side's standing order for a kind of offer.
+    Order(u8, Name, StandingOrder),
     /// Everyone passes until this round and phase begin.
     Reach(u32, Name),
     /// Everyone passes until a figure is to decide in this round and phase.
@@ -179,10 +184,13 @@ impl ScriptFile {
 }
 
 fn field(place: Place, file: &ScriptFile, grid: Grid, scenery: &Scenery) -> Result<Map, Problem> {
-    let across = 2 * RADIUS + 1;
+    let farthest =
+        file.figures.iter().map(|entry| grid.column_and_row(entry.at.at)).map(|(x, y)| x.abs().max(y.abs())).max();
+    let radius = farthest.unwrap_or(0).clamp(*RADII.start(), *RADII.end());
+    let across = 2 * radius + 1;
     let grass = Tile { terrain: *place.blame(scenery.terrains.find(Name::new("Grass")))?, prop: None, height: 0 };
     let mut tiles = vec![grass; (across * across) as usize];
-    let blank = Map::new(grid, (-RADIUS, -RADIUS), across, tiles.clone(), Vec::new());
+    let blank = Map::new(grid, (-radius, -radius), across, tiles.clone(), Vec::new());
     for (index, ground) in file.ground.iter().enumerate() {
         let place = place.field("ground").item(index);
         tiles[blank.index(ground.at).ok_or_else(|| place.problem("this is off the field"))?] = Tile {
@@ -197,5 +205,5 @@ fn field(place: Place, file: &ScriptFile, grid: Grid, scenery: &Scenery) -> Resu
         Ok(Wall::new(kind, place.field("walls").item(index).blame(Along::Edge(at, side).segment(grid, Cell::from))?))
     };
     let walls = file.walls.iter().enumerate().map(wall).collect::<Result<_, _>>()?;
-    Ok(Map::new(grid, (-RADIUS, -RADIUS), across, tiles, walls))
+    Ok(Map::new(grid, (-radius, -radius), across, tiles, walls))
 }

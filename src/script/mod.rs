@@ -6,7 +6,7 @@ mod file;
 use std::{collections::VecDeque, sync::Arc};
 
 use crate::{
-    battle::{Aim, Command, Deed, Event, Figure, Game, Id, Library, Table},
+    battle::{Aim, Command, Deed, Event, Figure, Game, Id, Library, Side, Table},
     files::{Name, Problem, Source, suggestion},
 };
 use file::{Step, Target};
@@ -109,6 +109,7 @@ impl Player {
                 self.settle()?;
                 self.send(Command::Pass)?;
             }
+            &Step::Order(side, offer, order) => self.send(Command::Order { side: Side(side), offer, order })?,
             Step::Until(round, phase, name) => self.until(*round, *phase, Some(*name))?,
             Step::Reach(round, phase) => self.until(*round, *phase, None)?,
             Step::Refused(name, deed, target, reason) => {

@@ -26,7 +26,7 @@ fn library_without(entry: Name) -> Library {
         if !source.text.contains(&format!("\"{entry}\"")) {
             return source;
         }
-        let lists = ["abilities", "spells", "potions", "runestones", "entries"]
+        let lists = ["abilities", "spells", "potions", "runestones", "entries", "skills", "maneuvers"]
             .into_iter()
             .filter_map(|list| source.root().get(list));
         let entries = lists.flat_map(|list| (0..500).map(move |index| list.item(index)));

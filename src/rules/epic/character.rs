@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::content::{Content, Effect, Stat};
 use crate::{
-    battle::Look,
+    battle::{Look, overridable},
     files::{Name, Place, Problem, Source, shipped},
     grid::{Grid, Size},
 };
@@ -49,54 +49,8 @@ pub struct Affliction {
     pub days: u16,
 }
 
-/// Tells a field set to `None` from one that was left out.
-fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(deserializer).map(Some)
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
-/// Declares a character, and the changes that an encounter's `with` can make to any of its fields.
-macro_rules! character {
-    ($($stated:ident: $stated_type:ty = $usual:expr,)*; $($(#[$meta:meta])* $field:ident: $type:ty,)*) => {
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        #[serde(default, deny_unknown_fields)]
-        pub struct Character {
-            #[serde(skip_serializing_if = "is_default")]
-            version: u32,
-            #[serde(skip_serializing_if = "is_default")]
-            rules: Option<Name>,
-            pub name: Name,
-            $(pub $stated: $stated_type,)*
-            $($(#[$meta])* #[serde(skip_serializing_if = "is_default")] pub $field: $type,)*
-        }
-
-        impl Default for Character {
-            fn default() -> Self {
-                Self { version: 0, rules: None, name: Name::new("Nameless"), $($stated: $usual,)* $($field: Default::default(),)* }
-            }
-        }
-
-        #[derive(Default, Deserialize)]
-        #[serde(default, deny_unknown_fields)]
-        pub struct Changes {
-            $(#[serde(deserialize_with = "present")] $stated: Option<$stated_type>,)*
-            $(#[serde(deserialize_with = "present")] $field: Option<$type>,)*
-        }
-
-        impl Changes {
-            pub fn over(self, mut base: Character) -> Character {
-                $(base.$stated = self.$stated.unwrap_or(base.$stated);)*
-                $(base.$field = self.$field.unwrap_or(base.$field);)*
-                base
-            }
-        }
-    };
-}
-
-character! {
+overridable! {
+    Character, Changes;
     strength: u8 = 10,
     agility: u8 = 10,
     constitution: u8 = 10,

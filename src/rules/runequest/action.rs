@@ -61,7 +61,8 @@ impl Action {
     pub fn weapon(self) -> Option<Name> {
         use Action::*;
         match self {
-            Strike(name) | Split(name) | Sunder(name) | Smash(name) | Guard(name) | Set(name) | Shoot(name) | Volley(name) => Some(name),
+            Strike(name) | Split(name) | Sunder(name) | Smash(name) | Guard(name) | Set(name) | Shoot(name)
+            | Volley(name) => Some(name),
             _ => None,
         }
     }

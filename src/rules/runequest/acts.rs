@@ -15,8 +15,7 @@ use super::{
     round,
     scene::Scene,
     state::*,
-    statuses,
-    timing,
+    statuses, timing,
 };
 use crate::battle::{Aim, Asking, Flow, Halt, Id, Narrator, Prompt, Proposing, Reply, Side, Table, Tone};
 
@@ -38,7 +37,10 @@ fn is_possible(figure: &Fighter, scene: &Scene, act: &Act, target: Option<Id>) -
         need(timing::is_worth(&act, &target), "Its target is down.")?;
     }
     let is_half = matches!(act.action, Action::Split(_)) && figure.pending().is_some_and(|own| own.aim != act.aim);
-    need(!is_half || !figure.doings.acts.iter().any(|it| it.action == act.action && it.aim == act.aim), "That foe has its half.")?;
+    need(
+        !is_half || !figure.doings.acts.iter().any(|it| it.action == act.action && it.aim == act.aim),
+        "That foe has its half.",
+    )?;
     permit::check(figure, scene, act.action, &act.aim)?;
     need(timing::quarry(figure, scene, &act).is_none(), "Its target is out of reach.")
 }
@@ -49,9 +51,15 @@ fn other_target(world: &mut World, id: Id, act: &Act) -> Flow<Option<Id>> {
     if !(act.action.is_melee() || act.action.is_shot()) || figure.is(State::Maddened) {
         return Ok(None);
     }
-    let mut foes: Vec<_> = scene.foes(figure.side).filter(|foe| is_possible(&figure, &scene, act, Some(foe.id)).is_ok()).copied().collect();
+    let mut foes: Vec<_> = scene
+        .foes(figure.side)
+        .filter(|foe| is_possible(&figure, &scene, act, Some(foe.id)).is_ok())
+        .copied()
+        .collect();
     foes.retain(|foe| figure.side != Side::PARTY || !world.is_secret(foe.id));
-    foes.sort_by_cached_key(|foe| (act.action.is_shot() && scene.melee(foe.id, id).len() > 1, scene.distance(figure.pose.at, foe.pose.at)));
+    foes.sort_by_cached_key(|foe| {
+        (act.action.is_shot() && scene.melee(foe.id, id).len() > 1, scene.distance(figure.pose.at, foe.pose.at))
+    });
     // A shot into a melee is never taken unasked.
     let is_risky = act.action.is_shot() && foes.first().is_some_and(|foe| scene.melee(foe.id, id).len() > 1);
     drop(scene);
@@ -79,7 +87,9 @@ fn begin(world: &mut World, id: Id, target: Option<Id>) -> Flow<Option<(Action, 
             return round::think_again(world, id, &why).map(|()| None);
         }
     };
-    change(world, id, |doings: &mut Doings| doings.acts.iter_mut().find(|it| it.done.is_none()).into_iter().for_each(|it| it.aim = aim.clone()));
+    change(world, id, |doings: &mut Doings| {
+        doings.acts.iter_mut().find(|it| it.done.is_none()).into_iter().for_each(|it| it.aim = aim.clone())
+    });
     finish(world, id, true)?;
     allowance::spend_attack(world, id, act.action)?;
     if act.action.weapon().is_some() && fighter(world, id)?.is(State::LostAttacks) {
@@ -95,7 +105,11 @@ pub fn take(world: &mut World, id: Id, target: Option<Id>, rival: Option<Id>) ->
     let is_melee = |id| fighter(world, id).is_ok_and(|it| it.pending().is_some_and(|act| act.action.is_melee()));
     let rival = rival.filter(|&rival| is_melee(id) && is_melee(rival));
     let Some((action, aim)) = begin(world, id, target)? else { return Ok(()) };
-    let flow = match rival.map(|rival| begin(world, rival, Some(id)).map(|it| it.map(|it| (rival, it)))).transpose()?.flatten() {
+    let flow = match rival
+        .map(|rival| begin(world, rival, Some(id)).map(|it| it.map(|it| (rival, it))))
+        .transpose()?
+        .flatten()
+    {
         None => carry_out(world, id, action, &aim),
         Some((rival, (answer, back))) => {
             let attacks = [attack(world, id, action, &aim)?, attack(world, rival, answer, &back)?];

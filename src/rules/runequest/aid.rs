@@ -19,7 +19,10 @@ const LOSS_FOR_HASTE: i32 = 2;
 fn untended(patient: &Fighter) -> Option<usize> {
     let open = |part: super::content::Part| {
         let wounds = patient.vitals.wounds.iter().enumerate();
-        wounds.filter(|(_, it)| it.at == Some(part.name) && !it.tended).max_by_key(|(_, it)| it.size).map(|(nth, _)| nth)
+        wounds
+            .filter(|(_, it)| it.at == Some(part.name) && !it.tended)
+            .max_by_key(|(_, it)| it.size)
+            .map(|(nth, _)| nth)
     };
     health::worst_first(patient).into_iter().find_map(open)
 }
@@ -55,7 +58,11 @@ pub fn give(world: &mut World, id: Id, patient: Id, has_time: bool) -> Flow {
                 return botch(world, id, patient, grade);
             }
             statuses::clear(world, patient, State::Bleeding);
-            Status { other: Some(patient), count: if has_time { ROUNDS } else { 1 }, ..Status::of(State::Tending, grade as u8) }
+            Status {
+                other: Some(patient),
+                count: if has_time { ROUNDS } else { 1 },
+                ..Status::of(State::Tending, grade as u8)
+            }
         }
     };
     statuses::give(world, id, work.until(round));

@@ -85,7 +85,10 @@ fn tire(world: &mut World, id: Id) -> Flow {
 
 fn clear_its_head(world: &mut World, id: Id) -> Flow {
     let figure = fighter(world, id)?;
-    let Some(&status) = figure.status(State::Befuddled).or(figure.status(State::Maddened)).filter(|_| !figure.is_out) else { return Ok(()) };
+    let Some(&status) = figure.status(State::Befuddled).or(figure.status(State::Maddened)).filter(|_| !figure.is_out)
+    else {
+        return Ok(());
+    };
     match Check::characteristic(&figure, Stat::Int, 5, "shaking off Befuddle").roll(world)?.grade {
         Grade::Failure => {}
         Grade::Fumble => {
@@ -118,14 +121,17 @@ fn run_out(world: &mut World, id: Id, round: u32) -> Flow {
 fn begin_afresh(world: &mut World, id: Id) -> Flow {
     let figure = fighter(world, id)?;
     let (doings, mut next) = (figure.doings, Doings::default());
-    let unfinished = figure.pending().filter(|act| timing::quarry(&figure, &Scene::bare(world), act).is_none()).cloned();
+    let unfinished =
+        figure.pending().filter(|act| timing::quarry(&figure, &Scene::bare(world), act).is_none()).cloned();
     let is_late = unfinished.as_ref().is_some_and(|act| !act.action.is_waiting() && !act.action.is_move());
     let spell = unfinished.filter(|act| matches!(act.action, Action::Spell(..)));
     if let Some(act) = &spell {
         next.timing.floor = (doings.timing.rank(&figure, act, None) - LAST_RANK).max(1);
         next.acts.push(Act { is_carried: true, ..act.clone() });
     }
-    next.is_clear = !doings.was_active && spell.is_none() && figure.allows(Rule::Disengage)
+    next.is_clear = !doings.was_active
+        && spell.is_none()
+        && figure.allows(Rule::Disengage)
         && !doings.uses.iter().any(|used| matches!(used, Use::Attack(_)));
     let memory = Memory(doings.stated.clone());
     if is_late {

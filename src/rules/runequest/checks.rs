@@ -10,7 +10,9 @@ use super::{
     state::{State, Vitals, change},
 };
 use crate::{
-    battle::{Checking, Dice, Die, Event, Flow, Foresight, Id, Narrator, Roller, Rolls, Sum, Table, Tone, Tweak, refuse},
+    battle::{
+        Checking, Dice, Die, Event, Flow, Foresight, Id, Narrator, Roller, Rolls, Sum, Table, Tone, Tweak, refuse,
+    },
     files::Name,
 };
 
@@ -110,7 +112,8 @@ impl Check {
     pub fn roll(mut self, world: &mut World) -> Flow<Roll> {
         let tweak = world.begin_check();
         self.chance.add(tweak.modifier, Tweak::REASON, Tweak::RULE);
-        let (results, chance, divisor) = (world.resource::<Shared>().0.tables.results, self.chance.total(), self.divisor);
+        let (results, chance, divisor) =
+            (world.resource::<Shared>().0.tables.results, self.chance.total(), self.divisor);
         let read = |number: i32| {
             let (whole, share) = (results.grade(number, chance), results.grade(number, chance / divisor));
             let is_stray = whole.succeeds() && !share.succeeds();
@@ -135,7 +138,8 @@ impl Check {
             }
         });
         world.detail(|world| {
-            let mut lines = vec![format!("{}'s {} at {chance}%: rolled {}.", world.name(self.by), self.what, roll.number)];
+            let mut lines =
+                vec![format!("{}'s {} at {chance}%: rolled {}.", world.name(self.by), self.what, roll.number)];
             lines.extend(self.is_graded.then(|| self.bands(world) + "."));
             lines.extend(self.chance.lines().into_iter().filter(|_| self.chance.0.len() > 1));
             lines.join("\n")
@@ -168,9 +172,11 @@ impl Check {
     }
 }
 
-fn earn_check(world: &mut World, id: Id, skill: Name) {
+pub fn earn_check(world: &mut World, id: Id, skill: Name) {
     if world.resource::<Shared>().0.skills.get(skill).is_some_and(|skill| !skill.is_studied) {
-        change(world, id, |vitals: &mut Vitals| vitals.checks.extend((!vitals.checks.contains(&skill)).then_some(skill)));
+        change(world, id, |vitals: &mut Vitals| {
+            vitals.checks.extend((!vitals.checks.contains(&skill)).then_some(skill))
+        });
     }
 }
 

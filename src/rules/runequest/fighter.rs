@@ -266,7 +266,8 @@ impl<'w> Fighter<'w> {
 
     /// Each natural weapon that it can use, with its location.
     pub fn natural(&self) -> impl Iterator<Item = (&'w Weapon, Name)> + use<'_, 'w> {
-        let is_full = |hand: usize| self.kit.hands[hand].is_some() || self.in_hand(0).is_some_and(Weapon::needs_both_hands);
+        let is_full =
+            |hand: usize| self.kit.hands[hand].is_some() || self.in_hand(0).is_some_and(Weapon::needs_both_hands);
         self.body.weapons.iter().chain(&self.sheet.natural).filter_map(move |&(name, part)| {
             let is_busy = self.body.hands.iter().position(|&hand| hand == part).is_some_and(is_full);
             let is_kick = self.body.part(part)?.is == Organ::Leg && !self.body.hands.is_empty();
@@ -279,6 +280,22 @@ impl<'w> Fighter<'w> {
     /// All that it could attack or parry with just now, once for each that it has.
     pub fn means(&self) -> SmallVec<[&'w Weapon; 8]> {
         self.held().chain(self.natural().map(|(weapon, _)| weapon)).collect()
+    }
+
+    /// One of those, or something to pick up and throw.
+    pub fn wielding(&self, name: Name) -> Option<&'w Weapon> {
+        let weapon = self.content.weapons.get(name)?;
+        let is_ready = match weapon.class {
+            Class::Improvised => {
+                let is_free = |hand| self.has_hand(hand) && self.kit.hands[hand].is_none();
+                weapon.rule.is_none_or(|rule| self.allows(rule))
+                    && (is_free(0) || is_free(1))
+                    && !self.in_hand(0).is_some_and(Weapon::needs_both_hands)
+            }
+            Class::Natural => self.natural().any(|(it, _)| it.name == name),
+            _ => self.held().any(|it| it.name == name),
+        };
+        is_ready.then_some(weapon)
     }
 
     /// What it would strike with if nothing were said.

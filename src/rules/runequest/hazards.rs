@@ -53,7 +53,8 @@ pub fn fall(world: &mut World, id: Id, metres: i32) -> Flow {
         }
         _ => locate(world, id, id, Chart::Melee)?,
     };
-    let damage = (throw(world, id, impact(metres, if siz < 5 { -1 } else { (siz - 1) / 20 }), "the fall")? - cushion).max(0);
+    let damage =
+        (throw(world, id, impact(metres, if siz < 5 { -1 } else { (siz - 1) / 20 }), "the fall")? - cushion).max(0);
     tell(world, Tone::Blow, id, format_args!("falls {metres} metres, and takes {damage} in the {}", Lower(part.name)));
     health::wound(world, id, Some(part.name), damage, None)?;
     health::fall_down(world, id)
@@ -68,13 +69,15 @@ pub fn poison(world: &mut World, id: Id, potency: u8) {
 pub fn let_poison_work(world: &mut World, id: Id, round: u32) -> Flow {
     let is_due = |status: &Status| status.state == State::Poisoned && i64::from(status.count) <= round.into();
     let figure = fighter(world, id)?;
-    let (con, antidote, is_berserk) = (figure.stat(Stat::Con), i32::from(figure.sheet.antidote), figure.is(State::Berserk));
+    let (con, antidote, is_berserk) =
+        (figure.stat(Stat::Con), i32::from(figure.sheet.antidote), figure.is(State::Berserk));
     let doses: Vec<i32> = figure.vitals.statuses.iter().filter(|it| is_due(it)).map(|it| it.power - antidote).collect();
     if !doses.is_empty() {
         statuses::remove(world, id, is_due);
     }
     for potency in doses.into_iter().filter(|&potency| potency > 0) {
-        let is_overcome = !is_berserk && Check::resisted(id, "the poison's POT against CON", potency, con).passes(world)?;
+        let is_overcome =
+            !is_berserk && Check::resisted(id, "the poison's POT against CON", potency, con).passes(world)?;
         let damage = if is_overcome { potency } else { (potency + 1) / 2 };
         tell(world, Tone::Blow, id, format_args!("takes {damage} from poison"));
         health::wound(world, id, None, damage, None)?;
@@ -95,7 +98,9 @@ pub fn burn(world: &mut World, id: Id) -> Flow {
 
 /// The pit or the water that it is in.
 pub fn sunk_in(figure: &Fighter) -> Option<Footing> {
-    Scene::bare(figure.world).footing(figure.pose.at).filter(|it| matches!(it, Footing::Pit | Footing::Water) && !figure.is_spirit())
+    Scene::bare(figure.world)
+        .footing(figure.pose.at)
+        .filter(|it| matches!(it, Footing::Pit | Footing::Water) && !figure.is_spirit())
 }
 
 /// A breath is harder to hold with each round, and a missed roll does harm.
@@ -118,7 +123,9 @@ pub fn breathe(world: &mut World, id: Id) -> Flow {
     };
     let status = choking.unwrap_or(Status::new(State::Choking));
     statuses::give(world, id, Status { count: status.count + 1, ..status });
-    if Check::characteristic(&fighter(world, id)?, Stat::Con, (10 - status.count).max(1), "holding its breath").passes(world)? {
+    if Check::characteristic(&fighter(world, id)?, Stat::Con, (10 - status.count).max(1), "holding its breath")
+        .passes(world)?
+    {
         return Ok(());
     }
     let dice = content::of(world).tables.asphyxiation.get(&fumes).copied().unwrap_or_default();
@@ -131,14 +138,18 @@ pub fn breathe(world: &mut World, id: Id) -> Flow {
 pub fn way_out(figure: &Fighter, scene: &Scene) -> Result<(Cell, Rule), Refusal> {
     let Some(footing) = sunk_in(figure) else { return refuse("It is in no pit or water.") };
     let (at, rule) = (figure.pose.at, if footing == Footing::Water { Rule::Swim } else { Rule::Climb });
-    let is_free = |&cell: &Cell| scene.is_walkable(cell) && !scene.is_walled(at, cell) && scene.occupant(cell, figure.id).is_none();
+    let is_free = |&cell: &Cell| {
+        scene.is_walkable(cell) && !scene.is_walled(at, cell) && scene.occupant(cell, figure.id).is_none()
+    };
     let edge = scene.map.grid.neighbours(at).filter(is_free).min_by_key(|&cell| scene.engagers(figure, cell).len());
-    edge.filter(|_| figure.allows(rule)).map_or_else(|| refuse("There is no free ground to climb onto."), |edge| Ok((edge, rule)))
+    edge.filter(|_| figure.allows(rule))
+        .map_or_else(|| refuse("There is no free ground to climb onto."), |edge| Ok((edge, rule)))
 }
 
 pub fn climb_out(world: &mut World, id: Id) -> Flow {
     let figure = fighter(world, id)?;
-    let ((at, rule), pose, depth) = (way_out(&figure, &Scene::of(world))?, figure.pose, figure.content.tables.pit_depth);
+    let ((at, rule), pose, depth) =
+        (way_out(&figure, &Scene::of(world))?, figure.pose, figure.content.tables.pit_depth);
     let Some(check) = Check::skill_for(&figure, rule) else { return Ok(()) };
     match check.decide(world)?.grade {
         Grade::Fumble if rule == Rule::Climb => return fall(world, id, i32::from(depth) / 2),

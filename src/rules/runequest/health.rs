@@ -8,7 +8,7 @@ use super::{
     combat::grapple,
     content::{Organ, Part, Stat},
     fighter::{Fighter, fighter},
-    hazards, items, magic,
+    hazards, items, magic, movement,
     state::*,
     statuses,
 };
@@ -91,9 +91,15 @@ pub fn worst_first(figure: &Fighter) -> Vec<Part> {
     parts
 }
 
-fn plight(figure: &Fighter) -> Plight {
+/// Whether a heroic effort would put it back in the fight.
+pub fn could_be_heroic(figure: &Fighter) -> bool {
+    let plight = plight(figure, true);
+    !(plight.is_senseless || plight.is_disabled || plight.is_in_shock || figure.is(State::Exhausted))
+}
+
+fn plight(figure: &Fighter, is_heroic: bool) -> Plight {
     let (mut plight, mut lame_legs) = (Plight::default(), 0);
-    let (is_berserk, is_heroic) = (figure.is(State::Berserk), figure.is(State::Heroic));
+    let is_berserk = figure.is(State::Berserk);
     for (nth, part) in figure.body.parts.iter().enumerate() {
         let is_palsied = figure.vitals.statuses.iter().any(|it| it.state == State::Palsy && it.on == Some(part.name));
         let left = figure.left(part);
@@ -125,14 +131,16 @@ fn plight(figure: &Fighter) -> Plight {
 /// After anything that may have changed what a figure can do.
 pub fn take_stock(world: &mut World, id: Id) -> Flow {
     let figure = fighter(world, id)?;
-    let (was, now, was_out, fatigue) = (figure.vitals.plight, plight(&figure), figure.is_out, figure.fatigue());
+    let (was, now, was_out, fatigue) =
+        (figure.vitals.plight, plight(&figure, figure.is(State::Heroic)), figure.is_out, figure.fatigue());
     let is_exhausted = !figure.is(State::Berserk)
         && !figure.is_spirit()
         && fatigue <= if figure.is(State::Exhausted) { 0 } else { -figure.sheet.fatigue() };
     let is_out = now.is_senseless || now.is_disabled || now.is_in_shock || is_exhausted;
     let stops_bleeding =
         figure.is(State::Bleeding) && figure.body.parts.iter().all(|part| part.is.is_limb() || figure.left(part) > 0);
-    let (is_spirit, is_alive, was_exhausted) = (figure.is_spirit(), !figure.is(State::Dead), figure.is(State::Exhausted));
+    let (is_spirit, is_alive, was_exhausted) =
+        (figure.is_spirit(), !figure.is(State::Dead), figure.is(State::Exhausted));
     if (was, was_out, was_exhausted) == (now, is_out, is_exhausted) && !stops_bleeding {
         return Ok(());
     }
@@ -173,6 +181,7 @@ pub fn take_stock(world: &mut World, id: Id) -> Flow {
         leave_off(world, id)?;
     } else if was_out && !is_out {
         world.strip::<Out>(id);
+        movement::make_room(world, id);
         tell(world, Tone::Grave, id, format_args!("is back in the fight"));
     }
     if (is_out || now.cannot_stand) && !is_spirit { fall_down(world, id) } else { Ok(()) }

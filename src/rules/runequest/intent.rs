@@ -33,9 +33,10 @@ pub fn check_timing(figure: &Fighter, action: Action) -> Verdict {
     need(figure.has_wits(), "It is in no state to do that.")?;
     match action {
         Action::Check(_) => Ok(()),
-        _ if camp::is_over(figure.world) => {
-            need(matches!(action, Action::Camp(_) | Action::FirstAid | Action::Cast(_) | Action::Spell(..)), "The fight is over.")
-        }
+        _ if camp::is_over(figure.world) => need(
+            matches!(action, Action::Camp(_) | Action::FirstAid | Action::Cast(_) | Action::Spell(..)),
+            "The fight is over.",
+        ),
         Action::Camp(_) => refuse("That has to wait until the fight is over."),
         _ => {
             need(is_stating(figure), "Intents are stated as the round begins.")?;
@@ -90,7 +91,12 @@ pub fn perform(world: &mut World, id: Id, action: Action, aim: &Aim) -> Flow {
         Action::Delay => return delay(world, id),
         Action::Combine => return combine(world, id),
         Action::Face => match aim {
-            Aim::Route(poses) if let [pose] = poses[..] && pose.at == figure.pose.at => movement::shift(world, id, vec![pose]),
+            Aim::Route(poses)
+                if let [pose] = poses[..]
+                    && pose.at == figure.pose.at =>
+            {
+                movement::shift(world, id, vec![pose])
+            }
             _ => return refuse("It turns where it stands."),
         },
         Action::SwapEdge => change(world, id, |kit: &mut Kit| kit.thrusts ^= true),
@@ -111,12 +117,19 @@ pub fn close(world: &mut World, id: Id) {
 pub fn state(world: &mut World, id: Id, action: Action, aim: &Aim) -> Flow {
     let (figure, scene) = (fighter(world, id)?, Scene::of(world));
     let target = permit::aimed(&figure, aim).ok();
-    let act = Act { is_merciless: target.is_some_and(|it| it.is_out || it.side == figure.side), ..Act::new(action, aim.clone()) };
+    let act = Act {
+        is_merciless: target.is_some_and(|it| it.is_out || it.side == figure.side),
+        ..Act::new(action, aim.clone())
+    };
     let is_going = action.is_move() || timing::quarry(&figure, &scene, &act).is_some();
     let leaving = if is_going { scene.engagers(&figure, figure.pose.at).to_vec() } else { Vec::new() };
     let is_on_foot = |&foe: &Id| fighter(world, foe).is_ok_and(|foe| foe.mount().is_none());
-    let rides_off = figure.mount().is_some() && action.is_move() && !figure.doings.is_clear && figure.allows(Rule::Disengage)
-        && !leaving.is_empty() && leaving.iter().all(is_on_foot);
+    let rides_off = figure.mount().is_some()
+        && action.is_move()
+        && !figure.doings.is_clear
+        && figure.allows(Rule::Disengage)
+        && !leaving.is_empty()
+        && leaving.iter().all(is_on_foot);
     let is_first_half = matches!(action, Action::Split(_)) && figure.doings.acts.iter().all(|act| act.action != action);
     let is_open = action.is_preliminary() || is_first_half || figure.doings.wants_more;
     let look_at = target.map(|it| it.pose.at).filter(|_| !is_going && figure.doings.acts.is_empty());
@@ -143,7 +156,9 @@ pub fn state(world: &mut World, id: Id, action: Action, aim: &Aim) -> Flow {
 /// Walks the figure to where it would be, says when it would act, and tries the act from there.
 fn foresee(world: &mut World, id: Id, action: Action, aim: &Aim) -> Flow {
     let (figure, scene) = (fighter(world, id)?, Scene::of(world));
-    let Some(plan) = track::plan(&figure, &scene).into_iter().rfind(|it| it.act.action == action && it.is_first) else { return Ok(()) };
+    let Some(plan) = track::plan(&figure, &scene).into_iter().rfind(|it| it.act.action == action && it.is_first) else {
+        return Ok(());
+    };
     let warnings = routes::dangers(&figure, &scene, &plan.path, action);
     let (rank, timing, path, is_spell) = (plan.rank, plan.timing, plan.path, matches!(action, Action::Spell(..)));
     let (arrives, cells) = (plan.arrives, path.len());
@@ -187,7 +202,9 @@ fn delay(world: &mut World, id: Id) -> Flow {
     let figure = fighter(world, id)?;
     let ranks = (figure.doings.timing.step(&figure) + 1).min(LAST_RANK)..=LAST_RANK;
     let (first, count) = (*ranks.start(), ranks.clone().count());
-    let prompt = |world: &World| Prompt::new(format!("{} waits until…", world.name(id)), ranks.map(|rank| format!("Rank {rank}")));
+    let prompt = |world: &World| {
+        Prompt::new(format!("{} waits until…", world.name(id)), ranks.map(|rank| format!("Rank {rank}")))
+    };
     let floor = first + world.choose(world.side(id), "delay", count, 0, prompt)? as i32;
     change(world, id, |doings: &mut Doings| doings.timing.floor = doings.timing.floor.max(floor));
     tell(world, Tone::Quiet, id, format_args!("waits until strike rank {floor}"));
@@ -196,7 +213,10 @@ fn delay(world: &mut World, id: Id) -> Flow {
 
 fn combine(world: &mut World, id: Id) -> Flow {
     let prompt = |world: &World| {
-        let text = format!("May {} ready a weapon on the move? The game master says, perhaps after a DEX roll.", world.name(id));
+        let text = format!(
+            "May {} ready a weapon on the move? The game master says, perhaps after a DEX roll.",
+            world.name(id)
+        );
         Prompt::new(text, ["Not allowed", "Allowed"])
     };
     if world.choose(world.side(id), "combine", 2, 0, prompt)? == 1 {
@@ -213,6 +233,11 @@ fn roll_skill(world: &mut World, id: Id, name: crate::files::Name) -> Flow {
     };
     need(figure.skill(skill).total() > 0, "It has no skill at all in that.")?;
     let roll = Check::skill(&figure, skill).decide(world)?;
-    tell(world, Tone::Plain, id, format_args!("rolls {} for {name} at {}%: {}", roll.number, roll.chance, roll.grade.word()));
+    tell(
+        world,
+        Tone::Plain,
+        id,
+        format_args!("rolls {} for {name} at {}%: {}", roll.number, roll.chance, roll.grade.word()),
+    );
     Ok(())
 }

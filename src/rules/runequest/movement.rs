@@ -44,7 +44,8 @@ pub fn face(world: &mut World, id: Id, cell: Cell) {
 pub fn make_room(world: &mut World, id: Id) {
     let (pose, scene) = (world.pose(id), Scene::of(world));
     if scene.occupant(pose.at, id).is_some() {
-        let free = scene.map.grid.within(pose.at, 6).filter(|&at| scene.is_walkable(at) && scene.occupant(at, id).is_none());
+        let free =
+            scene.map.grid.within(pose.at, 6).filter(|&at| scene.is_walkable(at) && scene.occupant(at, id).is_none());
         let nearest = free.min_by_key(|&at| (!scene.sees(pose.at, at), scene.distance(pose.at, at)));
         drop(scene);
         shift(world, id, nearest.map(|at| Pose { at, ..pose }).into_iter().collect());
@@ -85,7 +86,9 @@ fn way(figure: &Fighter, scene: &Scene, act: &Act) -> Vec<Cell> {
     let path = routes::cells(figure.pose.at, rest);
     let mut steps = [figure.pose.at].into_iter().chain(path.iter().copied()).zip(&path).take(figure.pace() as usize);
     match path.last() {
-        Some(&end) if steps.any(|(from, &to)| routes::cost(figure, scene, from, to).is_none()) => routes::toward(figure, scene, end, 0),
+        Some(&end) if steps.any(|(from, &to)| routes::cost(figure, scene, from, to).is_none()) => {
+            routes::toward(figure, scene, end, 0)
+        }
         _ => path,
     }
 }
@@ -108,7 +111,8 @@ pub fn take_step(world: &mut World, id: Id) -> Flow {
         return open_doors(world, id);
     }
     let way = if is_free { way(&figure, &scene, &act) } else { Vec::new() };
-    let (mut left, mut from, mut walked, mut watchers) = (figure.pace() + figure.doings.spare, figure.pose.at, Vec::new(), Ids::new());
+    let (mut left, mut from, mut walked, mut watchers) =
+        (figure.pace() + figure.doings.spare, figure.pose.at, Vec::new(), Ids::new());
     let mut stops = way.is_empty() && (act.action.is_move() || !is_free);
     for &to in &way {
         let Some(cost) = routes::cost(&figure, &scene, from, to).filter(|&cost| cost <= left) else { break };
@@ -126,7 +130,8 @@ pub fn take_step(world: &mut World, id: Id) -> Flow {
     let mut poses = routes::posed(&figure, &scene, &walked);
     let end = if let Aim::Route(route) = &act.aim { route.last().filter(|end| end.at == from) } else { None };
     poses.last_mut().zip(end).into_iter().for_each(|(last, end)| *last = *end);
-    let (is_there, is_first, pace) = (end.is_some(), figure.doings.first_step == 0 && !walked.is_empty(), figure.pace());
+    let (is_there, is_first, pace) =
+        (end.is_some(), figure.doings.first_step == 0 && !walked.is_empty(), figure.pace());
     let is_cut = !watchers.is_empty();
     drop(scene);
     change(world, id, |doings: &mut Doings| {
@@ -166,10 +171,15 @@ fn strike_in_passing(world: &mut World, by: Id, target: Id) -> Flow {
         false => return Ok(()),
     };
     let stated = foe.pending().map(|act| act.action).filter(|action| action.is_melee());
-    let Some(name) = stated.and_then(Action::weapon).or(foe.main_weapon().map(|weapon| weapon.name)) else { return Ok(()) };
-    let is_unspent = (stated.is_some() || allowance::may_state(&foe, Action::Strike(name)).is_ok()) && !foe.is(State::LostAttacks);
-    let is_in_reach = |weapon: &&super::content::Weapon| Scene::bare(world).reaches(foe.pose.at, mover.pose.at, weapon.reach.into());
-    let weapon = permit::wielded(&foe, name).ok().filter(is_in_reach).filter(|_| is_unspent && foe.has_wits() && !mover.is_out);
+    let Some(name) = stated.and_then(Action::weapon).or(foe.main_weapon().map(|weapon| weapon.name)) else {
+        return Ok(());
+    };
+    let is_unspent =
+        (stated.is_some() || allowance::may_state(&foe, Action::Strike(name)).is_ok()) && !foe.is(State::LostAttacks);
+    let is_in_reach =
+        |weapon: &&super::content::Weapon| Scene::bare(world).reaches(foe.pose.at, mover.pose.at, weapon.reach.into());
+    let weapon =
+        permit::wielded(&foe, name).ok().filter(is_in_reach).filter(|_| is_unspent && foe.has_wits() && !mover.is_out);
     let Some(&weapon) = weapon else { return Ok(()) };
     let attack = Attack { by, target, weapon, manner };
     let offer = Offer { kind: PASSING_BLOW, worth: Worth::Matters, replies: 2, best: 1 };

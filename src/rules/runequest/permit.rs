@@ -51,12 +51,18 @@ pub fn means(figure: &Fighter, scene: &Scene, action: Action) -> Verdict {
     need(weapon.is_none_or(|it| it.is_missile() == action.is_shot()), "That weapon is not used in that way.")?;
     let has_edge = weapon.is_none_or(|it| it.special != Special::Hold);
     match action {
-        Action::Split(_) => need(weapon.is_some_and(|it| combat::can_split(figure, it)), "Splitting takes a skill of 100%."),
+        Action::Split(_) => {
+            need(weapon.is_some_and(|it| combat::can_split(figure, it)), "Splitting takes a skill of 100%.")
+        }
         Action::Set(_) => need(weapon.is_some_and(|it| it.can_be_set), "Only a spear or the like can be set."),
         Action::Sunder(_) => need(has_edge, "That breaks nothing."),
-        Action::Smash(_) => need(has_edge && !objects::within_reach(figure, scene).is_empty(), "Nothing beside it can be smashed."),
+        Action::Smash(_) => {
+            need(has_edge && !objects::within_reach(figure, scene).is_empty(), "Nothing beside it can be smashed.")
+        }
         Action::Shoot(_) | Action::Volley(_) => weapon.map_or(Ok(()), |weapon| missiles::is_loaded(figure, weapon)),
-        Action::Reload => need(figure.kit.hands.iter().flatten().any(|it| it.unloaded > 0), "It has nothing to reload."),
+        Action::Reload => {
+            need(figure.kit.hands.iter().flatten().any(|it| it.unloaded > 0), "It has nothing to reload.")
+        }
         Action::Immobilize | Action::Throw => grapple::may_follow_up(figure, action).map(drop),
         Action::Move | Action::RunPast => may_move(figure),
         Action::Stand => {
@@ -75,14 +81,17 @@ pub fn means(figure: &Fighter, scene: &Scene, action: Action) -> Verdict {
         Action::Manifest => need(figure.is_spirit() && !figure.is(State::Visible), "It can be seen already."),
         Action::Haunt => need(figure.is_spirit(), "Only a spirit can begin spirit combat."),
         Action::Disengage => need(!scene.engagers(figure, figure.pose.at).is_empty(), "No foe has it engaged."),
-        Action::SwapEdge => need(figure.held().any(|it| it.special == Special::Either), "Its weapon works only one way."),
+        Action::SwapEdge => {
+            need(figure.held().any(|it| it.special == Special::Either), "Its weapon works only one way.")
+        }
         _ => Ok(()),
     }
 }
 
 /// Whether there is room for it in the round that it has stated so far.
 pub fn fits(figure: &Fighter, action: Action) -> Verdict {
-    let stated = |is_meant: &dyn Fn(Action) -> bool| figure.doings.acts.iter().filter(|act| is_meant(act.action)).count();
+    let stated =
+        |is_meant: &dyn Fn(Action) -> bool| figure.doings.acts.iter().filter(|act| is_meant(act.action)).count();
     let is_pending = figure.doings.acts.iter().any(|act| act.action == action && act.done.is_none());
     match action {
         Action::Split(_) => need(stated(&|it| it == action) < 2, "An attack splits only in two.")?,

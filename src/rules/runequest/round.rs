@@ -7,7 +7,7 @@ use super::{
     action::Action,
     acts, bookkeeping,
     checks::{Check, tell},
-    content::{Organ, Rule, Stat},
+    content::{Rule, Stat},
     fighter::{Fighter, fighter, fighters},
     health, intent,
     items::TASK,
@@ -19,7 +19,8 @@ use super::{
     timing::{self, Due, LAST_RANK},
 };
 use crate::battle::{
-    Aim, Asking, Flow, Id, Narrator, Offer, Player, Progress, Prompt, RulesBuilder, Seats, Side, StandingOrder, Table, Tone, Turn, Worth,
+    Aim, Asking, Flow, Id, Narrator, Offer, Player, Progress, Prompt, RulesBuilder, Seats, Side, StandingOrder, Table,
+    Tone, Turn, Worth,
 };
 
 pub const ALTER_INTENT: &str = "Alter intent";
@@ -53,11 +54,10 @@ fn open_the_round(world: &mut World) -> Flow<Progress> {
 /// With its head or abdomen at 0, a roll of CON gives it one more round.
 fn try_heroics(world: &mut World, id: Id) -> Flow {
     let figure = fighter(world, id)?;
-    if !figure.is_out || figure.is(State::Dead) || !health::could_be_heroic(&figure) {
-        return Ok(());
-    }
-    let has_wound = figure.body.parts.iter().any(|part| matches!(part.is, Organ::Head | Organ::Abdomen) && figure.left(part) <= 0);
-    if has_wound && Check::characteristic(&figure, Stat::Con, 1, "fighting on").passes(world)? {
+    if figure.is_out
+        && health::could_be_heroic(&figure)
+        && Check::characteristic(&figure, Stat::Con, 1, "fighting on").passes(world)?
+    {
         statuses::give(world, id, Status::new(State::Heroic).until(world.round()));
         health::take_stock(world, id)?;
     }
@@ -74,8 +74,10 @@ fn compulsion(figure: &Fighter) -> Option<(Action, Aim)> {
     let scene = Scene::of(figure.world);
     let friends = scene.pieces.iter().filter(|it| it.side == figure.side && it.id != figure.id && !it.is_spirit);
     let nearest = friends.min_by_key(|it| scene.distance(figure.pose.at, it.pose.at));
-    let blow = nearest.zip(figure.main_weapon()).map(|(friend, weapon)| (Action::Strike(weapon.name), Aim::Figure(friend.id)));
-    blow.filter(|(action, aim)| permit::check(figure, &scene, *action, aim).is_ok()).or(Some((Action::Defend, Aim::Nothing)))
+    let blow =
+        nearest.zip(figure.main_weapon()).map(|(friend, weapon)| (Action::Strike(weapon.name), Aim::Figure(friend.id)));
+    blow.filter(|(action, aim)| permit::check(figure, &scene, *action, aim).is_ok())
+        .or(Some((Action::Defend, Aim::Nothing)))
 }
 
 /// The last side states first, so that the first, usually the players', sees what it faces.
@@ -83,11 +85,18 @@ pub fn turn(world: &World) -> Option<Turn> {
     let count = count(world);
     if let Some(id) = count.rethinking.filter(|&id| fighter(world, id).is_ok_and(|it| intent::is_stating(&it))) {
         let instruction = "State a new intent. Changing it costs 3 strike ranks.";
-        return Some(Turn { side: world.side(id), figures: vec![id], instruction, pass: "Only defend", wasteful: false });
+        return Some(Turn {
+            side: world.side(id),
+            figures: vec![id],
+            instruction,
+            pass: "Only defend",
+            wasteful: false,
+        });
     } else if !count.is_open || world.clock().phase != 0 {
         return None;
     }
-    let unstated = world.all::<Doings>().filter(|(_, doings)| !doings.is_stated).filter_map(|(id, _)| fighter(world, id).ok());
+    let unstated =
+        world.all::<Doings>().filter(|(_, doings)| !doings.is_stated).filter_map(|(id, _)| fighter(world, id).ok());
     let waiting: SmallVec<[Fighter; 8]> = unstated.filter(Fighter::has_wits).collect();
     let side = waiting.iter().map(|it| it.side).max_by_key(|side| side.0)?;
     let own = || waiting.iter().filter(|it| it.side == side);
@@ -95,7 +104,8 @@ pub fn turn(world: &World) -> Option<Turn> {
         let scene = Scene::of(world);
         own().any(|it| it.doings.acts.is_empty() && !scene.engagers(it, it.pose.at).is_empty())
     };
-    let instruction = "State its intent: click a foe to close and attack, or a cell to move. It acts when its strike rank comes.";
+    let instruction =
+        "State its intent: click a foe to close and attack, or a cell to move. It acts when its strike rank comes.";
     Some(Turn { side, figures: own().map(|it| it.id).collect(), instruction, pass: "The rest defend", wasteful })
 }
 
@@ -108,7 +118,11 @@ fn count_the_ranks(world: &mut World) -> Flow<Progress> {
     let (now, scene) = (count(world).rank, Scene::of(world));
     let due = fighters(world).filter_map(|figure| {
         let due = timing::next(&figure, &scene).filter(|due| due.rank <= LAST_RANK)?;
-        Some(((due.rank.max(now).max(1), !due.is_step, figure.doings.precedence, -figure.stat(Stat::Dex)), figure.id, due))
+        Some((
+            (due.rank.max(now).max(1), !due.is_step, figure.doings.precedence, -figure.stat(Stat::Dex)),
+            figure.id,
+            due,
+        ))
     });
     let mut due: SmallVec<[(_, Id, Due); 12]> = due.collect();
     drop(scene);
@@ -127,7 +141,9 @@ fn count_the_ranks(world: &mut World) -> Flow<Progress> {
     if first.is_step {
         movement::take_step(world, id)?;
     } else {
-        let rival = due.iter().find(|(same, other, due)| *same == order && first.target == Some(*other) && due.target == Some(id));
+        let rival = due
+            .iter()
+            .find(|(same, other, due)| *same == order && first.target == Some(*other) && due.target == Some(id));
         acts::take(world, id, first.target, rival.map(|(_, other, _)| *other))?;
     }
     Ok(Progress::Stepped)
@@ -143,7 +159,8 @@ fn invite_alterations(world: &mut World) -> Flow<bool> {
     for side in (0..world.stage().sides.len()).map(|side| Side(side as u8)) {
         let seat = world.of::<Seats>(Id::TABLE).and_then(|seats| seats.get(side));
         if seat.is_some_and(|seat| seat.player == Player::Person && seat.order(ALTER_INTENT) == StandingOrder::Ask) {
-            let able: Vec<Id> = fighters(world).filter(|it| it.side == side && has_time_to_alter(it)).map(|it| it.id).collect();
+            let able: Vec<Id> =
+                fighters(world).filter(|it| it.side == side && has_time_to_alter(it)).map(|it| it.id).collect();
             if offer_to_alter(world, &able, Worth::Possible, "")? {
                 return Ok(true);
             }
@@ -166,12 +183,16 @@ fn offer_to_alter(world: &mut World, able: &[Id], worth: Worth, why: &str) -> Fl
     let offer = Offer { kind: ALTER_INTENT, worth, replies: able.len() + 1, best: 1 };
     let reply = world.offer(world.side(first), offer, |world| {
         let replies = able.iter().map(|&id| format!("Alter {}'s intent", world.name(id)));
-        Prompt::new(format!("Strike rank {rank}. {why} A new intent costs 3 ranks.").replace("  ", " "), ["Go on".into()].into_iter().chain(replies))
+        Prompt::new(
+            format!("Strike rank {rank}. {why} A new intent costs 3 ranks.").replace("  ", " "),
+            ["Go on".into()].into_iter().chain(replies),
+        )
     })?;
     let Some(&id) = reply.checked_sub(1).and_then(|nth| able.get(nth)) else { return Ok(false) };
     change(world, id, |doings: &mut Doings| {
         doings.acts.retain(|act| act.done.is_some());
-        (doings.is_stated, doings.is_stopped, doings.has_altered, doings.timing.delay) = (false, false, true, rank + TASK);
+        (doings.is_stated, doings.is_stopped, doings.has_altered, doings.timing.delay) =
+            (false, false, true, rank + TASK);
         (doings.stated, doings.leaving) = Default::default();
     });
     change(world, Id::TABLE, |count: &mut Count| count.rethinking = Some(id));

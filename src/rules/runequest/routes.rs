@@ -67,7 +67,8 @@ fn outset<'w>(figure: &Fighter<'w>, scene: &Scene) -> (Fighter<'w>, i32) {
 
 /// What a path costs, if all of it can be walked.
 fn total(figure: &Fighter, scene: &Scene, action: Action, path: &[Cell]) -> Option<i32> {
-    let (leaving, from) = (scene.engagers(figure, figure.pose.at), [figure.pose.at].into_iter().chain(path.iter().copied()));
+    let (leaving, from) =
+        (scene.engagers(figure, figure.pose.at), [figure.pose.at].into_iter().chain(path.iter().copied()));
     let is_cut = path.iter().rev().skip(1).any(|&at| is_halted(figure, scene, action, at, &leaving));
     from.zip(path).map(|(from, &to)| cost(figure, scene, from, to)).sum::<Option<i32>>().filter(|_| !is_cut)
 }
@@ -91,7 +92,9 @@ pub fn objection(figure: &Fighter, scene: &Scene, cell: Cell) -> String {
         Some(tile) if !scene.is_walkable(cell) => format!("{}: nobody can stand there.", tile.name()),
         _ if scene.occupant(cell, figure.id).is_some() => "Someone is there already.".into(),
         _ if scene.doors(there.pose.at, false).any(|(beyond, _)| beyond == cell) => "A shut door is in the way.".into(),
-        _ if 2 * scene.distance(there.pose.at, cell) > most => format!("Too far: it has time for {} cells this round.", most / 2),
+        _ if 2 * scene.distance(there.pose.at, cell) > most => {
+            format!("Too far: it has time for {} cells this round.", most / 2)
+        }
         _ => "There is no way there this round. Rough ground costs double, and a foe's front ends a move.".into(),
     }
 }
@@ -114,7 +117,8 @@ fn search(figure: &Fighter, scene: &Scene, from: Cell, most: i32, ends: impl Fn(
 /// It looks where it is going, and at the end toward the nearest foe.
 pub fn posed(figure: &Fighter, scene: &Scene, path: &[Cell]) -> Vec<Pose> {
     let (grid, from) = (scene.map.grid, [figure.pose.at].into_iter().chain(path.iter().copied()));
-    let mut poses: Vec<Pose> = from.zip(path).map(|(from, &at)| Pose::new(at, grid.direction(from, at).unwrap_or_default())).collect();
+    let mut poses: Vec<Pose> =
+        from.zip(path).map(|(from, &at)| Pose::new(at, grid.direction(from, at).unwrap_or_default())).collect();
     if let Some(last) = poses.last_mut() {
         let foe = scene.nearest_foe(figure.side, last.at);
         last.facing = foe.and_then(|foe| heading(grid, last.at, foe.pose.at)).unwrap_or(last.facing);
@@ -126,7 +130,8 @@ pub fn all(figure: &Fighter, scene: &Scene, action: Action, via: &[Pose]) -> Vec
     let (there, most) = outset(figure, scene);
     let (first, leaving) = (cells(there.pose.at, via), scene.engagers(&there, there.pose.at));
     let Some(spent) = total(&there, scene, action, &first) else { return Vec::new() };
-    let (start, ends) = (first.last().copied().unwrap_or(there.pose.at), |at| is_halted(&there, scene, action, at, &leaving));
+    let (start, ends) =
+        (first.last().copied().unwrap_or(there.pose.at), |at| is_halted(&there, scene, action, at, &leaving));
     let search = search(&there, scene, start, if first.is_empty() || !ends(start) { most - spent } else { 0 }, ends);
     let route = |(index, step): (usize, Step)| {
         let path: Vec<Cell> = first.iter().copied().chain(search.path(index).iter().map(|pose| pose.at)).collect();
@@ -167,7 +172,9 @@ pub fn toward(figure: &Fighter, scene: &Scene, goal: Cell, reach: i32) -> Vec<Ce
 pub fn dangers(figure: &Fighter, scene: &Scene, path: &[Cell], action: Action) -> Vec<(Cell, String)> {
     let (mut found, mut met, leaving) = (Vec::new(), Vec::new(), scene.engagers(figure, figure.pose.at));
     for (from, &to) in [figure.pose.at].into_iter().chain(path.iter().copied()).zip(path) {
-        for foe in movement::left_behind(figure, scene, from, to).into_iter().filter_map(|foe| fighter(figure.world, foe).ok()) {
+        for foe in
+            movement::left_behind(figure, scene, from, to).into_iter().filter_map(|foe| fighter(figure.world, foe).ok())
+        {
             let warning = match leaving.contains(&foe.id) {
                 _ if met.contains(&foe.id) => continue,
                 true if movement::is_clear_of(figure, &foe) => continue,

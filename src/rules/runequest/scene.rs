@@ -24,7 +24,8 @@ pub enum Arc {
 
 pub fn arc(grid: Grid, pose: Pose, cell: Cell) -> Arc {
     let all = grid.steps().len() as u8;
-    let turns = |way: Facing| ((way.0 + all - pose.facing.0 % all) % all).min((pose.facing.0 % all + all - way.0) % all);
+    let turns =
+        |way: Facing| ((way.0 + all - pose.facing.0 % all) % all).min((pose.facing.0 % all + all - way.0) % all);
     match grid.headings(pose.at, cell).map(turns).min().unwrap_or(0) {
         0 | 1 => Arc::Front,
         2 => Arc::Flank,
@@ -111,7 +112,11 @@ impl<'w> Scene<'w> {
     /// In half cells, if the ground allows the step.
     pub fn step_cost(&self, from: Cell, to: Cell) -> Option<i32> {
         let footing = self.footing(to).filter(|footing| footing.is_walkable())?;
-        (!self.is_walled(from, to) && !self.map.is_ledge(from, to)).then_some(if footing == Footing::Open { 2 } else { 4 })
+        (!self.is_walled(from, to) && !self.map.is_ledge(from, to)).then_some(if footing == Footing::Open {
+            2
+        } else {
+            4
+        })
     }
 
     /// The shut doors beside a cell, each with the cell beyond.

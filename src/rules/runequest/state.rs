@@ -84,6 +84,7 @@ pub enum State {
     // Spirits.
     Visible,
     Haunting,
+    Haunted,
     Possessed,
 }
 
@@ -239,7 +240,9 @@ state! {
         pub is_clear: bool,
         /// It has done more than parry and dodge.
         pub was_active: bool,
-        pub was_asked: bool,
+        pub has_altered: bool,
+        /// Those who have had their chance to strike as it goes by.
+        pub passed: Vec<Id>,
         /// The game master lets it ready a weapon as it moves.
         pub combines: bool,
         pub precedence: i16,

@@ -54,7 +54,10 @@ pub fn remove(world: &mut World, id: Id, is_over: impl Fn(&Status) -> bool) {
             }),
             _ => {}
         }
-        if let Some(magic) = status.magic.filter(|_| is_alive && status.state != State::Speedart && !world.has::<crate::battle::Outcome>(Id::TABLE)) {
+        if let Some(magic) = status
+            .magic
+            .filter(|_| is_alive && status.state != State::Speedart && !world.has::<crate::battle::Outcome>(Id::TABLE))
+        {
             tell(world, Tone::Quiet, id, format_args!("is no longer under {}", magic.spell));
         }
     }

@@ -6,8 +6,7 @@ use super::{
     content::Rule,
     fighter::{Fighter, fighter},
     items::{self, TASK},
-    magic,
-    permit,
+    magic, permit,
     scene::Scene,
     state::{Act, Timing},
 };
@@ -63,9 +62,8 @@ impl Timing {
             Action::Ready(..) if figure.doings.combines => self.task(0),
             Action::Ready(name, grip) => self.task(items::ranks_to_ready(figure, name, grip)),
             Action::OpenDoor | Action::PickUp(_) => self.task(TASK),
-            Action::Spell(name, points, boost) => {
-                self.release(figure, figure.content.spells.get(name).map_or(0, |spell| magic::cost(spell, points, boost)))
-            }
+            Action::Spell(name, points, boost) => self
+                .release(figure, figure.content.spells.get(name).map_or(0, |spell| magic::cost(spell, points, boost))),
             Action::Haunt => self.release(figure, 0),
             _ => self.task(LAST_RANK),
         }
@@ -90,10 +88,12 @@ impl Timing {
 /// How near it must be to its target, for an act that it would walk up to do.
 pub fn reach(figure: &Fighter, action: Action) -> Option<i32> {
     match action {
-        _ if action.is_melee() => action.weapon().and_then(|name| figure.content.weapons.get(name)).map(|it| it.reach.into()),
+        _ if action.is_melee() => {
+            action.weapon().and_then(|name| figure.content.weapons.get(name)).map(|it| it.reach.into())
+        }
         Action::Spell(name, ..) => figure.content.spells.get(name).filter(|spell| spell.is_touch).map(|_| 1),
         Action::FirstAid | Action::Haunt | Action::Extract => Some(1),
-        
+
         _ => None,
     }
 }
@@ -116,12 +116,15 @@ pub fn next(figure: &Fighter, scene: &Scene) -> Option<Due> {
     let (act, timing) = (figure.pending()?, figure.doings.timing);
     if act.action.is_waiting() {
         let reach = reach(figure, act.action)?;
-        let near = scene.foes(figure.side).filter(|foe| !foe.is_spirit && scene.reaches(figure.pose.at, foe.pose.at, reach));
-        let due = near.map(|foe| Due { rank: timing.rank(figure, act, Some(foe.id)), is_step: false, target: Some(foe.id) });
+        let near =
+            scene.foes(figure.side).filter(|foe| !foe.is_spirit && scene.reaches(figure.pose.at, foe.pose.at, reach));
+        let due =
+            near.map(|foe| Due { rank: timing.rank(figure, act, Some(foe.id)), is_step: false, target: Some(foe.id) });
         return due.min_by_key(|due| due.rank);
     }
     let is_free = || !figure.doings.is_stopped && timing.step(figure) <= LAST_RANK && permit::may_move(figure).is_ok();
-    let is_step = act.action.is_move() || (quarry(figure, scene, act).is_some_and(|(it, _)| is_worth(act, &it)) && is_free());
+    let is_step =
+        act.action.is_move() || (quarry(figure, scene, act).is_some_and(|(it, _)| is_worth(act, &it)) && is_free());
     let is_barred = act.action.is_melee() && timing.stepped > 0 && !figure.allows(Rule::MovingAttack);
     let rank = if is_step { timing.step(figure) } else { timing.rank(figure, act, act.target()) };
     (is_step || !is_barred).then_some(Due { rank, is_step, target: act.target() })

@@ -35,7 +35,9 @@ pub fn plan(figure: &Fighter, scene: &Scene) -> Vec<Planned> {
         let quarry = timing::quarry(&figure, scene, act);
         let mut path = match (&act.aim, &quarry) {
             (Aim::Route(poses), _) => routes::cells(figure.pose.at, poses),
-            (_, Some((target, reach))) if !figure.doings.is_stopped => routes::toward(&figure, scene, target.pose.at, *reach),
+            (_, Some((target, reach))) if !figure.doings.is_stopped => {
+                routes::toward(&figure, scene, target.pose.at, *reach)
+            }
             _ => Vec::new(),
         };
         let (sets_off, cost) = (timing.step(&figure), routes::cut_short(&figure, scene, timing, act.action, &mut path));
@@ -67,7 +69,14 @@ fn waiting_rank(figure: &Fighter, timing: Timing, act: &Act) -> i32 {
 }
 
 fn beats(figure: &Fighter, scene: &Scene) -> Vec<Beat> {
-    let beat = |rank: i32, icon, words, is_done| Beat { figure: figure.id, rank: rank.clamp(1, LAST_RANK + 1), icon, words, is_done, is_stated: true };
+    let beat = |rank: i32, icon, words, is_done| Beat {
+        figure: figure.id,
+        rank: rank.clamp(1, LAST_RANK + 1),
+        icon,
+        words,
+        is_done,
+        is_stated: true,
+    };
     let of_act = |rank, act: &Act, is_done| {
         let (icon, words) = captions::of_act(figure, act.action, &act.aim);
         beat(rank, icon, words, is_done)
@@ -83,12 +92,19 @@ fn beats(figure: &Fighter, scene: &Scene) -> Vec<Beat> {
             beats.push(beat(planned.sets_off.max(now), "move", words, false));
         }
         if !planned.act.action.is_move() {
-            beats.push(of_act(if planned.arrives { planned.rank.max(now) } else { LAST_RANK + 1 }, &planned.act, false));
+            beats.push(of_act(
+                if planned.arrives { planned.rank.max(now) } else { LAST_RANK + 1 },
+                &planned.act,
+                false,
+            ));
         }
     }
     let weapon = figure.held().find(|it| it.is_missile()).or(figure.main_weapon());
     if let Some(weapon) = weapon.filter(|_| beats.is_empty() && !doings.is_stated && figure.has_wits()) {
-        let act = Act::new(if weapon.is_missile() { Action::Shoot(weapon.name) } else { Action::Strike(weapon.name) }, Aim::Nothing);
+        let act = Act::new(
+            if weapon.is_missile() { Action::Shoot(weapon.name) } else { Action::Strike(weapon.name) },
+            Aim::Nothing,
+        );
         beats.push(Beat { is_stated: false, ..of_act(doings.timing.rank(figure, &act, None), &act, false) });
     }
     beats

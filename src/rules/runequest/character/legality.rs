@@ -56,7 +56,7 @@ impl Character {
         place.field("look").blame(shipped::check_art("bodies", self.look.body.key()))?;
         let body = place.field("body").blame(content.bodies.find(self.body))?;
         let each = |field, names: &mut dyn Iterator<Item = &Name>, find: &dyn Fn(Name) -> Result<(), String>| {
-            place.field(field).blame({ names }.try_for_each(|&name| find(name)))
+            place.field(field).blame(names.copied().try_for_each(find))
         };
         let item = |name| match content.weapons.find(name)?.is_item() {
             true => Ok(()),
@@ -126,11 +126,13 @@ impl Character {
         // Later changes to its characteristics do not make its youth illegal.
         let young = Self { changes: Default::default(), ..self.clone() };
         for skill in self.skills.keys().filter_map(|&name| content.skills.get(name)) {
-            let (name, most) = (skill.name, if skill.is_studied && skill.category != Some(Category::Magic) { 100 } else { 75 });
+            let (name, most) =
+                (skill.name, if skill.is_studied && skill.category != Some(Category::Magic) { 100 } else { 75 });
             let is_over = young.starting_skill(content, skill, None).total() > most;
             fault("skills", is_over, "Previous Experience", format!("{name} cannot start above {most}%"));
             let is_barred = skill.category == Some(Category::Magic)
-                && (self.school != School::Sorcery || (skill.source == Source::Sorcery && !self.spells.contains_key(&name)));
+                && (self.school != School::Sorcery
+                    || (skill.source == Source::Sorcery && !self.spells.contains_key(&name)));
             fault("skills", is_barred, "Previous Experience", format!("{name} is only for a sorcerer who knows it"));
         }
         young.magic_faults(content, &mut fault);
@@ -152,7 +154,9 @@ impl Character {
         fault("school", is_dull, "Learning Sorcery", "a sorcerer's Magic modifier must be above 0".into());
         fault("spells", self.free_int(content) < 0, "Spells and Memory", "its spells take more INT than it has".into());
         let cult = self.cult.and_then(|name| content.cults.get(name));
-        for (spell, &points) in self.spells.iter().filter_map(|(&name, points)| Some((content.spells.get(name)?, points))) {
+        for (spell, &points) in
+            self.spells.iter().filter_map(|(&name, points)| Some((content.spells.get(name)?, points)))
+        {
             let name = spell.name;
             let is_foreign = cult.map_or(spell.school != self.school, |cult| !cult.spells.contains(&name));
             fault("spells", is_foreign, RULE, format!("{name} is not taught by its cult or its kind of magic"));
@@ -170,7 +174,9 @@ impl Character {
             fault("subjects", spell.subject.is_some() && !is_named, "Types of Spells", cause);
         }
         let Allowance { spirit_points, divine_points, sorcery_spells, .. } = self.allowance();
-        for (school, most) in [(School::Spirit, spirit_points), (School::Divine, divine_points), (School::Sorcery, sorcery_spells)] {
+        for (school, most) in
+            [(School::Spirit, spirit_points), (School::Divine, divine_points), (School::Sorcery, sorcery_spells)]
+        {
             let (has, word) = (self.points_of(content, school), school.word().to_lowercase());
             let cause = format!("at {} it can have {most} of {word}, and it has {has}", self.age);
             fault("spells", has > most && !self.seasoned, RULE, cause);
@@ -185,7 +191,8 @@ impl Character {
         fault("armor", { armor }.any(|armor| armor.points > STARTING_ARMOR), RULE, cause);
         let arms = || self.holds.iter().chain(&self.carries).filter_map(|&name| content.weapons.get(name));
         // The traveller's pack has a knife and a hand axe in it.
-        let hands = arms().filter(|it| !it.is_missile() && it.enc.whole() > 0).map(|it| 1 + usize::from(it.needs_both_hands()));
+        let hands =
+            arms().filter(|it| !it.is_missile() && it.enc.whole() > 0).map(|it| 1 + usize::from(it.needs_both_hands()));
         let cause = "a new adventurer has a one-handed weapon and a shield, or a two-handed weapon, besides light arms";
         fault("holds", hands.sum::<usize>() > 2, RULE, cause.into());
         let launchers = arms().filter(|it| it.class == Class::Projectile).count();

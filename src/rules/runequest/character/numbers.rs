@@ -81,7 +81,8 @@ impl Character {
     }
 
     pub fn points_of(&self, content: &Content, school: School) -> i32 {
-        let known = self.spells.iter().filter(|(name, _)| content.spells.get(**name).is_some_and(|it| it.school == school));
+        let known =
+            self.spells.iter().filter(|(name, _)| content.spells.get(**name).is_some_and(|it| it.school == school));
         known.map(|(_, &points)| if school == School::Sorcery { 1 } else { i32::from(points) }).sum()
     }
 

@@ -88,7 +88,9 @@ pub fn proficiency(figure: &Fighter, weapon: &Weapon) -> Sum {
 impl Attack {
     /// One who is on its way out of a melee has its back turned.
     pub fn arc(&self, by: &Fighter, target: &Fighter) -> Arc {
-        let is_leaving = target.doings.is_clear && target.doings.leaving.contains(&by.id) && target.pending().is_some_and(|act| act.action.is_move());
+        let is_leaving = target.doings.is_clear
+            && target.doings.leaving.contains(&by.id)
+            && target.pending().is_some_and(|act| act.action.is_move());
         match self.manner {
             Manner::Parting => Arc::Rear,
             Manner::Opportunity => Arc::Front,
@@ -100,13 +102,16 @@ impl Attack {
     fn crowd(&self, by: &Fighter) -> Ids {
         match self.manner {
             Manner::Volley => Scene::of(by.world).mass(self.target, self.by),
-            _ if self.weapon.is_missile() && by.allows(Rule::IntoMelee) => Scene::of(by.world).melee(self.target, self.by),
+            _ if self.weapon.is_missile() && by.allows(Rule::IntoMelee) => {
+                Scene::of(by.world).melee(self.target, self.by)
+            }
             _ => [self.target].into_iter().collect(),
         }
     }
 
     fn check(&self, world: &World) -> Result<(Check, Ids), Refusal> {
-        let (by, target, weapon, map) = (fighter(world, self.by)?, fighter(world, self.target)?, &self.weapon, world.map());
+        let (by, target, weapon, map) =
+            (fighter(world, self.by)?, fighter(world, self.target)?, &self.weapon, world.map());
         let (situations, arc, crowd) = (by.content.tables.situations, self.arc(&by, &target), self.crowd(&by));
         let mut chance = skill(&by, weapon);
         if self.manner == Manner::Half {
@@ -116,7 +121,8 @@ impl Attack {
             chance = halved(chance, "Long range", "Missile Weapons");
         }
         chance = own_modifiers(&by, weapon, chance);
-        let is_higher = (by.mount().is_some() && target.mount().is_none()) || map.height(by.pose.at) > map.height(target.pose.at);
+        let is_higher =
+            (by.mount().is_some() && target.mount().is_none()) || map.height(by.pose.at) > map.height(target.pose.at);
         let modifiers = [
             (!target.has_wits(), situations.helpless, "Helpless target"),
             (target.is(State::Prone), situations.target_prone, "Prone target"),
@@ -132,8 +138,13 @@ impl Attack {
         chance.add(target.power(State::Exposed), "Left open by its fumble", "The Fumble");
         let others = crowd.len() as i32 - 1;
         let is_volley = self.manner == Manner::Volley;
-        chance.add(if is_volley { others * i32::from(situations.each_extra_body) } else { 0 }, "Packed together", "Firing Into a Melee");
-        let check = Check::graded(self.by, weapon.name.as_str(), chance, by.weapon_skill(weapon, false).0).against(self.target);
+        chance.add(
+            if is_volley { others * i32::from(situations.each_extra_body) } else { 0 },
+            "Packed together",
+            "Firing Into a Melee",
+        );
+        let check =
+            Check::graded(self.by, weapon.name.as_str(), chance, by.weapon_skill(weapon, false).0).against(self.target);
         Ok((Check { divisor: if is_volley { 1 } else { others + 1 }, ..check }, crowd))
     }
 
@@ -143,10 +154,13 @@ impl Attack {
 
     /// The damage modifier: its own, its mount's behind a lance, or that of whoever runs onto a set spear.
     fn bonus(&self, by: &Fighter, target: &Fighter) -> Bonus {
-        let momentum = |it: &Fighter| it.mount().map_or_else(|| it.sheet.damage_modifier(it.content), |mount| mount.damage);
+        let momentum =
+            |it: &Fighter| it.mount().map_or_else(|| it.sheet.damage_modifier(it.content), |mount| mount.damage);
         let (own, has_moved) = (blow::own_bonus(by, &self.weapon), |it: &Fighter| it.doings.timing.stepped > 0);
         match self.manner {
-            Manner::Set if has_moved(target) && !has_moved(by) && momentum(target).most() > own.most() => momentum(target),
+            Manner::Set if has_moved(target) && !has_moved(by) && momentum(target).most() > own.most() => {
+                momentum(target)
+            }
             _ if self.weapon.is_lance && has_moved(by) => momentum(by),
             _ => own,
         }
@@ -156,16 +170,23 @@ impl Attack {
         let at = world.pose(self.target).at;
         movement::face(world, self.by, at);
         magic::drop_active_spells(world, self.by)?;
-        let ((check, crowd), bonus) = (self.check(world)?, self.bonus(&fighter(world, self.by)?, &fighter(world, self.target)?));
+        let ((check, crowd), bonus) =
+            (self.check(world)?, self.bonus(&fighter(world, self.by)?, &fighter(world, self.target)?));
         world.foresee(|world, forecast| {
             let (Ok(by), Ok(target)) = (fighter(world, self.by), fighter(world, self.target)) else { return };
             forecast.effect = blow::damage_words(&by, &self.weapon, bonus);
             forecast.notes.push(defense::outlook(self, &by, &target));
-            let stray = || format!("In a melee of {}, its chance is divided among them. A stray may hit a friend.", check.divisor);
+            let stray = || {
+                format!("In a melee of {}, its chance is divided among them. A stray may hit a friend.", check.divisor)
+            };
             forecast.warnings.extend((check.divisor > 1).then(stray));
         });
         let defense = defense::choose(world, self)?;
-        let missile = self.weapon.is_missile().then_some(if self.weapon.class == Class::Projectile { Missile::Arrow } else { Missile::Thrown });
+        let missile = self.weapon.is_missile().then_some(if self.weapon.class == Class::Projectile {
+            Missile::Arrow
+        } else {
+            Missile::Thrown
+        });
         world.emit(|_| Event::Struck { figure: self.by, at, missile });
         let roll = check.decide(world)?;
         Ok(Exchange { attack: *self, roll, defended: defense.roll(world, self, roll.grade)?, bonus, crowd })
@@ -214,7 +235,12 @@ impl Exchange {
         } else if weapon.special == Special::Hold {
             return grapple::catch(world, by, target, parry.map(|parry| parry.weapon));
         } else if parry.is_some_and(|parry| parry.grade == Grade::Critical) {
-            tell(world, Tone::Plain, target, format_args!("turns {}'s {name} aside with a critical parry", world.name(by)));
+            tell(
+                world,
+                Tone::Plain,
+                target,
+                format_args!("turns {}'s {name} aside with a critical parry", world.name(by)),
+            );
             world.call(target, "Parried");
             return Ok(());
         }

@@ -41,21 +41,35 @@ pub fn own_bonus(by: &Fighter, weapon: &Weapon) -> Bonus {
 /// With the weapon's own dice `times` over, and its spells.
 fn dice(by: &Fighter, weapon: &Weapon, times: usize) -> Dice {
     let times = times + usize::from(by.power_on(State::TrueWeapon, weapon.name) > 0);
-    let magic = by.power_on(State::Bladesharp, weapon.name) + if weapon.is_missile() && by.is(State::Speedart) { SPEEDART } else { 0 };
+    let magic = by.power_on(State::Bladesharp, weapon.name)
+        + if weapon.is_missile() && by.is(State::Speedart) { SPEEDART } else { 0 };
     (0..times).fold(Dice::flat(magic), |dice, _| dice.and(weapon.damage))
 }
 
 pub fn damage_words(by: &Fighter, weapon: &Weapon, bonus: Bonus) -> String {
     match weapon.special {
         Special::Hold => "Catches hold.".into(),
-        _ => format!("{}{bonus} damage{}.", dice(by, weapon, 1), if by.impales_with(weapon) { ", and a special impales" } else { "" }),
+        _ => format!(
+            "{}{bonus} damage{}.",
+            dice(by, weapon, 1),
+            if by.impales_with(weapon) { ", and a special impales" } else { "" }
+        ),
     }
 }
 
 impl Blow {
     /// One that a fumble has sent astray.
     pub fn stray(by: &Fighter, target: Id, weapon: &Weapon, force: Force) -> Self {
-        Self { by: by.id, target, weapon: *weapon, force, bonus: own_bonus(by, weapon), is_martial: false, parry: None, chance: 50 }
+        Self {
+            by: by.id,
+            target,
+            weapon: *weapon,
+            force,
+            bonus: own_bonus(by, weapon),
+            is_martial: false,
+            parry: None,
+            chance: 50,
+        }
     }
 
     pub fn impales(&self, by: &Fighter) -> bool {
@@ -104,10 +118,14 @@ impl Blow {
             tell(world, Tone::Plain, self.by, format_args!("hits the cover in front of {foe}'s {}", Lower(part.name)));
             return Ok(());
         }
-        let (armor, resistance) = if is_critical { (0, 0) } else { (target.armor(part.name), target.power(State::DamageResistance)) };
+        let (armor, resistance) =
+            if is_critical { (0, 0) } else { (target.armor(part.name), target.power(State::DamageResistance)) };
         let rolled = self.roll_damage(world)?;
         let mut passed = self.block(world, rolled)?;
-        if passed > 0 && resistance > 0 && !Check::resisted(self.by, "damage against Damage Resistance", passed, resistance).passes(world)? {
+        if passed > 0
+            && resistance > 0
+            && !Check::resisted(self.by, "damage against Damage Resistance", passed, resistance).passes(world)?
+        {
             tell(world, Tone::Quiet, self.target, format_args!("'s Damage Resistance holds"));
             passed = 0;
         }
@@ -125,14 +143,24 @@ impl Blow {
         };
         match self.parry {
             Some(parry) if damage == 0 && parry.weapon.is_item() => {
-                tell(world, Tone::Plain, self.target, format_args!("parries {}'s {weapon} with the {}", world.name(self.by), Lower(parry.weapon.name)));
+                tell(
+                    world,
+                    Tone::Plain,
+                    self.target,
+                    format_args!("parries {}'s {weapon} with the {}", world.name(self.by), Lower(parry.weapon.name)),
+                );
                 world.call(self.target, "Parried");
             }
             _ if damage == 0 => {
                 tell(world, Tone::Plain, self.by, format_args!("hits {foe} in the {place}, but does no harm"));
                 world.call(self.target, "No harm");
             }
-            Some(_) => tell(world, Tone::Blow, self.by, format_args!("{verb} {foe} through the parry, in the {place}, for {damage}{grade}")),
+            Some(_) => tell(
+                world,
+                Tone::Blow,
+                self.by,
+                format_args!("{verb} {foe} through the parry, in the {place}, for {damage}{grade}"),
+            ),
             None => tell(world, Tone::Blow, self.by, format_args!("{verb} {foe} in the {place} for {damage}{grade}")),
         }
         health::wound(world, self.target, Some(part.name), damage, Some(self.by))?;
@@ -140,7 +168,11 @@ impl Blow {
             hazards::poison(world, self.target, self.weapon.venom);
             tell(world, Tone::Blow, self.target, format_args!("is poisoned"));
         }
-        if impales { impale::stick(world, &self, (damage > 0).then_some(part.name)) } else { knockback::knock(world, &self, rolled) }
+        if impales {
+            impale::stick(world, &self, (damage > 0).then_some(part.name))
+        } else {
+            knockback::knock(world, &self, rolled)
+        }
     }
 
     /// Against the weapon in the target's hand, or the one that it parries with.

@@ -94,7 +94,8 @@ fn can_parry_with(figure: &Fighter, weapon: &Weapon, attack: &Weapon) -> bool {
         Class::Natural => Rule::FistParry,
         _ => Rule::WeaponParry,
     };
-    let is_tangled = figure.doings.tangled.is_some_and(|(name, free)| name == weapon.name && count(figure.world).rank < free);
+    let is_tangled =
+        figure.doings.tangled.is_some_and(|(name, free)| name == weapon.name && count(figure.world).rank < free);
     weapon.can_parry() && attack.class != Class::Projectile && figure.allows(rule) && !is_tangled
 }
 
@@ -108,7 +109,9 @@ fn standing_dodge(attack: &Attack, target: &Fighter) -> Option<Share> {
 /// What it could spend an action on, the best first.
 fn options(attack: &Attack, target: &Fighter) -> SmallVec<[Defense; 4]> {
     let (committed, halves) = (allowance::committed(target), &target.doings.halves);
-    let fits = |more: &[Use]| allowance::check(target, &committed.iter().chain(more).copied().collect::<SmallVec<[Use; 4]>>()).is_ok();
+    let fits = |more: &[Use]| {
+        allowance::check(target, &committed.iter().chain(more).copied().collect::<SmallVec<[Use; 4]>>()).is_ok()
+    };
     let shares = |used: Use, can_split: bool| match () {
         () if halves.contains(&used) => &[Share::SecondHalf][..],
         () if !fits(&[used]) => &[],
@@ -117,17 +120,31 @@ fn options(attack: &Attack, target: &Fighter) -> SmallVec<[Defense; 4]> {
     };
     let (mut found, mut means) = (SmallVec::<[Defense; 4]>::new(), target.means());
     means.dedup_by_key(|weapon| weapon.name);
-    means.retain(|weapon| !target.is(State::NoParry) && !target.is(State::Blinded) && can_parry_with(target, weapon, &attack.weapon));
+    means.retain(|weapon| {
+        !target.is(State::NoParry) && !target.is(State::Blinded) && can_parry_with(target, weapon, &attack.weapon)
+    });
     for weapon in means {
         let can_split = target.allows(Rule::SplitParry) && parry_chance(target, weapon).total() >= 100;
-        found.extend(shares(Use::Parry(weapon.name), can_split).iter().map(|&share| Defense { dodge: None, parry: Some((*weapon, share)) }));
+        found.extend(
+            shares(Use::Parry(weapon.name), can_split)
+                .iter()
+                .map(|&share| Defense { dodge: None, parry: Some((*weapon, share)) }),
+        );
     }
     let dodge = dodge_chance(target).total();
     if dodge > 0 && standing_dodge(attack, target).is_none() {
-        let both = found.iter().filter(|it| it.parry.is_some_and(|(weapon, share)| share == Share::Whole && fits(&[Use::Dodge, Use::Parry(weapon.name)])));
-        let both = both.max_by_key(|it| it.worth(target)).filter(|_| !attack.weapon.is_missile()).map(|it| Defense { dodge: Some(Share::Whole), ..*it });
+        let both = found.iter().filter(|it| {
+            it.parry
+                .is_some_and(|(weapon, share)| share == Share::Whole && fits(&[Use::Dodge, Use::Parry(weapon.name)]))
+        });
+        let both = both
+            .max_by_key(|it| it.worth(target))
+            .filter(|_| !attack.weapon.is_missile())
+            .map(|it| Defense { dodge: Some(Share::Whole), ..*it });
         let alone = match attack.weapon.is_missile() {
-            true if committed.is_empty() && !target.doings.was_active && target.pending().is_none() => &[Share::Whole][..],
+            true if committed.is_empty() && !target.doings.was_active && target.pending().is_none() => {
+                &[Share::Whole][..]
+            }
             true => &[],
             false => shares(Use::Dodge, target.allows(Rule::SplitDodge) && dodge >= 100),
         };
@@ -152,8 +169,10 @@ pub fn choose(world: &mut World, attack: &Attack) -> Flow<Defense> {
     if hindrance(attack, &by, &target).is_some() {
         return Ok(Defense::default());
     }
-    let (id, side, standing, mut options) = (target.id, target.side, standing_dodge(attack, &target), options(attack, &target));
-    let lost = [(State::LostParries, "parry"), (State::LostDodges, "Dodge")].map(|(state, word)| (state, word, target.is(state)));
+    let (id, side, standing, mut options) =
+        (target.id, target.side, standing_dodge(attack, &target), options(attack, &target));
+    let lost = [(State::LostParries, "parry"), (State::LostDodges, "Dodge")]
+        .map(|(state, word)| (state, word, target.is(state)));
     for (state, word, is_lost) in lost {
         let uses = |it: &Defense| if state == State::LostParries { it.parry.is_some() } else { it.dodge.is_some() };
         if is_lost && options.iter().any(uses) {
@@ -167,7 +186,10 @@ pub fn choose(world: &mut World, attack: &Attack) -> Flow<Defense> {
         let labels = fighter(world, id).into_iter().flat_map(|target| options.iter().map(move |it| it.label(&target)));
         let (name, weapon) = (world.name(attack.by), Lower(attack.weapon.name));
         let text = format!("{name} attacks {} with the {weapon}, at {}%.", world.name(id), attack.percent(world));
-        Prompt::new(text, [if standing.is_some() { "Only dodge" } else { "No defense" }.into()].into_iter().chain(labels))
+        Prompt::new(
+            text,
+            [if standing.is_some() { "Only dodge" } else { "No defense" }.into()].into_iter().chain(labels),
+        )
     };
     let reply = if options.is_empty() { 0 } else { world.offer(side, offer, prompt)? };
     let chosen = reply.checked_sub(1).and_then(|nth| options.get(nth)).copied().unwrap_or_default();
@@ -186,18 +208,30 @@ impl Defense {
     }
 
     fn label(&self, figure: &Fighter) -> String {
-        let word = |share, whole: &str| if share == Share::Whole { whole.to_owned() } else { format!("Split {}", whole.to_lowercase()) };
-        let dodge = self.dodge.map(|share| format!("{} ({}%)", word(share, "Dodge"), shared(dodge_chance(figure), share).total().clamp(1, 95)));
+        let word = |share, whole: &str| {
+            if share == Share::Whole { whole.to_owned() } else { format!("Split {}", whole.to_lowercase()) }
+        };
+        let dodge = self.dodge.map(|share| {
+            format!("{} ({}%)", word(share, "Dodge"), shared(dodge_chance(figure), share).total().clamp(1, 95))
+        });
         let parry = self.parry.map(|(weapon, share)| {
-            let (chance, name) = (shared(parry_chance(figure, &weapon), share).total().clamp(1, 95), Lower(weapon.name));
-            let blocks = if weapon.is_item() { format!(", blocks {}", figure.weapon_armor(&weapon)) } else { String::new() };
-            format!("{} with the {name} ({chance}%{blocks})", if dodge.is_some() { "then parry".into() } else { word(share, "Parry") })
+            let (chance, name) =
+                (shared(parry_chance(figure, &weapon), share).total().clamp(1, 95), Lower(weapon.name));
+            let blocks =
+                if weapon.is_item() { format!(", blocks {}", figure.weapon_armor(&weapon)) } else { String::new() };
+            format!(
+                "{} with the {name} ({chance}%{blocks})",
+                if dodge.is_some() { "then parry".into() } else { word(share, "Parry") }
+            )
         });
         dodge.into_iter().chain(parry).collect::<Vec<_>>().join(", ")
     }
 
     fn spend(&self, doings: &mut Doings, attack: &Attack) {
-        let (dodge, parry) = (self.dodge.map(|share| (Use::Dodge, share)), self.parry.map(|(weapon, share)| (Use::Parry(weapon.name), share)));
+        let (dodge, parry) = (
+            self.dodge.map(|share| (Use::Dodge, share)),
+            self.parry.map(|(weapon, share)| (Use::Parry(weapon.name), share)),
+        );
         for (used, share) in dodge.into_iter().chain(parry) {
             doings.halves.retain(|&half| half != used);
             doings.halves.extend((share == Share::FirstHalf).then_some(used));
@@ -216,11 +250,15 @@ impl Defense {
         if let Some(share) = self.dodge {
             let figure = fighter(world, id)?;
             let teaches = figure.content.skill_for(Rule::Dodge).map(|skill| skill.name);
-            defended.dodge = Some(Check::graded(id, "Dodge", shared(dodge_chance(&figure), share), teaches).roll(world)?.grade);
+            defended.dodge =
+                Some(Check::graded(id, "Dodge", shared(dodge_chance(&figure), share), teaches).roll(world)?.grade);
         }
-        if let Some((weapon, share)) = self.parry.filter(|_| defended.dodge.is_none_or(|dodge| dodge < attacked.max(Grade::Success))) {
+        if let Some((weapon, share)) =
+            self.parry.filter(|_| defended.dodge.is_none_or(|dodge| dodge < attacked.max(Grade::Success)))
+        {
             let figure = fighter(world, id)?;
-            let (chance, teaches) = (shared(parry_chance(&figure, &weapon), share), figure.weapon_skill(&weapon, true).0);
+            let (chance, teaches) =
+                (shared(parry_chance(&figure, &weapon), share), figure.weapon_skill(&weapon, true).0);
             let roll = Check::graded(id, "parry", chance, teaches).roll(world)?;
             let figure = fighter(world, id)?;
             let is_martial = !weapon.is_item() && is_martial(&figure, roll.number);

@@ -43,8 +43,13 @@ pub fn roll(world: &mut World, id: Id, weapon: &Weapon, foe: Option<Id>, is_parr
         rolled += 1;
         let number = throw(world, id, Dice::of(1, 100), "the fumble table")?;
         let Some(row) = rows.iter().find(|row| number <= row.to.into()) else { continue };
-        let (says, does) = if is_parry && !row.parry.is_empty() { ("leaves itself wide open", &row.parry) } else { (&*row.says, &row.does) };
-        tell(world, Tone::Blow, id, format_args!("fumbles the {}, and {says}", if is_parry { "parry" } else { "attack" }));
+        let (says, does) = (&row.says, if is_parry && !row.parry.is_empty() { &row.parry } else { &row.does });
+        tell(
+            world,
+            Tone::Blow,
+            id,
+            format_args!("fumbles the {}, and {says}", if is_parry { "parry" } else { "attack" }),
+        );
         for &mishap in does {
             match mishap {
                 Mishap::RollAgain(times) => due = due.saturating_add(times),
@@ -74,11 +79,17 @@ impl Fumbler<'_> {
         let figure = fighter(world, id)?;
         let hand = items::hand_of(&figure, self.weapon.name);
         match mishap {
-            Mishap::LoseAttacks(dice) => count(world, dice).and_then(|count| self.lose(world, State::LostAttacks, count))?,
-            Mishap::LoseParries(dice) => count(world, dice).and_then(|count| self.lose(world, State::LostParries, count))?,
+            Mishap::LoseAttacks(dice) => {
+                count(world, dice).and_then(|count| self.lose(world, State::LostAttacks, count))?
+            }
+            Mishap::LoseParries(dice) => {
+                count(world, dice).and_then(|count| self.lose(world, State::LostParries, count))?
+            }
             Mishap::LoseBoth(dice) => {
                 let count = count(world, dice)?;
-                [State::LostAttacks, State::LostParries].into_iter().try_for_each(|state| self.lose(world, state, count))?;
+                [State::LostAttacks, State::LostParries]
+                    .into_iter()
+                    .try_for_each(|state| self.lose(world, state, count))?;
             }
             Mishap::LoseDodge => self.lose(world, State::LostDodges, 1)?,
             Mishap::NoAttacks(dice) => lasting(world, Status::new(State::NoAttacks), dice, 0)?,
@@ -112,7 +123,8 @@ impl Fumbler<'_> {
             Mishap::Fling(dice) if let Some(hand) = hand => {
                 let (cells, ways): (_, Vec<_>) = (count(world, dice)?, world.map().grid.facings().collect());
                 let (way, scene) = (pick(world, id, &ways, "which way")?.unwrap_or_default(), Scene::bare(world));
-                let next = |&from: &_| Some(scene.map.grid.step(from, way)).filter(|&to| scene.step_cost(from, to).is_some());
+                let next =
+                    |&from: &_| Some(scene.map.grid.step(from, way)).filter(|&to| scene.step_cost(from, to).is_some());
                 let end = std::iter::successors(Some(at), next).take(cells as usize + 1).last().unwrap_or(at);
                 drop(scene);
                 items::let_fall(world, id, hand, end, 0);
@@ -135,7 +147,12 @@ impl Fumbler<'_> {
     /// What the spells on the weapon take off its chance of shattering.
     fn enchantment(&self, figure: &Fighter) -> i32 {
         let spells = figure.vitals.statuses.iter().filter(|status| status.on == Some(self.weapon.name));
-        let is_divine = |status: &Status| status.magic.and_then(|it| figure.content.spells.get(it.spell)).is_some_and(|it| it.school == School::Divine);
+        let is_divine = |status: &Status| {
+            status
+                .magic
+                .and_then(|it| figure.content.spells.get(it.spell))
+                .is_some_and(|it| it.school == School::Divine)
+        };
         spells.map(|status| status.power * if is_divine(status) { 20 } else { 10 }).sum()
     }
 
@@ -144,13 +161,23 @@ impl Fumbler<'_> {
         let (scene, from) = (Scene::of(figure.world), figure.pose.at);
         let to = self.foe.filter(|_| self.weapon.is_missile()).map(|foe| figure.world.pose(foe).at);
         let friends = scene.pieces.iter().filter(|it| it.side == figure.side && it.id != figure.id && !it.is_spirit);
-        let near = friends.filter(|it| if to.is_some() { scene.sees(from, it.pose.at) } else { scene.reaches(from, it.pose.at, self.weapon.reach.into()) });
-        near.min_by_key(|it| scene.distance(from, it.pose.at) + to.map_or(0, |to| scene.distance(it.pose.at, to))).map_or(figure.id, |it| it.id)
+        let near = friends.filter(|it| {
+            if to.is_some() {
+                scene.sees(from, it.pose.at)
+            } else {
+                scene.reaches(from, it.pose.at, self.weapon.reach.into())
+            }
+        });
+        near.min_by_key(|it| scene.distance(from, it.pose.at) + to.map_or(0, |to| scene.distance(it.pose.at, to)))
+            .map_or(figure.id, |it| it.id)
     }
 
     fn hurt_limb(&self, world: &mut World, dice: Option<Dice>) -> Flow {
         let figure = fighter(world, self.id)?;
-        let limb = figure.natural().find(|(weapon, _)| weapon.name == self.weapon.name).and_then(|(_, part)| figure.body.part(part));
+        let limb = figure
+            .natural()
+            .find(|(weapon, _)| weapon.name == self.weapon.name)
+            .and_then(|(_, part)| figure.body.part(part));
         let Some(&limb) = limb else { return Ok(()) };
         let damage = match dice {
             Some(dice) => throw(world, self.id, dice, "damage")?,

@@ -48,7 +48,9 @@ pub fn catch(world: &mut World, by: Id, victim: Id, parry: Option<Weapon>) -> Fl
 }
 
 pub fn may_follow_up<'w>(figure: &Fighter<'w>, action: Action) -> Result<(Holding, &'w Weapon), Refusal> {
-    let Some((&hold, grip)) = figure.world.of::<Holding>(figure.id).zip(grip(figure)) else { return refuse("It has hold of nobody.") };
+    let Some((&hold, grip)) = figure.world.of::<Holding>(figure.id).zip(grip(figure)) else {
+        return refuse("It has hold of nobody.");
+    };
     need(hold.since < figure.world.round(), "That comes in the round after the hold is taken.")?;
     let victim = fighter(figure.world, hold.victim)?;
     let is_limb = hold.part.and_then(|part| victim.body.part(part)).is_none_or(|part| part.is.is_limb());
@@ -62,7 +64,8 @@ pub fn follow_up(world: &mut World, id: Id, action: Action) -> Flow {
     let (victim, foe) = (fighter(world, hold.victim)?, world.name(hold.victim));
     let contest = match action {
         Action::Throw => {
-            let scores = (figure.stat(Stat::Str) + figure.stat(Stat::Dex), victim.stat(Stat::Siz) + victim.stat(Stat::Dex));
+            let scores =
+                (figure.stat(Stat::Str) + figure.stat(Stat::Dex), victim.stat(Stat::Siz) + victim.stat(Stat::Dex));
             Check::contest(&figure, "STR + DEX against SIZ + DEX", scores, victim.id)
         }
         _ => Check::contest(&figure, "STR against STR", (figure.stat(Stat::Str), victim.stat(Stat::Str)), victim.id),
@@ -103,7 +106,8 @@ pub fn let_go(world: &mut World, id: Id) {
 }
 
 fn end_holds(world: &mut World, is_over: impl Fn(&World, Id, &Holding) -> bool) {
-    let over: Vec<Id> = world.all::<Holding>().filter(|(id, hold)| is_over(world, *id, hold)).map(|(id, _)| id).collect();
+    let over: Vec<Id> =
+        world.all::<Holding>().filter(|(id, hold)| is_over(world, *id, hold)).map(|(id, _)| id).collect();
     over.into_iter().for_each(|id| let_go(world, id));
 }
 

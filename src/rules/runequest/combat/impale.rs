@@ -57,9 +57,15 @@ pub fn stick(world: &mut World, blow: &Blow, part: Option<Name>) -> Flow {
             return Ok(());
         }
     }
-    let item = if weapon.class == Class::Projectile { Some(Item::new(weapon.name)) } else { items::release(world, by, weapon.name) };
+    let item = if weapon.class == Class::Projectile {
+        Some(Item::new(weapon.name))
+    } else {
+        items::release(world, by, weapon.name)
+    };
     let Some(lodged) = item.map(|item| Lodged { item, part, by, since: world.round() }) else { return Ok(()) };
-    change(world, blow.target, |vitals: &mut Vitals| vitals.lodged.extend((vitals.lodged.len() < MOST_LODGED).then_some(lodged)));
+    change(world, blow.target, |vitals: &mut Vitals| {
+        vitals.lodged.extend((vitals.lodged.len() < MOST_LODGED).then_some(lodged))
+    });
     let words = words(&fighter(world, blow.target)?, &lodged);
     tell(world, Tone::Plain, blow.target, format_args!("is left with a stuck {words}"));
     Ok(())
@@ -67,7 +73,8 @@ pub fn stick(world: &mut World, blow: &Blow, part: Option<Name>) -> Flow {
 
 /// What a figure would pull out of another, and whether that is its own melee weapon.
 pub fn stuck_in(figure: &Fighter, target: &Fighter) -> Result<(Lodged, bool), Refusal> {
-    let is_own = |it: &Lodged| it.by == figure.id && figure.content.weapons.get(it.item.name).is_some_and(|it| !it.is_missile());
+    let is_own =
+        |it: &Lodged| it.by == figure.id && figure.content.weapons.get(it.item.name).is_some_and(|it| !it.is_missile());
     let wanted = target.vitals.lodged.iter().filter(|it| is_own(it) || target.side == figure.side || target.is_out);
     match wanted.max_by_key(|it| (is_own(it), it.part.is_some())) {
         _ if !figure.has_hand(0) && !figure.has_hand(1) => refuse("It has no arm for that."),
@@ -84,19 +91,32 @@ pub fn extract(world: &mut World, id: Id, target: Id) -> Flow {
         true => Check::graded(id, "pulling the weapon free", proficiency(&figure, &weapon), None),
         false => {
             let muscle = figure.stat(Stat::Str) + figure.stat(Stat::Con) - weight(&figure, lodged.item) / 100;
-            Check::plain(id, "drawing it out", figure.tire(Sum::of(2 * muscle, "Twice STR + CON less its ENC", "The Impale")))
+            Check::plain(
+                id,
+                "drawing it out",
+                figure.tire(Sum::of(2 * muscle, "Twice STR + CON less its ENC", "The Impale")),
+            )
         }
     };
     let (words, is_loose) = (words(&fighter(world, target)?, &lodged), world.round() >= lodged.since + WORKS_LOOSE);
-    change(world, id, |doings: &mut Doings| doings.uses.extend((is_own && doings.uses.len() < 2).then_some(Use::Attack(weapon.name))));
+    change(world, id, |doings: &mut Doings| {
+        doings.uses.extend((is_own && doings.uses.len() < 2).then_some(Use::Attack(weapon.name)))
+    });
     let grade = if is_loose { Grade::Success } else { check.decide(world)?.grade };
     let breaks = is_own && grade == Grade::Fumble;
     if !grade.succeeds() && !breaks {
         tell(world, Tone::Plain, target, format_args!("still has the {words}"));
         return Ok(());
     }
-    change(world, target, |vitals: &mut Vitals| _ = vitals.lodged.iter().position(|it| *it == lodged).map(|nth| vitals.lodged.remove(nth)));
-    tell(world, Tone::Plain, target, format_args!("is rid of the {words}{}", if breaks { ", which breaks" } else { "" }));
+    change(world, target, |vitals: &mut Vitals| {
+        _ = vitals.lodged.iter().position(|it| *it == lodged).map(|nth| vitals.lodged.remove(nth))
+    });
+    tell(
+        world,
+        Tone::Plain,
+        target,
+        format_args!("is rid of the {words}{}", if breaks { ", which breaks" } else { "" }),
+    );
     match () {
         () if breaks => change(world, id, |kit: &mut Kit| kit.pack.push(Item { dents: weapon.armor, ..lodged.item })),
         () if is_own => items::receive(world, id, lodged.item)?,

@@ -51,7 +51,8 @@ fn drive(world: &mut World, id: Id, way: Facing, cells: i32, by: Id) -> Flow {
         let to = scene.map.grid.step(at, way);
         let (footing, rise) = (scene.footing(to), scene.map.height(to) - scene.map.height(at));
         struck = scene.occupant(to, id).filter(|_| !scene.is_walled(at, to)).map(|other| other.id);
-        is_stopped = struck.is_some() || scene.is_walled(at, to) || rise > 1 || footing.is_none_or(|it| it >= Footing::Low);
+        is_stopped =
+            struck.is_some() || scene.is_walled(at, to) || rise > 1 || footing.is_none_or(|it| it >= Footing::Low);
         if is_stopped {
             break;
         }
@@ -68,7 +69,12 @@ fn drive(world: &mut World, id: Id, way: Facing, cells: i32, by: Id) -> Flow {
     movement::shift(world, id, path);
     world.moment("knockback");
     if gone > 0 {
-        tell(world, Tone::Plain, id, format_args!("is knocked back {gone} {}", if gone == 1 { "cell" } else { "cells" }));
+        tell(
+            world,
+            Tone::Plain,
+            id,
+            format_args!("is knocked back {gone} {}", if gone == 1 { "cell" } else { "cells" }),
+        );
     }
     if is_stopped {
         let part = locate(world, by, id, Chart::Melee)?;
@@ -86,5 +92,9 @@ fn drive(world: &mut World, id: Id, way: Facing, cells: i32, by: Id) -> Flow {
 fn keep_its_feet(world: &mut World, id: Id) -> Flow {
     let figure = fighter(world, id)?;
     let is_safe = figure.is(State::Prone) || figure.is_spirit() || figure.mount().is_some();
-    if is_safe || Check::characteristic(&figure, Stat::Dex, 5, "keeping its feet").passes(world)? { Ok(()) } else { health::fall_down(world, id) }
+    if is_safe || Check::characteristic(&figure, Stat::Dex, 5, "keeping its feet").passes(world)? {
+        Ok(())
+    } else {
+        health::fall_down(world, id)
+    }
 }

@@ -35,7 +35,9 @@ pub fn line_up(figure: &Fighter, scene: &Scene, weapon: &Weapon, target: &Fighte
 }
 
 pub fn reload(world: &mut World, id: Id) {
-    change(world, id, |kit: &mut Kit| kit.hands.iter_mut().flatten().for_each(|item| item.unloaded = item.unloaded.saturating_sub(1)));
+    change(world, id, |kit: &mut Kit| {
+        kit.hands.iter_mut().flatten().for_each(|item| item.unloaded = item.unloaded.saturating_sub(1))
+    });
     tell(world, Tone::Quiet, id, format_args!("works at reloading"));
 }
 
@@ -59,8 +61,13 @@ pub fn shoot(world: &mut World, attack: Attack, action: Action) -> Flow {
         _ => {}
     }
     let (figure, again) = (fighter(world, by)?, Act::new(action, Aim::Figure(target)));
-    let has_another = figure.wielding(weapon.name).is_some() && is_loaded(&figure, &weapon).is_ok() && figure.has_wits();
-    if weapon.rate == Rate::ByRank && has_another && figure.pending().is_none() && figure.doings.timing.rank(&figure, &again, None) <= LAST_RANK {
+    let has_another =
+        figure.wielding(weapon.name).is_some() && is_loaded(&figure, &weapon).is_ok() && figure.has_wits();
+    if weapon.rate == Rate::ByRank
+        && has_another
+        && figure.pending().is_none()
+        && figure.doings.timing.rank(&figure, &again, None) <= LAST_RANK
+    {
         change(world, by, |doings: &mut Doings| doings.acts.push(again));
     }
     Ok(())

@@ -12,4 +12,4 @@ pub mod missiles;
 pub mod objects;
 
 pub use attack::{Attack, Manner, can_split, proficiency};
-pub use blow::damage_words;
+pub use blow::{damage_words, own_bonus};

@@ -40,7 +40,11 @@ pub fn smash(world: &mut World, id: Id, name: Name, cell: Cell) -> Flow {
     let (check, blow) = (Check::plain(id, name.as_str(), chance), Blow::stray(&figure, id, weapon, Force::Rolled));
     movement::face(world, id, cell);
     world.emit(|_| Event::Struck { figure: id, at: cell, missile: None });
-    let damage = if check.decide(world)?.grade.succeeds() { (blow.roll_damage(world)? - i32::from(toughness.armor)).max(0) } else { 0 };
+    let damage = if check.decide(world)?.grade.succeeds() {
+        (blow.roll_damage(world)? - i32::from(toughness.armor)).max(0)
+    } else {
+        0
+    };
     let mut left = i32::from(toughness.hit_points);
     change(world, Id::TABLE, |ruins: &mut Ruins| {
         ruins.harm.push((cell, damage));

@@ -195,7 +195,9 @@ impl Content {
     /// A skill that has a percentage.
     pub fn find_skill(&self, name: Name) -> Result<&Skill, String> {
         let skill = self.skills.find(name)?;
-        skill.category.map(|_| skill).ok_or_else(|| format!("name one weapon's skill in place of {name}, such as \"1H Sword attack\" or \"Fist parry\""))
+        skill.category.map(|_| skill).ok_or_else(|| {
+            format!("name one weapon's skill in place of {name}, such as \"1H Sword attack\" or \"Fist parry\"")
+        })
     }
 
     pub fn check_natural(&self, body: &Body, &(weapon, part): &(Name, Name)) -> Result<(), String> {
@@ -223,7 +225,8 @@ impl Content {
             spell.clashes.iter().try_for_each(|&other| self.spells.find(other).map(drop))?;
             if spell.points == 0 { Err("a spell has at least 1 point".into()) } else { art("icons", Some(spell.icon)) }
         })?;
-        place.each("cults", &file.cults, |cult| cult.spells.iter().try_for_each(|&it| self.spells.find(it).map(drop)))?;
+        place
+            .each("cults", &file.cults, |cult| cult.spells.iter().try_for_each(|&it| self.spells.find(it).map(drop)))?;
         place.each("cultures", &file.cultures, |culture| {
             cultured(culture).bases.keys().try_for_each(|&skill| self.find_skill(skill).map(drop))
         })?;
@@ -233,7 +236,9 @@ impl Content {
         })?;
         place.each("armor", &file.armor, |armor| art("armor", armor.art))?;
         place.each("mounts", &file.mounts, |mount| match mount.pace {
-            1..=FASTEST if mount.damage.0.unsigned_abs() <= 40 && mount.damage.1 <= 100 => art("mounts", Some(mount.art)),
+            1..=FASTEST if mount.damage.0.unsigned_abs() <= 40 && mount.damage.1 <= 100 => {
+                art("mounts", Some(mount.art))
+            }
             _ => Err(format!("a mount moves 1 to {FASTEST} cells in a rank, and adds at most 40 dice")),
         })?;
         for (list, figures) in [("characters", &file.characters), ("foes", &file.foes)] {

@@ -1,0 +1,124 @@
+//! From an encounter's figures and options to components.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use super::{
+    character::{Changes, Character},
+    content::{Content, Shared, Stat},
+    hazards, health,
+    items::TASK,
+    state::*,
+    statuses,
+};
+use crate::{
+    battle::{Figure, Id, Library, Placement, Populate, Setting, Table},
+    files::{Name, Place, Problem, suggestion},
+};
+
+pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Problem> {
+    let content = Arc::new(Content::read(library, setting.place.get("content"))?);
+    let options: Options = setting.place.parse_field("options")?;
+    if let Some(name) = options.surprised.filter(|&name| setting.sides.iter().all(|side| side.name != name)) {
+        let hint = suggestion(name.as_str(), setting.sides.iter().map(|side| side.name.as_str()));
+        return Err(setting
+            .place
+            .field("options")
+            .field("surprised")
+            .problem(format!("no side is named \"{name}\"{hint}")));
+    }
+    let mut recruits = Vec::new();
+    for (index, figure) in setting.figures.iter().enumerate() {
+        let place = setting.place.field("figures").item(index);
+        recruits.push(recruit(place, figure, &content, library)?);
+        place.field("at").blame(setting.map.check_footprint(figure.name, &[figure.pose.at], false))?;
+        if let Some(other) = setting.figures[..index].iter().find(|other| other.pose.at == figure.pose.at) {
+            return Err(place.field("at").problem(format!("{} is in the same cell as {}", figure.name, other.name)));
+        }
+    }
+    Ok(Box::new(move |world| {
+        world.insert_resource(Shared(Arc::clone(&content)));
+        world.put(Id::TABLE, (options, Count::default(), Ruins::default()));
+        for (id, (character, origin)) in (1..).map(Id).zip(&recruits) {
+            embody(world, id, character);
+            if options.surprised.is_some_and(|name| name.as_str().eq_ignore_ascii_case(world.side_name(world.side(id))))
+            {
+                surprise(world, id);
+            }
+            let Some(origin) = origin else { continue };
+            world.put(id, origin.clone());
+            // With no name of its own in the encounter, it would go by its file's.
+            if let Some(figure) = world.edit::<Figure>(id).filter(|figure| figure.name == origin.file) {
+                figure.name = character.name;
+            }
+        }
+    }))
+}
+
+fn recruit(
+    place: Place,
+    figure: &Placement,
+    content: &Content,
+    library: &mut Library,
+) -> Result<(Arc<Character>, Option<Origin>), Problem> {
+    let origin = match figure.is.key().ends_with(".ron") {
+        true => {
+            let source = place.field("is").blame(library.named(figure.is.as_str()))?;
+            let is_on_show = figure.is.key() == crate::battle::member_file(0);
+            let character =
+                if is_on_show { Character::read_to_mend(&source, content) } else { Character::read(&source, content) };
+            Some(Origin { file: figure.is, character: Arc::new(character?) })
+        }
+        false => None,
+    };
+    let base = match &origin {
+        Some(origin) => &*origin.character,
+        None => place.field("is").blame(content.figures.find(figure.is))?,
+    };
+    let character = place.parse_field::<Changes>("with")?.over(base.clone());
+    character.check(place.field("with"), content, false)?;
+    Ok((Arc::new(character), origin))
+}
+
+pub fn surprise(world: &mut World, id: Id) {
+    statuses::give(world, id, Status::new(State::Surprised).until(world.round()));
+    change(world, id, |doings: &mut Doings| doings.timing.delay = doings.timing.delay.max(TASK));
+}
+
+pub fn embody(world: &mut World, id: Id, character: &Arc<Character>) {
+    let content = super::content::of(world);
+    let item = |&name: &Name| {
+        let most = content.weapons.get(name).map_or(0, |weapon| weapon.armor.max(1));
+        let (dents, scars) = character.dents.get(&name).copied().unwrap_or_default();
+        Item { dents: dents.min(most), scars: scars.min(dents).min(most).min(u8::MAX - 2), ..Item::new(name) }
+    };
+    let mut kit = Kit {
+        hands: [0, 1].map(|hand| character.holds.get(hand).map(item)),
+        pack: character.carries.iter().map(item).collect(),
+        missiles: character.missiles,
+        mount: character.mount,
+        bare: Vec::new(),
+        thrusts: character.thrusts,
+    };
+    let vitals = Vitals {
+        wounds: character.wounds.clone(),
+        maimed: character.maimed.clone(),
+        tired: character.tired.into(),
+        magic_points: (character.stat(Stat::Pow) - i32::from(character.drained)).max(0),
+        checks: character.checks.clone(),
+        pow_check: character.pow_check,
+        ..Vitals::default()
+    };
+    // What its wounds do to it is worked out with nothing in its hands to drop, and no saddle to fall from.
+    world.put(id, (Sheet(Arc::clone(character)), Kit::default(), vitals, Doings::default(), Memory::default()));
+    if health::take_stock(world, id).is_ok()
+        && let Ok(figure) = super::fighter::fighter(world, id)
+    {
+        kit.mount = kit.mount.filter(|_| figure.is_standing());
+    }
+    world.put(id, kit);
+    if character.poisoned > 0 {
+        hazards::poison(world, id, character.poisoned);
+    }
+}
