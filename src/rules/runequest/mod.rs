@@ -39,7 +39,7 @@ mod track;
 
 use bevy_ecs::prelude::*;
 pub(crate) use character::{Character, Habit};
-pub(crate) use content::{Category, Class, Content, School, Skill, Source, Spell, Stat, Subject, Weapon};
+pub(crate) use content::{Category, Class, Content, Rule, School, Skill, Source, Special, Spell, Stat, Subject, Weapon};
 
 use crate::{
     battle::{
@@ -88,7 +88,7 @@ impl Ruleset for RuneQuest {
     }
 
     fn moments(&self) -> &'static [&'static str] {
-        &["ranks", "parry", "limb", "down", "impale", "knockback", "spell", "spirit", "fatigue"]
+        &["start", "ranks", "parry", "limb", "down", "impale", "knockback", "spell", "spirit", "fatigue"]
     }
 
     fn roster(&self, content: Option<Place>, _: Grid) -> Result<Vec<Recruit>, Problem> {

@@ -36,6 +36,7 @@ fn open_the_round(world: &mut World) -> Flow<Progress> {
         return Ok(Progress::Idle);
     }
     world.put(Id::TABLE, Count { is_open: true, ..Count::default() });
+    world.moment("start");
     for id in world.figures().collect::<SmallVec<[Id; 12]>>() {
         try_heroics(world, id)?;
         let figure = fighter(world, id)?;
