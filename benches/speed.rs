@@ -38,6 +38,7 @@ fn main() {
     println!("Terhia's Novice fights:      {:7.0}    target 200 a second", fights_a_second("terhia-shingle", 1));
     let guru = slowest("terhia-causeway").max(slowest("terhia-harbor"));
     println!("Terhia's slowest at Guru:    {guru:7.2} ms target 100");
+    println!("RuneQuest fights, 4 a side:  {:7.0}    target 200 a second", fights_a_second("runequest-ford", 1));
 
     let screen = Screen::new("benchmark");
     let mut bare = screen.command(std::env::current_exe().unwrap());

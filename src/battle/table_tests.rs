@@ -15,12 +15,14 @@ const HERO: Id = Id(1);
 const FOE: Id = Id(2);
 const FOES: Side = Side(1);
 /// A ruleset, a grid, a hero and a foe.
-const CASTS: [[&str; 4]; 5] = [
+const CASTS: [[&str; 4]; 7] = [
     ["pericle", "Hex", "Aldric", "Skeleton"],
     ["pericle", "PointedHex", "Aldric", "Skeleton"],
     ["epic", "Square", "Isolde", "Kobold"],
     ["epic", "Hex", "Isolde", "Kobold"],
     ["terhia", "Square", "Ysolt", "Wrecker"],
+    ["runequest", "Hex", "Dorvane", "Brigand"],
+    ["runequest", "Square", "Dorvane", "Brigand"],
 ];
 
 /// A hall of 20 by 5, with a locked door right across it between columns 9 and 10. The hero is in row 2, facing the foe.
@@ -147,8 +149,8 @@ fn in_the_dark_only_what_is_close_or_lit_is_seen_and_the_game_master_has_the_las
 
 #[test]
 fn a_foe_that_is_hidden_or_out_of_sight_changes_nothing_that_the_players_are_shown() {
-    // In Epic, one that is merely out of sight has to declare before the players go on.
-    let ways = |cast: [&'static str; 4]| [(cast, true, 7), (cast, cast[0] == "epic", 14)];
+    // In Epic and RuneQuest, one that is merely out of sight has to declare before the players go on.
+    let ways = |cast: [&'static str; 4]| [(cast, true, 7), (cast, ["epic", "runequest"].contains(&cast[0]), 14)];
     for (cast, is_hidden, column) in CASTS.into_iter().flat_map(ways) {
         let mut game = hall(cast, (2, 3), "");
         rule(&mut game, Ruling::Weather(Weather::Fog));

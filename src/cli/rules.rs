@@ -5,7 +5,7 @@ use crate::{battle::Scenario, rules::RULESETS};
 
 #[derive(clap::Args)]
 pub struct Rules {
-    /// pericle or epic
+    /// pericle, epic, terhia or runequest
     ruleset: String,
     /// Print one JSON value
     #[arg(long)]

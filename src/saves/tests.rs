@@ -93,7 +93,9 @@ impl Input {
 fn assert_sound(game: &Game) {
     let (view, map) = (game.battle().view(), &game.battle().scenario().map);
     // In Terhia figures swim, fall into pits, clamber over things, break walls down and wade into Mobs.
-    let is_rough = game.battle().rules().name() == "terhia";
+    // In RuneQuest they are knocked into pits and water, and go down with hit points to spare.
+    let rules = game.battle().rules().name();
+    let is_rough = ["terhia", "runequest"].contains(&rules);
     let is_solid = |cell| {
         map.tile(cell).is_none_or(|tile| tile.footing() == crate::map::Footing::Solid) && !view.razed.contains(&cell)
     };
@@ -113,7 +115,9 @@ fn assert_sound(game: &Game) {
         assert!(cells.windows(2).all(|pair| pair[0] != pair[1]), "figures overlap: {view:?}");
     }
     for portrait in view.figures.iter().map(|figure| &figure.portrait) {
-        let is_beaten = portrait.badges.iter().any(|badge| badge.name == "Beaten");
+        let ends = ["Beaten", "Unconscious", "Disabled", "In shock", "Exhausted", "Dead"];
+        let ends = if rules == "runequest" { &ends[..] } else { &ends[..1] };
+        let is_beaten = portrait.badges.iter().any(|badge| ends.contains(&badge.name));
         assert_eq!(portrait.health <= 0 || is_beaten, portrait.stance == Stance::Out, "{view:?}");
     }
     assert!(game.battle().unregistered_state().is_empty());
