@@ -74,9 +74,10 @@ impl Buildable for Character {
     const RULES: &str = runequest::NAME;
 
     fn blank(content: &Content) -> Self {
-        let plain = Self::default();
-        let culture = content.cultures.iter().find(|culture| culture.schools.contains(&plain.school));
-        Self { name: Name::new(""), culture: culture.map(|culture| culture.name), ..plain }
+        let mut hero = Self::default();
+        let culture = content.cultures.iter().find(|culture| culture.schools.contains(&hero.school));
+        (hero.name, hero.culture) = (Name::new(""), culture.map(|culture| culture.name));
+        hero
     }
 
     fn name(&self) -> Name {
@@ -181,7 +182,8 @@ impl Builder {
         if left > 0 {
             ui.colored_label(theme::GOLD, format!("{left} percentiles of experience are still to spend."));
         }
-        let bare = Character { name: Name::new("Hero"), about: String::new(), house_rule: true, ..hero.clone() };
+        let mut bare = hero.clone();
+        (bare.name, bare.about, bare.house_rule) = (Name::new("Hero"), String::new(), true);
         self.desk.sheet(ui, frame, bare);
     }
 }
