@@ -88,7 +88,6 @@ impl Referee for RuneQuest {
         Ok(())
     }
 
-    /// Among those who act on the same strike rank.
     fn reorder(&self, world: &mut World, id: Id, precedence: Precedence) -> Flow {
         if fighter(world, id)?.is_out {
             return refuse("It has no action left this round.");

@@ -40,8 +40,16 @@ impl Timing {
         self.delay.max(self.stepped).max(self.last.unwrap_or(0)) + ranks
     }
 
-    /// When an act falls, once its target is within reach.
+    /// When an act falls, once its target is within reach. The game master can put its first one first or last.
     pub fn rank(self, figure: &Fighter, act: &Act, target: Option<Id>) -> i32 {
+        match figure.doings.precedence {
+            ..0 if self.last.is_none() => 1,
+            1.. => self.usual_rank(figure, act, target).max(LAST_RANK),
+            _ => self.usual_rank(figure, act, target),
+        }
+    }
+
+    fn usual_rank(self, figure: &Fighter, act: &Act, target: Option<Id>) -> i32 {
         let other = || target.and_then(|id| fighter(figure.world, id).ok());
         let blow = |name| {
             let free = figure.doings.tangled.filter(|(tangled, _)| *tangled == name).map_or(0, |(_, rank)| rank);
