@@ -55,7 +55,10 @@ pub fn give(world: &mut World, id: Id, patient: Id, has_time: bool) -> Flow {
             let Some(check) = Check::skill_for(&figure, Rule::FirstAid) else { return Ok(()) };
             let grade = check.against(patient).decide(world)?.grade;
             if !grade.succeeds() {
-                return botch(world, id, patient, grade);
+                botch(world, id, patient, grade)?;
+                // With the fight over, no bookkeeping is coming.
+                let is_lost = has_time && fighter(world, patient)?.hit_points() <= 0;
+                return if is_lost { health::die(world, patient) } else { Ok(()) };
             }
             statuses::clear(world, patient, State::Bleeding);
             Status {
@@ -77,6 +80,12 @@ fn botch(world: &mut World, id: Id, patient: Id, grade: Grade) -> Flow {
     }
     tell(world, Tone::Blow, id, format_args!("'s First Aid fails, and costs {} {harm} HP", world.name(patient)));
     health::wound(world, patient, None, harm, None)
+}
+
+/// Once the fight is over, nothing cuts the work short.
+pub fn finish_at_leisure(world: &mut World, id: Id) -> Flow {
+    statuses::edit(world, id, State::Tending, |work| work.count = ROUNDS);
+    finish(world, id)
 }
 
 /// The work is done, or has been broken off.

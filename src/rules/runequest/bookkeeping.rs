@@ -10,7 +10,7 @@ use super::{
     combat::grapple,
     content::{Grade, Rule, Stat},
     fighter::fighter,
-    hazards, health,
+    hazards, health, magic,
     scene::Scene,
     state::*,
     statuses,
@@ -71,7 +71,7 @@ fn tire(world: &mut World, id: Id) -> Flow {
     let (doings, was_fresh) = (figure.doings, figure.fatigue() >= 0);
     let loss = match () {
         () if doings.ranks_moved > LAST_RANK - figure.dex_rank() => 2,
-        () if doings.was_active || !doings.uses.is_empty() => 1,
+        () if doings.was_active || !doings.uses.is_empty() || magic::in_progress(&figure).is_some() => 1,
         () if figure.vitals.tired <= 0 || (figure.is_out && !figure.is(State::Exhausted)) => return Ok(()),
         () => -{ figure.vitals.tired }.min(throw(world, id, Dice::one(3, -1), "getting its breath back")?),
     };

@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    aid,
     checks::{Lower, tell, throw},
     content::Stat,
     fighter::{Fighter, fighter, fighters},
@@ -58,7 +59,7 @@ pub fn is_over(world: &World) -> bool {
     world.has::<Outcome>(Id::TABLE)
 }
 
-/// Poison runs its course, the dying die, and dropped gear is gathered up.
+/// Poison runs its course, the dying die, the winners get their breath back, and dropped gear is gathered up.
 pub fn conclude(world: &mut World) -> Flow {
     world.put(Id::TABLE, Count::default());
     for (thing, lying) in world.all::<Lying>().map(|(id, lying)| (id, *lying)).collect::<Vec<_>>() {
@@ -70,6 +71,7 @@ pub fn conclude(world: &mut World) -> Flow {
         world.put(id, Doings::default());
         let lodged = world.edit::<Vitals>(id).map(|vitals| std::mem::take(&mut vitals.lodged)).unwrap_or_default();
         lodged.into_iter().try_for_each(|lodged| recover(world, lodged.by, lodged.item))?;
+        aid::finish_at_leisure(world, id)?;
         hazards::let_poison_work(world, id, u32::MAX)?;
         let lasts = [
             State::Dead,
@@ -82,6 +84,10 @@ pub fn conclude(world: &mut World) -> Flow {
             State::Collapsed,
         ];
         statuses::remove(world, id, |status| !lasts.contains(&status.state));
+        // A few minutes bring back any fatigue, so a berserker who is left alone on the field can still make camp.
+        if world.of::<Outcome>(Id::TABLE).is_some_and(|outcome| outcome.winner == Some(world.side(id))) {
+            change(world, id, |vitals: &mut Vitals| vitals.tired = 0);
+        }
         health::take_stock(world, id)?;
         let figure = fighter(world, id)?;
         if figure.hit_points() <= 0 && !figure.is_spirit() {
@@ -127,8 +133,9 @@ fn rest(world: &mut World, id: Id, is_a_week: bool) -> Flow {
     });
     for id in fighters(world).filter(|it| it.side == side && !it.is(State::Dead)).map(|it| it.id).collect::<Vec<_>>() {
         let figure = fighter(world, id)?;
-        let (pow, treated) = (figure.stat(Stat::Pow), figure.status(State::Treated).copied());
-        if let Some(treated) = treated {
+        let (pow, treated) =
+            (figure.stat(Stat::Pow), figure.vitals.statuses.iter().filter(|it| it.state == State::Treated));
+        for treated in treated.copied().collect::<Vec<_>>() {
             let healed = health::mend(world, id, treated.power, |_, wound| wound.at == treated.on)?;
             tell(world, Tone::Plain, id, format_args!("regains {healed} HP from Treat Wounds"));
         }
@@ -164,8 +171,8 @@ pub fn keepsake(figure: &Fighter) -> Option<Keepsake> {
     (kept.earned, kept.changes, kept.spent) = (sheet.earned.clone(), sheet.changes.clone(), sheet.spent.clone());
     (kept.spells, kept.subjects, kept.pennies) = (sheet.spells.clone(), sheet.subjects.clone(), sheet.pennies);
     (kept.wounds, kept.maimed, kept.checks) = (vitals.wounds.clone(), vitals.maimed.clone(), vitals.checks.clone());
-    (kept.tired, kept.pow_check, kept.seasoned, kept.poisoned) =
-        (vitals.tired.clamp(0, 255) as u8, vitals.pow_check, true, 0);
+    (kept.tired, kept.pow_check, kept.seasoned, kept.poisoned, kept.antidote) =
+        (vitals.tired.clamp(0, 255) as u8, vitals.pow_check, true, 0, 0);
     kept.drained = (figure.stat(Stat::Pow) - vitals.magic_points).clamp(0, 255) as u8;
     let items = figure.kit.hands.iter().flatten().chain(&figure.kit.pack);
     kept.dents = items.filter(|item| item.dents > 0).map(|item| (item.name, (item.dents, item.scars))).collect();

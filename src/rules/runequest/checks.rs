@@ -180,6 +180,11 @@ pub fn earn_check(world: &mut World, id: Id, skill: Name) {
     }
 }
 
+/// For a contest of magic points that it has won. One that it could hardly lose teaches nothing.
+pub fn earn_pow_check(world: &mut World, id: Id, own: i32, theirs: i32) {
+    change(world, id, |vitals: &mut Vitals| vitals.pow_check |= resistance(own, theirs) < 95);
+}
+
 /// Dice that neither pass nor fail.
 pub fn throw(world: &mut World, by: Id, dice: Dice, what: &'static str) -> Flow<i32> {
     let caption = |world: &World| format!("{}: {what}, {dice}", world.name(by));

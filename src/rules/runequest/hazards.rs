@@ -6,7 +6,7 @@ use super::{
     checks::{Chart, Check, Lower, locate, tell, throw},
     content::{self, Fumes, Grade, Part, Rule, Stat},
     fighter::{Fighter, fighter},
-    health, movement,
+    health, magic, movement,
     scene::Scene,
     state::*,
     statuses,
@@ -28,6 +28,7 @@ pub fn impact(metres: i32, more: i32) -> Dice {
 
 /// Damage that armor counts against.
 pub fn bruise(world: &mut World, id: Id, part: &Part, damage: i32, from: &str, by: Option<Id>) -> Flow {
+    let damage = magic::resist_damage(world, id, damage)?;
     let figure = fighter(world, id)?;
     let damage = health::capped(&figure, part, damage - figure.armor(part.name)).max(0);
     tell(world, Tone::Blow, id, format_args!("takes {damage} in the {} from {from}", Lower(part.name)));
@@ -53,8 +54,8 @@ pub fn fall(world: &mut World, id: Id, metres: i32) -> Flow {
         }
         _ => locate(world, id, id, Chart::Melee)?,
     };
-    let damage =
-        (throw(world, id, impact(metres, if siz < 5 { -1 } else { (siz - 1) / 20 }), "the fall")? - cushion).max(0);
+    let rolled = throw(world, id, impact(metres, if siz < 5 { -1 } else { (siz - 1) / 20 }), "the fall")?;
+    let damage = (magic::resist_damage(world, id, rolled)? - cushion).max(0);
     tell(world, Tone::Blow, id, format_args!("falls {metres} metres, and takes {damage} in the {}", Lower(part.name)));
     health::wound(world, id, Some(part.name), damage, None)?;
     health::fall_down(world, id)

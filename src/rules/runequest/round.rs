@@ -142,10 +142,8 @@ fn count_the_ranks(world: &mut World) -> Flow<Progress> {
     if first.is_step {
         movement::take_step(world, id)?;
     } else {
-        let rival = due
-            .iter()
-            .find(|(same, other, due)| *same == order && first.target == Some(*other) && due.target == Some(id));
-        acts::take(world, id, first.target, rival.map(|(_, other, _)| *other))?;
+        let tied = due.iter().filter(|(same, ..)| *same == order).map(|(_, other, due)| (*other, due.target));
+        acts::take(world, (id, first.target), &tied.collect::<SmallVec<[_; 4]>>())?;
     }
     Ok(Progress::Stepped)
 }
@@ -190,6 +188,7 @@ fn offer_to_alter(world: &mut World, able: &[Id], worth: Worth, why: &str) -> Fl
         )
     })?;
     let Some(&id) = reply.checked_sub(1).and_then(|nth| able.get(nth)) else { return Ok(false) };
+    magic::abort(world, id)?;
     change(world, id, |doings: &mut Doings| {
         doings.acts.retain(|act| act.done.is_some());
         (doings.is_stated, doings.is_stopped, doings.has_altered, doings.timing.delay) =

@@ -20,6 +20,7 @@ pub fn magic_points(figure: &Fighter) -> String {
             points.to_string()
         }
         () if figure.is_spirit() || sees(State::SoulSight) => points.to_string(),
+        () if sees(State::MysticVision) && points == 0 => "0".into(),
         () if sees(State::MysticVision) => format!("{} to {}", (points - 1) / 10 * 10 + 1, (points - 1) / 10 * 10 + 10),
         () => "unknown".into(),
     }

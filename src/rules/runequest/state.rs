@@ -94,6 +94,8 @@ pub struct Magic {
     pub spell: Name,
     pub strength: i32,
     pub caster: Id,
+    /// The round and the strike rank on which it was cast.
+    pub cast: (u32, i32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -227,6 +229,8 @@ state! {
         pub dodging: Vec<(Option<Id>, bool)>,
         /// The second half of a split defense.
         pub halves: Vec<Use>,
+        /// The weapon in its right hand has been rolled for, so one like it in the left comes next.
+        pub is_right_spent: bool,
         /// A weapon that is being pulled out of a wound, and the rank on which it is free.
         pub tangled: Option<(Name, i32)>,
         pub first_step: i32,

@@ -13,12 +13,12 @@ use crate::battle::{Figure, Id, Side, Table, Tone};
 /// Where a berserker's fatigue is left.
 const SPENT_FURY: i32 = -100;
 
-/// It takes the place of any like it. Doses of poison and palsied locations stand side by side.
+/// It takes the place of any like it. Doses of poison, and palsied or treated locations, stand side by side.
 pub fn give(world: &mut World, id: Id, status: Status) {
     let is_same = |other: &Status| {
         other.state == status.state
             && status.state != State::Poisoned
-            && (status.state != State::Palsy || other.on == status.on)
+            && (!matches!(status.state, State::Palsy | State::Treated) || other.on == status.on)
     };
     change(world, id, |vitals: &mut Vitals| {
         vitals.statuses.retain(|other| !is_same(other));
@@ -49,8 +49,12 @@ pub fn remove(world: &mut World, id: Id, is_over: impl Fn(&Status) -> bool) {
         match status.state {
             State::Berserk => change(world, id, |vitals: &mut Vitals| vitals.tired += fatigue - SPENT_FURY),
             State::Commanded => change(world, id, |figure: &mut Figure| figure.side = Side(status.count as u8)),
-            State::Absorption | State::Tapping => change(world, id, |vitals: &mut Vitals| {
-                (vitals.magic_points, vitals.tired) = (vitals.magic_points.min(pow), vitals.tired.max(0));
+            State::Absorption => {
+                change(world, id, |vitals: &mut Vitals| vitals.magic_points = vitals.magic_points.min(pow))
+            }
+            State::Tapping => change(world, id, |vitals: &mut Vitals| match status.power {
+                1.. => vitals.magic_points = vitals.magic_points.min(status.count),
+                _ => vitals.tired = vitals.tired.max(status.count),
             }),
             _ => {}
         }

@@ -53,7 +53,9 @@ impl Character {
         };
         let mut sum = sum.plus(self.skills.get(&skill.name).copied().unwrap_or(0), "Previous experience", SKILLS);
         if let Some(category) = skill.category.filter(|_| sum.total() > 0 || self.earned.contains_key(&skill.name)) {
-            sum.add(self.category(content, category).total().max(-sum.total()), category.word(), SKILLS);
+            // However dull it is, it keeps the whole base of what nobody had to teach it.
+            let least = if skill.is_untaught { i32::from(skill.base) } else { 0 };
+            sum.add(self.category(content, category).total().max(least - sum.total()), category.word(), SKILLS);
         }
         sum
     }

@@ -20,7 +20,7 @@ use super::{
 use crate::battle::{Flow, Id, Table, Tone};
 
 /// The spell that it has begun and not finished.
-fn in_progress<'w>(figure: &Fighter<'w>) -> Option<&'w Spell> {
+pub fn in_progress<'w>(figure: &Fighter<'w>) -> Option<&'w Spell> {
     let act = figure.pending().filter(|act| act.is_carried || count(figure.world).rank > 0)?;
     let Action::Spell(name, ..) = act.action else { return None };
     figure.content.spells.get(name).filter(|_| timing::quarry(figure, &Scene::bare(figure.world), act).is_none())
@@ -43,13 +43,18 @@ fn concentrates(world: &mut World, id: Id) -> Flow<bool> {
 fn lose(world: &mut World, id: Id, spell: School, how: &str) -> Flow {
     acts::finish(world, id, false)?;
     let rank = count(world).rank;
-    change(world, id, |doings: &mut Doings| (doings.timing.floor, doings.timing.delay) = (0, rank + TASK));
+    change(world, id, |doings: &mut Doings| {
+        (doings.timing.floor, doings.timing.delay, doings.was_active) = (0, rank + TASK, doings.was_active || rank > 0);
+    });
     tell(world, Tone::Plain, id, format_args!("{how} the spell"));
     health::drain(world, id, (spell == School::Sorcery).into())
 }
 
+/// As a round begins, or as it alters its intent.
 pub fn abort(world: &mut World, id: Id) -> Flow {
-    carried(&fighter(world, id)?).map(|spell| spell.school).map_or(Ok(()), |school| lose(world, id, school, "aborts"))
+    in_progress(&fighter(world, id)?)
+        .map(|spell| spell.school)
+        .map_or(Ok(()), |school| lose(world, id, school, "aborts"))
 }
 
 /// After it has been hurt.

@@ -12,7 +12,7 @@ use super::{
         state::*,
         statuses,
     },
-    Casting,
+    Casting, wards,
 };
 use crate::{
     battle::{Asking, Dice, Figure, Flow, Id, Prompt, Table, Tone},
@@ -66,7 +66,8 @@ pub fn suits(casting: &Casting, caster: &Fighter, target: &Fighter) -> Verdict {
 
 impl Casting<'_> {
     fn status(&self, world: &World, state: State) -> Status {
-        let magic = Some(Magic { spell: self.spell.name, strength: self.strength(), caster: self.caster });
+        let cast = (world.round(), count(world).rank);
+        let magic = Some(Magic { spell: self.spell.name, strength: self.strength(), caster: self.caster, cast });
         let rounds = if state == State::Speedart { 1 } else { self.spell.school.rounds() };
         Status { magic, ..Status::of(state, self.points).until(world.round() + rounds - 1) }
     }
@@ -96,10 +97,9 @@ pub fn apply(world: &mut World, casting: &Casting, target: Id, grade: Grade) -> 
             SpellEffect::Fear => frighten(world, target, grade)?,
             _ if !grade.succeeds() => {}
             SpellEffect::Give(state) => give(world, casting, target, state, grade)?,
-            SpellEffect::Disrupt(dice) => harm(world, by, target, dice, 0)?,
+            SpellEffect::Disrupt(dice) => harm(world, by, target, dice, false)?,
             SpellEffect::Blast(dice) => {
-                let armor = fighter(world, target)?.magical_armor();
-                harm(world, by, target, (0..points).fold(Dice::default(), |all, _| all.and(dice)), armor)?;
+                harm(world, by, target, (0..points).fold(Dice::default(), |all, _| all.and(dice)), true)?;
             }
             SpellEffect::Heal => {
                 let is_kin = fighter(world, by)?.sheet.species == fighter(world, target)?.sheet.species;
@@ -107,9 +107,7 @@ pub fn apply(world: &mut World, casting: &Casting, target: Id, grade: Grade) -> 
             }
             SpellEffect::HealWound => heal(world, casting, target, casting.boost.into())?,
             SpellEffect::HealBody => {
-                let maimed = fighter(world, target)?.vitals.maimed.clone();
-                let healed =
-                    health::mend(world, target, i32::MAX, |_, wound| wound.at.is_none_or(|at| !maimed.contains(&at)))?;
+                let healed = health::mend(world, target, i32::MAX, |_, _| true)?;
                 tell(world, Tone::Plain, target, format_args!("regains {healed} HP"));
             }
             SpellEffect::Repair => repair(world, casting, target)?,
@@ -128,10 +126,14 @@ pub fn apply(world: &mut World, casting: &Casting, target: Id, grade: Grade) -> 
     health::take_stock(world, target)
 }
 
-fn harm(world: &mut World, by: Id, target: Id, dice: Dice, armor: i32) -> Flow {
+fn harm(world: &mut World, by: Id, target: Id, dice: Dice, is_physical: bool) -> Flow {
     let part = locate(world, by, target, Chart::Missile)?;
     let rolled = throw(world, by, dice, "damage")?;
-    let damage = health::capped(&fighter(world, target)?, &part, rolled - armor).max(0);
+    let passed = match is_physical {
+        true => wards::resist_damage(world, target, rolled)? - fighter(world, target)?.magical_armor(),
+        false => rolled,
+    };
+    let damage = health::capped(&fighter(world, target)?, &part, passed).max(0);
     tell(world, Tone::Blow, target, format_args!("takes {damage} in the {}", Lower(part.name)));
     health::wound(world, target, Some(part.name), damage, Some(by))
 }
@@ -150,13 +152,14 @@ fn give(world: &mut World, casting: &Casting, id: Id, state: State, grade: Grade
         state != State::Palsy
             && other.magic.is_some_and(|it| it.spell == name || Some(it.spell) == casting.spell.clashes)
     };
-    if target
-        .vitals
-        .statuses
-        .iter()
-        .any(|other| is_rival(other) && other.magic.is_some_and(|it| it.strength >= casting.strength()))
-    {
-        tell(world, Tone::Plain, id, format_args!("is under a spell that {name} cannot displace"));
+    let rival = target.vitals.statuses.iter().filter(|it| is_rival(it)).find_map(|it| it.magic);
+    if let Some((rival, own)) = rival.zip(status.magic).filter(|(rival, own)| rival.strength >= own.strength) {
+        if rival.spell != name && (rival.strength, rival.cast) == (own.strength, own.cast) {
+            tell(world, Tone::Plain, id, format_args!("'s {} and {name} cancel each other", rival.spell));
+            statuses::remove(world, id, is_rival);
+        } else {
+            tell(world, Tone::Plain, id, format_args!("is under a spell that {name} cannot displace"));
+        }
         return Ok(());
     }
     let mut is_too_weak = false;
@@ -210,11 +213,15 @@ fn frighten(world: &mut World, id: Id, grade: Grade) -> Flow {
             if !Check::characteristic(&figure, Stat::Con, 5, "surviving the fright").passes(world)? {
                 return health::die(world, id);
             }
-            statuses::give(world, id, Status::new(State::Collapsed).until(round + span * ROUNDS_TO_A_TURN));
+            statuses::give(world, id, Status::new(State::Collapsed).until(round + span * ROUNDS_TO_A_TURN - 1));
             tell(world, Tone::Grave, id, format_args!("collapses in terror, for {span} full turns"));
         }
         Some(fright) if *fright == Fright::Demoralized || figure.sheet.beast => {
-            statuses::give(world, id, Status::new(State::Demoralized).until(round + span));
+            let until = round + span - 1;
+            // A fright must not cut short a longer loss of heart.
+            if figure.status(State::Demoralized).is_none_or(|earlier| earlier.until.is_some_and(|end| end < until)) {
+                statuses::give(world, id, Status::new(State::Demoralized).until(until));
+            }
             tell(world, Tone::Blow, id, format_args!("is Demoralized for {span} rounds"));
         }
         _ => {}
@@ -241,17 +248,25 @@ fn repair(world: &mut World, casting: &Casting, id: Id) -> Flow {
     Ok(())
 }
 
-/// It goes for what harms a friend, or for what helps a foe, and the strongest of those that it has a hope against.
+/// Its caster picks the spell. First comes the strongest that it has a hope against, of those that harm a friend or
+/// help a foe.
 fn neutralize(world: &mut World, casting: &Casting, id: Id) -> Flow {
-    let (target, points) = (fighter(world, id)?, i32::from(casting.points));
-    let is_friend = target.side == world.side(casting.caster);
-    let worth = |magic: &Magic| {
+    let (target, points, side) = (fighter(world, id)?, i32::from(casting.points), world.side(casting.caster));
+    let mut spells: Vec<(Status, Magic)> =
+        target.vitals.statuses.iter().filter_map(|&it| Some((it, it.magic?))).collect();
+    spells.sort_by_key(|(_, magic)| {
         let is_hostile = target.content.spells.get(magic.spell).is_some_and(|spell| spell.is_hostile);
-        (is_hostile == is_friend, magic.strength < points + 10, magic.strength)
+        (is_hostile != (target.side == side), magic.strength >= points + 10, -magic.strength)
+    });
+    let prompt = |world: &World| {
+        let labels = spells.iter().map(|(_, magic)| format!("{} (strength {})", magic.spell, magic.strength));
+        Prompt::new(format!("Which of the spells on {}?", world.name(id)), labels)
     };
-    let Some(magic) = target.vitals.statuses.iter().filter_map(|it| it.magic).max_by_key(worth) else { return Ok(()) };
+    let Some(&(status, magic)) = spells.get(world.choose(side, "neutralize", spells.len(), 0, prompt)?) else {
+        return Ok(());
+    };
     match Check::resisted(casting.caster, "intensity against the spell", points, magic.strength).passes(world)? {
-        true => statuses::remove(world, id, |status| status.magic == Some(magic)),
+        true => statuses::remove(world, id, |other| *other == status),
         false => tell(world, Tone::Plain, id, format_args!("'s {} holds", magic.spell)),
     }
     Ok(())
@@ -276,7 +291,11 @@ fn tap(world: &mut World, casting: &Casting, id: Id) -> Flow {
     let pow = fighter(world, id)?.stat(Stat::Pow);
     change(world, id, |vitals: &mut Vitals| vitals.magic_points = vitals.magic_points.min(pow));
     tell(world, Tone::Blow, id, format_args!("loses {taken} {} for good", stat.word()));
-    statuses::give(world, casting.caster, casting.status(world, State::Tapping));
+    // It holds one Tapping at a time. The count is what it falls back to, and the power says of which.
+    statuses::clear(world, casting.caster, State::Tapping);
+    let vitals = fighter(world, casting.caster)?.vitals;
+    let (power, count) = if is_magic { (taken, vitals.magic_points) } else { (-taken, vitals.tired) };
+    statuses::give(world, casting.caster, Status { power, count, ..casting.status(world, State::Tapping) });
     change(
         world,
         casting.caster,

@@ -6,12 +6,13 @@ pub mod spirits;
 mod wards;
 
 use bevy_ecs::prelude::*;
-pub use concentration::{abort, carried, drop_active_spells, is_absorbed, test_concentration};
+pub use concentration::{abort, carried, drop_active_spells, in_progress, is_absorbed, test_concentration};
+pub use wards::resist_damage;
 
 use super::{
     action::Action,
     camp,
-    checks::{Check, halved, tell},
+    checks::{Check, earn_pow_check, halved, tell},
     content::{self, Grade, Rule, School, Spell, SpellEffect},
     fighter::{Fighter, fighter},
     health, intent, movement,
@@ -156,8 +157,9 @@ impl<'c> Casting<'c> {
             ..Check::contest(&caster, "magic points against magic points", (magic_points, theirs), target)
         };
         let roll = check.roll(world)?;
-        let is_a_trial = roll.grade.succeeds() && super::checks::resistance(magic_points, theirs) < 95;
-        change(world, self.caster, |vitals: &mut Vitals| vitals.pow_check |= is_a_trial);
+        if roll.grade.succeeds() {
+            earn_pow_check(world, self.caster, magic_points, theirs);
+        }
         Ok(roll.grade)
     }
 }

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 
 use super::super::{
-    checks::{Check, tell, throw},
+    checks::{Check, earn_pow_check, tell, throw},
     content::Rule,
     fighter::{Fighter, fighter},
     health, movement,
@@ -57,7 +57,9 @@ pub fn contend(world: &mut World, id: Id, victim: Id) -> Flow {
         statuses::give(world, one, Status { other: Some(other), ..Status::new(state).until(world.round() + 1) });
     }
     let wins = [attack.decide(world)?.grade.succeeds(), answer.passes(world)?];
-    if wins == [false; 2] {
+    if wins[1] {
+        earn_pow_check(world, victim, theirs, ours);
+    } else if !wins[0] {
         tell(world, Tone::Plain, id, format_args!("struggles with {}, and neither gives way", world.name(victim)));
     }
     for (_, (winner, loser)) in wins.into_iter().zip([(id, victim), (victim, id)]).filter(|(wins, _)| *wins) {

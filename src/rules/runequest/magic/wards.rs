@@ -1,4 +1,4 @@
-//! Magic that stops other magic.
+//! Magic that stops other magic, or harm.
 
 use bevy_ecs::prelude::*;
 
@@ -21,10 +21,24 @@ pub fn is_warded(figure: &Fighter) -> bool {
         .any(|state| figure.is(state))
 }
 
+/// What Damage Resistance lets by of harm that no weapon does: all of it, or none.
+pub fn resist_damage(world: &mut World, id: Id, damage: i32) -> Flow<i32> {
+    let resistance = fighter(world, id)?.power(State::DamageResistance);
+    if damage <= 0
+        || resistance == 0
+        || Check::resisted(id, "damage against Damage Resistance", damage, resistance).passes(world)?
+    {
+        return Ok(damage);
+    }
+    tell(world, Tone::Quiet, id, format_args!("'s Damage Resistance holds"));
+    Ok(0)
+}
+
 pub fn let_through(world: &mut World, casting: &Casting, id: Id) -> Flow<bool> {
     let (target, spell, strength) = (fighter(world, id)?, casting.spell, casting.strength());
     let is_on_a_thing = matches!(spell.gives(), Some(State::Bladesharp | State::Speedart | State::TrueWeapon))
-        || spell.has(SpellEffect::Repair);
+        || spell.has(SpellEffect::Repair)
+        || spell.has(SpellEffect::Story);
     let is_its_rival = |status: &&super::Status| {
         status.magic.is_some_and(|it| it.spell == spell.name || Some(it.spell) == spell.clashes)
     };
