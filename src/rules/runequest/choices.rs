@@ -261,7 +261,7 @@ impl Menu<'_> {
                     Role::Other,
                     "A roll for each skill that it has used with success, and for POW if it overcame a foe's.",
                 ),
-                Errand::Rest => (Role::Other, "Everyone gets back all fatigue and magic points."),
+                Errand::Rest => (Role::Other, "Everyone gets back all magic points, and stops bleeding."),
                 Errand::Convalesce => (
                     Role::Other,
                     "Each wounded location heals 1d3, priests regain their spells, and everyone may study again.",
