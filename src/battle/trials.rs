@@ -14,8 +14,12 @@ pub fn seeds(usual: u64) -> std::ops::Range<u64> {
 
 /// The computer plays both sides, for at most 30 rounds.
 pub fn play_out(scenario: Arc<Scenario>, seed: u64, assert_sound: fn(&Battle, u64)) -> Battle {
+    play_for(30, scenario, seed, assert_sound)
+}
+
+pub fn play_for(rounds: u32, scenario: Arc<Scenario>, seed: u64, assert_sound: fn(&Battle, u64)) -> Battle {
     let (mut battle, mut steps) = (Battle::new(scenario, seed), 0);
-    while battle.outcome().is_none() && battle.round() <= 30 {
+    while battle.outcome().is_none() && battle.round() <= rounds {
         battle.run_silently(&Command::Advance).unwrap_or_else(|halt| panic!("{seed}: {halt:?}"));
         assert_sound(&battle, seed);
         steps += 1;

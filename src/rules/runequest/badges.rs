@@ -127,7 +127,7 @@ pub fn of(figure: &Fighter) -> Vec<Badge> {
             format!("A {}. One in a wound stops healing, and hurts when it moves.", all.join(", and a ")),
         );
     }
-    if figure.fatigue() < 0 && !figure.is_out && !figure.is_spirit() {
+    if figure.tire(Default::default()).total() < 0 && !figure.is_out {
         add("tired", "Tired", format!("{}% on every roll.", figure.fatigue()));
     }
     if let Some((by, hold)) = figure.held_by() {

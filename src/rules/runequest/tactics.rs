@@ -6,7 +6,7 @@ use super::{
     action::Action,
     camp::{self, Errand},
     character::Habit,
-    combat::{can_split, impale},
+    combat::{can_split, impale, missiles},
     content::{Class, Rate, School, SpellEffect, Weapon},
     fighter::{Fighter, fighter, fighters},
     intent,
@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     battle::{Aim, Deed, Event, Flow, Id, Narrator, Proposing, Table},
-    grid::Size,
+    grid::{Cell, Size},
     map::Walker,
 };
 
@@ -238,8 +238,7 @@ impl Mind<'_> {
     fn rearm(&self) -> Option<Decision> {
         let me = &self.me;
         let is_steel = |it: &Weapon| !it.is_missile() && it.class != Class::Shield;
-        let can_shoot =
-            me.held().any(|it| self.has_shots(it)) && !self.is_engaged && (self.shoot().is_some() || self.gap > NEAR);
+        let can_shoot = self.shoot().is_some();
         if me.body.hands.is_empty()
             || !me.doings.acts.iter().all(|act| act.action == Action::Stand)
             || me.held().any(is_steel)
@@ -269,11 +268,24 @@ impl Mind<'_> {
         {
             return Some(reload);
         }
-        let is_clear = |foe: &&&Piece| self.scene.melee(foe.id, me.id).len() == 1;
-        self.foes()
-            .iter()
-            .filter(is_clear)
-            .find_map(|foe| self.allowed(Action::Shoot(weapon.name), Aim::Figure(foe.id), "shoots at"))
+        let (scene, foes) = (self.scene, self.foes());
+        let clear = || foes.iter().filter(|foe| !foe.is_spirit && scene.melee(foe.id, me.id).len() == 1);
+        clear().find_map(|foe| self.allowed(Action::Shoot(weapon.name), Aim::Figure(foe.id), "shoots at")).or_else(
+            || {
+                let (goal, range) = (clear().next()?.pose.at, missiles::range(me, weapon).1);
+                let mut path = routes::toward(me, scene, goal, 1);
+                path.truncate(
+                    1 + path.iter().position(|&at| scene.distance(at, goal) <= range && scene.sees(at, goal))?,
+                );
+                self.walk(path, "looks for a clear shot")
+            },
+        )
+    }
+
+    fn walk(&self, mut path: Vec<Cell>, why: &'static str) -> Option<Decision> {
+        let (me, scene) = (&self.me, self.scene);
+        routes::cut_short(me, scene, me.doings.timing, Action::Move, &mut path);
+        self.allowed(Action::Move, Aim::Route(routes::posed(me, scene, &path)), why)
     }
 
     fn seek_ground(&self) -> Option<Decision> {
@@ -286,9 +298,7 @@ impl Mind<'_> {
             .iter()
             .filter(|&&cell| scene.is_walkable(cell) && scene.occupant(cell, me.id).is_none() && !self.is_engaged);
         let goal = *free.min_by_key(|&&cell| scene.distance(me.pose.at, cell))?;
-        let mut path = routes::toward(me, scene, goal, 0);
-        routes::cut_short(me, scene, me.doings.timing, Action::Move, &mut path);
-        self.allowed(Action::Move, Aim::Route(routes::posed(me, scene, &path)), "makes for the marked ground")
+        self.walk(routes::toward(me, scene, goal, 0), "makes for the marked ground")
             .or_else(|| self.allowed(Action::OpenDoor, Aim::Nothing, "opens the door in its way"))
     }
 

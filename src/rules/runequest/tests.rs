@@ -83,7 +83,9 @@ fn an_adventurer_takes_home_its_wounds_and_its_checks() {
     let library =
         Library::saved(files.chain([("./own.ron".to_owned(), Source::new("own.ron", &own.to_text()))]).collect());
     let encounter = open_shipped("runequest-ford").unwrap().recast(&[(0, "own.ron", own.name)]);
-    let scenario = Arc::new(Scenario::read(encounter, library, RULESETS).unwrap());
+    let mut scenario = Scenario::read(encounter, library, RULESETS).unwrap();
+    scenario.sides[0].player = Player::Computer;
+    let scenario = Arc::new(scenario);
     let fights = (0..20).map(|seed| trials::play_out(Arc::clone(&scenario), seed, assert_sound));
     let is_scarred = |it: &Battle| {
         fighter(it.world(), Id(1))
@@ -147,12 +149,12 @@ fn assert_sound(battle: &Battle, seed: u64) {
 fn the_computer_plays_any_legal_parties_without_a_refusal_or_a_stall() {
     let (content, mut unfinished) = (content(), Vec::new());
     for seed in trials::seeds(30) {
-        let battle = trials::play_out(random_fight(&mut Pcg32::seed_from_u64(seed), &content), seed, assert_sound);
+        let battle = trials::play_for(100, random_fight(&mut Pcg32::seed_from_u64(seed), &content), seed, assert_sound);
         unfinished.extend(battle.outcome().is_none().then_some(seed));
     }
-    println!("unfinished after 30 rounds: {unfinished:?}");
-    // The weak and the well armored can trade blows until they tire.
-    assert!(unfinished.len() as u64 <= 1 + trials::seeds(30).end / 10, "{unfinished:?}");
+    println!("unfinished after 100 rounds: {unfinished:?}");
+    // Fatigue ends even the dullest exchange of blows. Only those who cannot get at each other are left.
+    assert!(unfinished.len() as u64 <= trials::seeds(30).end / 100, "{unfinished:?}");
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Timing {
     /// When an act falls, once its target is within reach. The game master can put its first one first or last.
     pub fn rank(self, figure: &Fighter, act: &Act, target: Option<Id>) -> i32 {
         match figure.doings.precedence {
-            ..0 if self.last.is_none() => 1,
+            ..=-1 if self.last.is_none() => 1,
             1.. => self.usual_rank(figure, act, target).max(LAST_RANK),
             _ => self.usual_rank(figure, act, target),
         }
