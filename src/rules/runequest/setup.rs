@@ -112,12 +112,16 @@ pub fn embody(world: &mut World, id: Id, character: &Arc<Character>) {
     };
     // What its wounds do to it is worked out with nothing in its hands to drop, and no saddle to fall from.
     world.put(id, (Sheet(Arc::clone(character)), Kit::default(), vitals, Doings::default(), Memory::default()));
-    if health::take_stock(world, id).is_ok()
-        && let Ok(figure) = super::fighter::fighter(world, id)
-    {
-        kit.mount = kit.mount.filter(|_| figure.is_standing());
-    }
+    let mount = kit.mount.take();
+    let is_settled = health::take_stock(world, id).is_ok();
     world.put(id, kit);
+    // The weight of its arms may be what exhausts it.
+    if is_settled
+        && health::take_stock(world, id).is_ok()
+        && super::fighter::fighter(world, id).is_ok_and(|figure| figure.is_standing())
+    {
+        change(world, id, |kit: &mut Kit| kit.mount = mount);
+    }
     if character.poisoned > 0 {
         hazards::poison(world, id, character.poisoned);
     }
