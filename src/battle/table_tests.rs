@@ -260,13 +260,14 @@ fn a_changed_result_or_modifier_replays_the_attack_and_undo_takes_it_back() {
         let (full, attack) = (health(&game, FOE), line_up(&mut game));
         game.set_customs(all_real()).unwrap();
         game.send(attack).unwrap();
-        // A 4 on the Action Die needs AD4, and 6 on 3d6 or 2 on a d20 is short too. Damage is as high as it can be.
+        // A 4 on the Action Die needs AD4, and 6 on 3d6, 2 on a d20 or 90 on a d100 misses too. Damage is at its highest.
         let settle = |game: &mut Game| {
             while let Some(question) = game.question().cloned() {
                 match question.throw().map(|throw| throw.die) {
                     Some(Die::Symbols(_)) => game.call_out("4", false),
                     Some(_) if question.prompt.text.contains("on 3d6") => game.call_out("2", false),
                     Some(Die::Number(20)) if cast[0] == "terhia" => game.call_out("2", false),
+                    Some(Die::Number(100)) => game.call_out("90", false),
                     _ if question.throw().is_some() => game.answer(question.prompt.replies.len() - 1),
                     _ => game.answer(0),
                 }

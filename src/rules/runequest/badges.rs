@@ -83,6 +83,7 @@ pub fn of(figure: &Fighter) -> Vec<Badge> {
     let shown = figure.vitals.statuses.iter().filter(|it| it.state != State::Haunted || spirits::is_beset(figure));
     let mut badges: Vec<Badge> = shown.map(|status| of_status(figure, status)).collect();
     if figure.is(State::Dead) {
+        badges.retain(|badge| badge.name == words(State::Dead).1);
         return badges;
     }
     let mut add = |icon, name, about: String| badges.push(Badge { icon, name, about, is_minor: name == "Disengaged" });
@@ -140,6 +141,12 @@ pub fn of(figure: &Fighter) -> Vec<Badge> {
             "Holding",
             format!("It has {}'s {}.", figure.world.name(hold.victim), grapple::held_words(hold)),
         );
+    }
+    if figure.is_out {
+        // What has put it out of the fight comes first, and is all that the board needs.
+        let fates = ["Dying", "Unconscious", "In shock", "Disabled", "Exhausted"];
+        badges.sort_by_key(|badge| fates.iter().position(|&fate| fate == badge.name).unwrap_or(fates.len()));
+        badges.iter_mut().skip(1).for_each(|badge| badge.is_minor |= badge.name != words(State::Bleeding).1);
     }
     badges
 }

@@ -32,6 +32,12 @@ pub fn of(figure: &Fighter, action: Action) -> (&'static str, String) {
         Action::Spell(name, points, _) if let Some(spell) = spell(name).filter(|it| it.varies) => {
             return (spell.icon.as_str(), format!("{name} {points}"));
         }
+        Action::Cast(name) | Action::Spell(name, ..)
+            if let (Some(spell), Some(subject)) = (spell(name), figure.sheet.subjects.get(&name))
+                && let Some((verb, _)) = name.as_str().split_once('(') =>
+        {
+            return (spell.icon.as_str(), format!("{verb}{subject}"));
+        }
         Action::Cast(name) | Action::Spell(name, ..) => {
             (spell(name).map_or("spell", |it| it.icon.as_str()), name.as_str())
         }

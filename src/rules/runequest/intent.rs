@@ -8,7 +8,7 @@ use super::{
     checks::{Check, tell},
     content::Rule,
     fighter::{Fighter, fighter, fighters},
-    magic, movement,
+    items, magic, movement,
     permit::{self, Verdict, need},
     routes,
     scene::Scene,
@@ -52,7 +52,11 @@ pub fn check(figure: &Fighter, scene: &Scene, action: Action, aim: &Aim) -> Verd
         Action::Again => may_repeat(figure, scene),
         Action::AllAgain => need(!repeaters(figure, scene).is_empty(), "Nobody can repeat last round's intent."),
         Action::Camp(errand) => errand.check(figure),
-        _ => permit::check(figure, scene, action, aim).and_then(|()| permit::fits(figure, action)),
+        _ => {
+            let kit = items::once_ready(figure).filter(|_| action.weapon().is_some());
+            let figure = &Fighter { kit: kit.as_ref().unwrap_or(figure.kit), ..*figure };
+            permit::check(figure, scene, action, aim).and_then(|()| permit::fits(figure, action))
+        }
     }
 }
 
@@ -164,9 +168,10 @@ fn foresee(world: &mut World, id: Id, action: Action, aim: &Aim) -> Flow {
     let (arrives, cells) = (plan.arrives, path.len());
     drop(scene);
     world.foresee(|_, forecast| {
-        forecast.notes.push(match rank {
+        let is_in_vain = !action.is_move() && (!arrives || (rank > LAST_RANK && !is_spell));
+        if is_in_vain { &mut forecast.warnings } else { &mut forecast.notes }.push(match rank {
             _ if action.is_move() => format!("{cells} cells, by strike rank {}", timing.stepped),
-            _ if !arrives => "It gets as near as it can, and no further this round".into(),
+            _ if !arrives => "It cannot get there this round, but goes as near as it can".into(),
             _ if action.is_waiting() => format!("From strike rank {rank}, on a foe within reach"),
             ..=LAST_RANK if cells > 0 => format!("Moves {cells}, then acts on strike rank {rank}"),
             ..=LAST_RANK => format!("On strike rank {rank}"),

@@ -256,7 +256,9 @@ pub fn ask_strength(world: &mut World, id: Id, name: Name, aim: &Aim) -> Flow<Ac
                 _ => word(points, boost),
             };
             let prompt = |world: &World| {
-                Prompt::new(format!("{} has {has} magic points. {what}", world.name(id)), options.iter().map(label))
+                let is_paid = options.iter().any(|&(points, boost)| cost(spell, points, boost) > 0);
+                let means = if is_paid { format!("has {has} magic points") } else { format!("calls on {name}") };
+                Prompt::new(format!("{} {means}. {what}", world.name(id)), options.iter().map(label))
             };
             let advice = options.iter().position(|&it| it == advice).unwrap_or(0);
             world
@@ -264,7 +266,9 @@ pub fn ask_strength(world: &mut World, id: Id, name: Name, aim: &Aim) -> Flow<Ac
                 .map(|nth| options.get(nth).copied().unwrap_or((1, 0)))
         };
     let options: Vec<_> = strengths.iter().map(|&points| (points, 0)).collect();
-    let (points, _) = ask(world, "How strong?", &options, (advised.0, 0), &|points, _| format!("{name} {points}"))?;
+    let question =
+        if spell.school == School::Divine { "How many of the spell's points does it use up?" } else { "How strong?" };
+    let (points, _) = ask(world, question, &options, (advised.0, 0), &|points, _| format!("{name} {points}"))?;
     let most =
         if is_fed || is_warded { (has - cost(spell, points, 0)).min(if is_fed { 12 } else { MOST_BOOST }) } else { 0 };
     let options: Vec<_> = (u8::from(is_fed)..=most as u8).map(|boost| (points, boost)).collect();
