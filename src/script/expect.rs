@@ -28,6 +28,8 @@ pub(super) enum Expectation {
     /// Part of what a zone or a dropped item says of itself.
     Lies(Cell, String),
     Order(Vec<Name>),
+    /// The ranks that a figure has on the track, done or still to come.
+    Ranks(Name, Vec<i32>),
     /// Those who may decide now.
     Up(Vec<Name>),
     /// The exact chance of success, as a fraction in its lowest terms.
@@ -95,6 +97,11 @@ impl Player {
             ),
             Expectation::Order(order) => {
                 same("the order", &names(battle.view().order.iter().map(|slot| slot.figure).collect()), order)
+            }
+            Expectation::Ranks(name, ranks) => {
+                let (id, track) = (self.figure(*name)?, battle.rules().track(battle.world()));
+                let own = track.into_iter().flat_map(|track| track.beats).filter(|beat| beat.figure == id);
+                same(&format!("{name}'s ranks"), &own.map(|beat| beat.rank).collect(), ranks)
             }
             Expectation::Up(up) => {
                 same("those up", &names(battle.turn().map(|turn| turn.figures).unwrap_or_default()), up)
