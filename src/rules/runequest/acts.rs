@@ -1,12 +1,14 @@
 //! Carrying out what was stated, now that its strike rank has come.
 
 use bevy_ecs::prelude::*;
+use smallvec::SmallVec;
 
 use super::{
     action::Action,
     aid, camp,
     checks::tell,
     combat::{Attack, Manner, allowance, grapple, impale, missiles, objects},
+    content::Rule,
     fighter::{Fighter, fighter},
     hazards, items,
     magic::{self, spirits},
@@ -17,7 +19,7 @@ use super::{
     state::*,
     statuses, timing,
 };
-use crate::battle::{Aim, Asking, Flow, Halt, Id, Narrator, Prompt, Proposing, Reply, Side, Table, Tone};
+use crate::battle::{Aim, Asking, Flow, Foresight, Halt, Id, Narrator, Prompt, Proposing, Reply, Side, Table, Tone};
 
 /// Marks its next act as done with, and gives it.
 pub fn finish(world: &mut World, id: Id, took_time: bool) -> Flow<Option<Act>> {
@@ -46,7 +48,7 @@ fn is_possible(figure: &Fighter, scene: &Scene, act: &Act, target: Option<Id>) -
 }
 
 /// An intent is loose enough to take in any other foe that the same attack could be made on.
-fn other_target(world: &mut World, id: Id, act: &Act) -> Flow<Option<Id>> {
+fn other_target(world: &mut World, id: Id, act: &Act, why: &str) -> Flow<Option<Id>> {
     let (figure, scene) = (fighter(world, id)?, Scene::of(world));
     if !(act.action.is_melee() || act.action.is_shot()) || figure.is(State::Maddened) {
         return Ok(None);
@@ -65,8 +67,10 @@ fn other_target(world: &mut World, id: Id, act: &Act) -> Flow<Option<Id>> {
     drop(scene);
     let replies = foes.len() + usize::from(act.action.is_shot() && !foes.is_empty());
     let pick = world.choose(world.side(id), "new target", replies, if is_risky { foes.len() } else { 0 }, |world| {
-        let named = foes.iter().map(|foe| Reply { label: world.name(foe.id).into(), cell: Some(foe.pose.at) });
-        let text = format!("{} cannot attack as it meant to. Whom instead?", world.name(id));
+        let odds = |foe| attack(world, id, act.action, &Aim::Figure(foe)).map_or(0, |attack| attack.percent(world));
+        let label = |foe| format!("{} ({}%)", world.name(foe), odds(foe));
+        let named = foes.iter().map(|foe| Reply { label: label(foe.id), cell: Some(foe.pose.at) });
+        let text = format!("{}: {why} Attack whom instead?", world.name(id));
         Prompt { text, replies: named.chain([Reply::new("Nobody")]).take(replies).collect() }
     })?;
     Ok(foes.get(pick).map(|foe| foe.id))
@@ -79,7 +83,7 @@ fn begin(world: &mut World, id: Id, target: Option<Id>) -> Flow<Option<(Action, 
     let verdict = is_possible(&figure, &Scene::of(world), &act, target);
     let aim = match verdict {
         Ok(()) => target.map_or_else(|| act.aim.clone(), Aim::Figure),
-        Err(_) if let Some(other) = other_target(world, id, &act)? => Aim::Figure(other),
+        Err(why) if let Some(other) = other_target(world, id, &act, &why.0)? => Aim::Figure(other),
         Err(why) => {
             finish(world, id, false)?;
             world.say(Tone::Quiet, |world| format!("{} cannot do as it meant to. {why}", world.name(id)));
@@ -100,22 +104,15 @@ fn begin(world: &mut World, id: Id, target: Option<Id>) -> Flow<Option<(Action, 
     Ok(Some((act.action, aim)))
 }
 
-/// A `rival` of the same DEX attacks it in the same instant, so both roll before either blow lands.
-pub fn take(world: &mut World, id: Id, target: Option<Id>, rival: Option<Id>) -> Flow {
-    let is_melee = |id| fighter(world, id).is_ok_and(|it| it.pending().is_some_and(|act| act.action.is_melee()));
-    let rival = rival.filter(|&rival| is_melee(id) && is_melee(rival));
+/// A figure whose act is due, and its target.
+pub type Actor = (Id, Option<Id>);
+
+/// Those who are `tied` with it act in the same instant. A target among them rolls its own attack before any lands.
+pub fn take(world: &mut World, (id, target): Actor, tied: &[Actor]) -> Flow {
     let Some((action, aim)) = begin(world, id, target)? else { return Ok(()) };
-    let flow = match rival
-        .map(|rival| begin(world, rival, Some(id)).map(|it| it.map(|it| (rival, it))))
-        .transpose()?
-        .flatten()
-    {
-        None => carry_out(world, id, action, &aim),
-        Some((rival, (answer, back))) => {
-            let attacks = [attack(world, id, action, &aim)?, attack(world, rival, answer, &back)?];
-            let exchanges = [attacks[0].roll(world)?, attacks[1].roll(world)?];
-            exchanges.into_iter().try_for_each(|exchange| exchange.land(world))
-        }
+    let flow = match aim {
+        Aim::Figure(_) if action.is_melee() || action.is_shot() => trade_blows(world, (id, action, aim), tied),
+        _ => carry_out(world, id, action, &aim),
     };
     match flow {
         Err(Halt::Refused(why)) => world.say(Tone::Quiet, |world| format!("{} breaks off. {why}", world.name(id))),
@@ -124,9 +121,45 @@ pub fn take(world: &mut World, id: Id, target: Option<Id>, rival: Option<Id>) ->
     Ok(())
 }
 
+fn trade_blows(world: &mut World, first: (Id, Action, Aim), tied: &[Actor]) -> Flow {
+    let (mut attacks, mut next) = (SmallVec::<[(Attack, Action); 2]>::new(), Some(first));
+    while let Some((id, action, aim)) = next.take() {
+        let attack = attack(world, id, action, &aim)?;
+        attacks.push((attack, action));
+        let answer = fighter(world, attack.target)?.pending().map(|act| act.action);
+        let is_new = attacks.iter().all(|(known, _)| known.by != attack.target);
+        if let Some(&(rival, target)) = tied.iter().find(|(other, _)| *other == attack.target)
+            && is_new
+            && answer.is_some_and(|action| action.is_melee() || action.is_shot())
+        {
+            next = begin(world, rival, target)?.map(|(action, aim)| (rival, action, aim));
+        }
+    }
+    exchange(world, &attacks)
+}
+
+fn exchange(world: &mut World, attacks: &[(Attack, Action)]) -> Flow {
+    let mut rolled = SmallVec::<[_; 2]>::new();
+    for &(attack, action) in attacks {
+        let shot = action.is_shot().then(|| missiles::Shot::of(world, attack, action));
+        rolled.push((attack.roll(world)?, shot));
+    }
+    for (exchange, shot) in rolled {
+        exchange.land(world)?;
+        shot.map_or(Ok(()), |shot| shot.follow_through(world))?;
+    }
+    Ok(())
+}
+
 fn attack(world: &World, id: Id, action: Action, aim: &Aim) -> Flow<Attack> {
     let figure = fighter(world, id)?;
+    let target = permit::aimed(&figure, aim)?;
+    let is_going_by = target.doings.timing.stepped > 0
+        && target.pending().is_some_and(|act| act.action == Action::RunPast)
+        && figure.doings.timing.stepped == 0
+        && figure.allows(Rule::Opportunity);
     let manner = match action {
+        Action::Strike(_) | Action::Guard(_) if is_going_by => Manner::Opportunity,
         Action::Split(_) => Manner::Half,
         Action::Sunder(_) => Manner::Sunder,
         Action::Set(_) => Manner::Set,
@@ -134,21 +167,36 @@ fn attack(world: &World, id: Id, action: Action, aim: &Aim) -> Flow<Attack> {
         _ => Manner::Plain,
     };
     let weapon = action.weapon().and_then(|name| figure.content.weapons.get(name)).copied().unwrap_or_default();
-    Ok(Attack { by: id, target: permit::aimed(&figure, aim)?.id, weapon, manner })
+    let weapon = if action.is_shot() { weapon } else { figure.gripped(&weapon) };
+    Ok(Attack { by: id, target: target.id, weapon, manner })
+}
+
+/// Two who have hold of each other make their tries together, on the earlier rank.
+fn wrestle(world: &mut World, id: Id, action: Action) -> Flow {
+    let victim = world.of::<Holding>(id).and_then(|hold| fighter(world, hold.victim).ok());
+    let rival = victim.filter(|it| {
+        !world.is_foreseeing()
+            && world.of::<Holding>(it.id).is_some_and(|hold| hold.victim == id)
+            && it.pending().is_some_and(|act| matches!(act.action, Action::Immobilize | Action::Throw))
+    });
+    let mut tries = vec![(id, action)];
+    if let Some(rival) = rival.map(|it| it.id) {
+        tries.extend(begin(world, rival, None)?.map(|(action, _)| (rival, action)));
+    }
+    grapple::follow_up(world, tries)
 }
 
 /// Does something that has passed its check.
 pub fn carry_out(world: &mut World, id: Id, action: Action, aim: &Aim) -> Flow {
     let target = if let Aim::Figure(target) = *aim { target } else { id };
     match action {
-        _ if action.is_melee() => attack(world, id, action, aim)?.resolve(world),
-        _ if action.is_shot() => missiles::shoot(world, attack(world, id, action, aim)?, action),
+        _ if action.is_melee() || action.is_shot() => exchange(world, &[(attack(world, id, action, aim)?, action)]),
         Action::Smash(name) if let Aim::Cell(cell) = *aim => objects::smash(world, id, name, cell),
         Action::Reload => {
             missiles::reload(world, id);
             Ok(())
         }
-        Action::Immobilize | Action::Throw => grapple::follow_up(world, id, action),
+        Action::Immobilize | Action::Throw => wrestle(world, id, action),
         Action::Extract => impale::extract(world, id, target),
         Action::Stand => {
             statuses::clear(world, id, State::Prone);

@@ -26,6 +26,8 @@ struct Menu<'a> {
 }
 
 pub fn of(figure: &Fighter) -> Vec<Choice> {
+    let kit = items::once_ready(figure);
+    let figure = &Fighter { kit: kit.as_ref().unwrap_or(figure.kit), ..*figure };
     let mut menu = Menu { figure, scene: Scene::of(figure.world), choices: Vec::new() };
     match () {
         () if !figure.has_wits() => {}
@@ -109,6 +111,14 @@ impl Menu<'_> {
             };
             self.add(action, role, Aims::Figure, &self.describe(weapon));
             self.offer(Action::Volley(weapon.name), Role::Extra, Aims::Figure, "");
+            if weapon.in_melee.is_some() {
+                self.add(
+                    Action::Strike(weapon.name),
+                    Role::Other,
+                    Aims::Figure,
+                    &self.describe(&figure.gripped(weapon)),
+                );
+            }
         }
         let Some(name) = figure.main_weapon().map(|weapon| weapon.name) else { return };
         if half.is_none() {

@@ -175,16 +175,12 @@ impl<'w> Fighter<'w> {
     /// The skill with which it would attack or parry, which is another in the off hand.
     pub fn weapon_skill(&self, weapon: &Weapon, is_parry: bool) -> (Option<Name>, Sum) {
         let is_off_hand = weapon.class == Class::OneHanded
-            && self.kit.hands[0].is_none_or(|item| item.name != weapon.name || self.has_used(weapon.name))
+            && self.kit.hands[0].is_none_or(|item| item.name != weapon.name || self.doings.is_right_spent)
             && self.kit.hands[1].is_some_and(|item| item.name == weapon.name);
         let nth = usize::from(is_parry) + 2 * usize::from(is_off_hand);
         let skill = weapon.skills[nth].and_then(|name| self.content.skills.get(name));
         let base = weapon.skill.is_none().then(|| weapon.base_of(nth));
         (weapon.skills[nth], skill.map(|skill| self.sheet.skill(self.content, skill, base)).unwrap_or_default())
-    }
-
-    fn has_used(&self, weapon: Name) -> bool {
-        self.doings.uses.iter().any(|&used| used == Use::Attack(weapon) || used == Use::Parry(weapon))
     }
 
     pub fn dex_rank(&self) -> i32 {
@@ -273,7 +269,11 @@ impl<'w> Fighter<'w> {
             let is_kick = self.body.part(part)?.is == Organ::Leg && !self.body.hands.is_empty();
             let is_footless = is_kick && (self.is(State::Prone) || self.kit.mount.is_some());
             let weapon = self.content.weapons.get(name).filter(|it| it.rule.is_none_or(|rule| self.allows(rule)))?;
-            (!is_busy && !is_footless && self.can_use(part)).then_some((weapon, part))
+            let is_armless = weapon.special == Special::Hold
+                && !self.body.hands.is_empty()
+                && !self.has_hand(0)
+                && !self.has_hand(1);
+            (!is_busy && !is_footless && !is_armless && self.can_use(part)).then_some((weapon, part))
         })
     }
 
@@ -296,6 +296,14 @@ impl<'w> Fighter<'w> {
             _ => self.held().any(|it| it.name == name),
         };
         is_ready.then_some(weapon)
+    }
+
+    /// A weapon as it is used for a blow. One that is made for throwing borrows the skill of its melee counterpart.
+    pub fn gripped(&self, weapon: &Weapon) -> Weapon {
+        match weapon.in_melee.and_then(|name| self.content.weapons.get(name)) {
+            Some(like) => Weapon { class: Class::OneHanded, skills: like.skills, base: like.base, ..*weapon },
+            None => *weapon,
+        }
     }
 
     /// What it would strike with if nothing were said.

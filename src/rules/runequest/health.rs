@@ -147,10 +147,7 @@ pub fn take_stock(world: &mut World, id: Id) -> Flow {
     let newly = |(nth, part): &(usize, &Part)| (now.useless & !was.useless) >> nth & 1 == 1 && part.is.is_limb();
     let limbs: Vec<Name> = figure.body.parts.iter().enumerate().filter(newly).map(|(_, part)| part.name).collect();
     let faints = (now.is_senseless && !was.is_senseless) || (now.is_in_shock && !was.is_in_shock);
-    change(world, id, |vitals: &mut Vitals| {
-        vitals.plight = now;
-        vitals.tired += if faints { fatigue.max(0) } else { 0 };
-    });
+    change(world, id, |vitals: &mut Vitals| vitals.plight = now);
     if stops_bleeding {
         statuses::clear(world, id, State::Bleeding);
     }
@@ -164,6 +161,11 @@ pub fn take_stock(world: &mut World, id: Id) -> Flow {
             world.moment("limb");
         }
         items::lose_grip(world, id, limb)?;
+    }
+    if faints {
+        // Counted only now, as what it has just dropped no longer weighs on it.
+        let left = fighter(world, id)?.fatigue().max(0);
+        change(world, id, |vitals: &mut Vitals| vitals.tired += left);
     }
     if is_out && !was_out {
         let fate = match () {

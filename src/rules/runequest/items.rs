@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    action::Action,
     checks::{Lower, tell},
     content::{Class, Rule, Weapon},
     fighter::{Fighter, fighter},
@@ -77,6 +78,28 @@ pub fn ready(world: &mut World, id: Id, name: Name, grip: Grip) -> Flow {
     take_out(world, id, name, hand);
     tell(world, Tone::Plain, id, format_args!("readies the {}", Lower(name)));
     Ok(())
+}
+
+/// What it will hold once it has drawn or picked up all that it has said, so that it can go on to state an attack.
+pub fn once_ready(figure: &Fighter) -> Option<Kit> {
+    let mut foreseen: Option<Kit> = None;
+    for act in figure.doings.acts.iter().filter(|act| act.done.is_none()) {
+        let (Action::Ready(name, _) | Action::PickUp(name)) = act.action else { continue };
+        let then = Fighter { kit: foreseen.as_ref().unwrap_or(figure.kit), ..*figure };
+        let (item, grip) = match act.action {
+            Action::Ready(_, grip) => (then.kit.pack.iter().find(|item| item.name == name).copied(), Some(grip)),
+            _ => (may_pick_up(&then, name).ok().map(|(_, item)| item), None),
+        };
+        let Some((item, weapon)) = item.zip(figure.content.weapons.get(name)) else { continue };
+        let Ok(hand) = hand_for(&then, weapon, grip.unwrap_or(Grip::Dropping)) else { continue };
+        let (mut kit, emptied) = (then.kit.clone(), in_the_way(&then, weapon, hand));
+        if grip.is_some() || emptied.is_empty() {
+            emptied.into_iter().for_each(|other| kit.hands[other] = None);
+            kit.hands[hand] = Some(item);
+            foreseen = Some(kit);
+        }
+    }
+    foreseen
 }
 
 /// From the pack into an empty hand.

@@ -174,13 +174,17 @@ fn strike_in_passing(world: &mut World, by: Id, target: Id) -> Flow {
     let Some(name) = stated.and_then(Action::weapon).or(foe.main_weapon().map(|weapon| weapon.name)) else {
         return Ok(());
     };
-    let is_unspent =
-        (stated.is_some() || allowance::may_state(&foe, Action::Strike(name)).is_ok()) && !foe.is(State::LostAttacks);
+    let is_unspent = !foe.is(State::LostAttacks)
+        && match stated {
+            Some(Action::Split(_)) => !foe.doings.uses.contains(&Use::Attack(name)),
+            Some(_) => true,
+            None => allowance::may_state(&foe, Action::Strike(name)).is_ok(),
+        };
     let is_in_reach =
         |weapon: &&super::content::Weapon| Scene::bare(world).reaches(foe.pose.at, mover.pose.at, weapon.reach.into());
     let weapon =
         permit::wielded(&foe, name).ok().filter(is_in_reach).filter(|_| is_unspent && foe.has_wits() && !mover.is_out);
-    let Some(&weapon) = weapon else { return Ok(()) };
+    let Some(weapon) = weapon.map(|weapon| foe.gripped(weapon)) else { return Ok(()) };
     let attack = Attack { by, target, weapon, manner };
     let offer = Offer { kind: PASSING_BLOW, worth: Worth::Matters, replies: 2, best: 1 };
     let reply = world.offer(foe.side, offer, |world| {
@@ -193,6 +197,10 @@ fn strike_in_passing(world: &mut World, by: Id, target: Id) -> Flow {
     }
     if stated.is_some() {
         acts::finish(world, by, true)?;
+        // The blow is at its whole chance, so it takes both halves of a split.
+        change(world, by, |doings: &mut Doings| {
+            doings.acts.retain(|act| act.done.is_some() || !matches!(act.action, Action::Split(it) if it == name))
+        });
     }
     allowance::spend_attack(world, by, stated.unwrap_or(Action::Strike(name)))?;
     attack.resolve(world)

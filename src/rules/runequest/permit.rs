@@ -4,7 +4,7 @@ use super::{
     action::Action,
     aid,
     combat::{self, allowance, grapple, impale, missiles, objects},
-    content::{Rule, Special, Weapon},
+    content::{Class, Rule, Special, Weapon},
     fighter::{Fighter, fighter},
     hazards, items,
     magic::{self, Casting, spirits},
@@ -35,6 +35,8 @@ pub fn wielded<'w>(figure: &Fighter<'w>, name: Name) -> Result<&'w Weapon, Refus
     let Some(weapon) = figure.wielding(name) else { return refuse("It does not have that ready.") };
     need(weapon.rule.is_some() || figure.allows(Rule::WeaponAttack), "Nobody has the skill to attack with that.")?;
     need(!figure.is(State::NoAttacks) && !figure.is(State::Blinded), "After its fumble, it cannot attack yet.")?;
+    let is_clogged = weapon.class == Class::Shield && impale::weight_in_shield(figure) >= impale::CLOGGED;
+    need(!is_clogged, "Too much is stuck in that shield.")?;
     need(!spirits::is_beset(figure), "Weapons are no use while it is locked in spirit combat.")?;
     Ok(weapon)
 }
@@ -48,7 +50,11 @@ pub fn may_move(figure: &Fighter) -> Verdict {
 pub fn means(figure: &Fighter, scene: &Scene, action: Action) -> Verdict {
     need(action.rule().is_none_or(|rule| figure.allows(rule)), "That is not among this encounter's rules.")?;
     let weapon = action.weapon().map(|name| wielded(figure, name)).transpose()?;
-    need(weapon.is_none_or(|it| it.is_missile() == action.is_shot()), "That weapon is not used in that way.")?;
+    let is_kept_in_hand = |it: &Weapon| it.in_melee.is_some() && matches!(action, Action::Strike(_));
+    need(
+        weapon.is_none_or(|it| it.is_missile() == action.is_shot() || is_kept_in_hand(it)),
+        "That weapon is not used in that way.",
+    )?;
     let has_edge = weapon.is_none_or(|it| it.special != Special::Hold);
     match action {
         Action::Split(_) => {

@@ -7,22 +7,32 @@ use super::{
     super::{
         action::Action,
         content::Rule,
-        fighter::{Fighter, fighter},
+        fighter::{Fighter, fighter, fighters},
         permit::{Verdict, need},
-        state::{Doings, Use, change},
+        state::{Doings, Kit, Use, change},
     },
-    grapple,
+    grapple, impale,
 };
-use crate::battle::{Flow, Id};
+use crate::{
+    battle::{Flow, Id, Table},
+    files::Name,
+};
 
 type Uses = SmallVec<[Use; 4]>;
 
 /// The action that something takes, if it is not the rest of a split attack or of a round's shooting.
 fn taken_by(figure: &Fighter, action: Action, so_far: &[Use]) -> Option<Use> {
-    let grip =
-        || grapple::grip(figure).filter(|_| matches!(action, Action::Immobilize | Action::Throw)).map(|it| it.name);
-    let attack = Use::Attack(action.weapon().or_else(grip)?);
-    (!((action.is_shot() || matches!(action, Action::Split(_))) && so_far.contains(&attack))).then_some(attack)
+    let attack = Use::Attack(match action {
+        Action::Immobilize | Action::Throw => grapple::grip(figure)?.name,
+        Action::Extract => {
+            let mut stuck = fighters(figure.world).filter_map(|it| impale::stuck_in(figure, &it).ok());
+            stuck.find(|(_, is_own)| *is_own)?.0.item.name
+        }
+        _ => action.weapon()?,
+    });
+    let has_struck = |name| figure.doings.acts.iter().any(|act| act.action == Action::Strike(name));
+    let goes_on = (action.is_shot() || matches!(action, Action::Split(_))) && !action.weapon().is_some_and(has_struck);
+    (!(goes_on && so_far.contains(&attack))).then_some(attack)
 }
 
 /// What it has used, and what its stated attacks will.
@@ -63,6 +73,13 @@ pub fn may_state(figure: &Fighter, action: Action) -> Verdict {
     let Some(attack) = taken_by(figure, action, &uses) else { return Ok(()) };
     uses.push(attack);
     check(figure, &uses)
+}
+
+/// Once its roll is made, and unless the other half of a split is still to come.
+pub fn spend_hand(world: &mut World, id: Id, weapon: Name) {
+    if world.of::<Kit>(id).is_some_and(|kit| kit.hands[0].is_some_and(|item| item.name == weapon)) {
+        change(world, id, |doings: &mut Doings| doings.is_right_spent = true);
+    }
 }
 
 pub fn spend_attack(world: &mut World, id: Id, action: Action) -> Flow {

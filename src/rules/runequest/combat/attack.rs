@@ -4,16 +4,17 @@ use bevy_ecs::prelude::*;
 
 use super::{
     super::{
-        checks::{Check, Lower, Roll, halved, pick, tell, throw},
+        checks::{Check, Lower, Roll, earn_check, halved, pick, tell, throw},
         content::{self, Bonus, Class, Edge, Force, Grade, Rule, Special, Stat, Weapon},
         fighter::{Fighter, fighter},
         items, magic, movement,
         scene::{Arc, Ids, Scene, arc},
         state::*,
     },
+    allowance,
     blow::{self, Blow},
     defense::{self, Defended},
-    fumbles, grapple, missiles,
+    fumbles, grapple, impale, missiles,
 };
 use crate::battle::{Event, Flow, Foresight, Id, Missile, Narrator, Refusal, Sum, Table, Tone};
 
@@ -58,7 +59,7 @@ pub fn mounted(figure: &Fighter, chance: Sum) -> Sum {
 
 /// Its skill with a weapon, as its state of mind leaves it.
 fn skill(figure: &Fighter, weapon: &Weapon) -> Sum {
-    let mut chance = mounted(figure, figure.weapon_skill(weapon, false).1);
+    let mut chance = impale::weighed_down(figure, weapon, mounted(figure, figure.weapon_skill(weapon, false).1));
     if figure.is(State::Berserk) {
         chance.add(chance.total(), "Berserk", "Berserk");
     }
@@ -86,9 +87,10 @@ pub fn proficiency(figure: &Fighter, weapon: &Weapon) -> Sum {
 }
 
 impl Attack {
-    /// One who is on its way out of a melee has its back turned.
+    /// One who is on its way out of a melee has its back turned, unless it is still biding its time.
     pub fn arc(&self, by: &Fighter, target: &Fighter) -> Arc {
         let is_leaving = target.doings.is_clear
+            && count(by.world).rank >= target.doings.timing.floor
             && target.doings.leaving.contains(&by.id)
             && target.pending().is_some_and(|act| act.action.is_move());
         match self.manner {
@@ -135,7 +137,8 @@ impl Attack {
             (self.manner == Manner::Opportunity, situations.opportunity, "It is running past"),
         ];
         modifiers.into_iter().filter(|it| it.0).for_each(|(_, amount, reason)| chance.add(amount, reason, MODIFIERS));
-        chance.add(target.power(State::Exposed), "Left open by its fumble", "The Fumble");
+        let exposed = target.status(State::Exposed).filter(|it| it.until == Some(world.round()));
+        chance.add(exposed.map_or(0, |it| it.power), "Left open by its fumble", "The Fumble");
         let others = crowd.len() as i32 - 1;
         let is_volley = self.manner == Manner::Volley;
         chance.add(
@@ -189,6 +192,9 @@ impl Attack {
         });
         world.emit(|_| Event::Struck { figure: self.by, at, missile });
         let roll = check.decide(world)?;
+        if self.manner != Manner::Half {
+            allowance::spend_hand(world, self.by, self.weapon.name);
+        }
         Ok(Exchange { attack: *self, roll, defended: defense.roll(world, self, roll.grade)?, bonus, crowd })
     }
 
@@ -202,6 +208,9 @@ impl Exchange {
         let Self { attack: Attack { by, mut target, weapon, manner }, roll, mut defended, bonus, crowd } = self;
         if roll.is_stray || (manner == Manner::Volley && roll.grade.succeeds()) {
             let hit = pick(world, by, &crowd, "who is hit")?.unwrap_or(target);
+            if let Some(skill) = fighter(world, by)?.weapon_skill(&weapon, false).0.filter(|_| hit == target) {
+                earn_check(world, by, skill);
+            }
             (defended, target) = (if hit == target { defended } else { Defended::default() }, hit);
         }
         let (foe, name) = (world.name(target), Lower(weapon.name));
@@ -253,7 +262,8 @@ impl Exchange {
 /// A sword that parries a miss damages the weapon that missed. An axe must parry specially.
 fn cut_at_weapon(world: &mut World, id: Id, own: &Weapon, grade: Grade, foe: Id, theirs: &Weapon) -> Flow {
     let bites = own.edge == Edge::Sword || (own.edge == Edge::Axe && grade >= Grade::Special);
-    if !bites || !theirs.is_item() || theirs.is_missile() || !content::of(world).allows(Rule::ParryDamages) {
+    let is_held = items::hand_of(&fighter(world, foe)?, theirs.name).is_some();
+    if !bites || !is_held || theirs.is_missile() || !content::of(world).allows(Rule::ParryDamages) {
         return Ok(());
     }
     let excess = throw(world, id, own.damage, "damage to the weapon")? - fighter(world, foe)?.weapon_armor(theirs);

@@ -56,10 +56,7 @@ pub fn is_martial(figure: &Fighter, roll: i32) -> bool {
 }
 
 pub fn parry_chance(figure: &Fighter, weapon: &Weapon) -> Sum {
-    let mut chance = mounted(figure, figure.weapon_skill(weapon, true).1);
-    if weapon.class == Class::Shield && impale::weight_in_shield(figure) >= 1 {
-        chance = halved(chance, "A weapon is stuck in it", "The Impale");
-    }
+    let chance = impale::weighed_down(figure, weapon, mounted(figure, figure.weapon_skill(weapon, true).1));
     figure.tire(chance).plus(-figure.power(State::Dazzled), "After a fumble", "The Fumble")
 }
 
@@ -99,11 +96,18 @@ fn can_parry_with(figure: &Fighter, weapon: &Weapon, attack: &Weapon) -> bool {
     weapon.can_parry() && attack.class != Class::Projectile && figure.allows(rule) && !is_tangled
 }
 
+/// Nobody dodges on the strike rank of its own shot.
+fn is_loosing(figure: &Fighter) -> bool {
+    let (now, doings) = (count(figure.world).rank, figure.doings);
+    let mut shots = doings.acts.iter().filter(|act| act.action.is_shot());
+    shots.any(|act| act.done.unwrap_or_else(|| doings.timing.rank(figure, act, None)) == now)
+}
+
 /// The Dodge that already covers this attack, if one does.
 fn standing_dodge(attack: &Attack, target: &Fighter) -> Option<Share> {
     let source = Some(attack.by).filter(|_| !attack.weapon.is_missile());
     let found = target.doings.dodging.iter().find(|(covered, _)| *covered == source);
-    found.map(|&(_, is_half)| if is_half { Share::SecondHalf } else { Share::Whole })
+    found.filter(|_| !is_loosing(target)).map(|&(_, is_half)| if is_half { Share::SecondHalf } else { Share::Whole })
 }
 
 /// What it could spend an action on, the best first.
@@ -132,7 +136,7 @@ fn options(attack: &Attack, target: &Fighter) -> SmallVec<[Defense; 4]> {
         );
     }
     let dodge = dodge_chance(target).total();
-    if dodge > 0 && standing_dodge(attack, target).is_none() {
+    if dodge > 0 && !is_loosing(target) && standing_dodge(attack, target).is_none() {
         let both = found.iter().filter(|it| {
             it.parry
                 .is_some_and(|(weapon, share)| share == Share::Whole && fits(&[Use::Dodge, Use::Parry(weapon.name)]))
@@ -219,10 +223,10 @@ impl Defense {
                 (shared(parry_chance(figure, &weapon), share).total().clamp(1, 95), Lower(weapon.name));
             let blocks =
                 if weapon.is_item() { format!(", blocks {}", figure.weapon_armor(&weapon)) } else { String::new() };
-            format!(
-                "{} with the {name} ({chance}%{blocks})",
-                if dodge.is_some() { "then parry".into() } else { word(share, "Parry") }
-            )
+            match dodge {
+                Some(_) => format!("then parry ({name}, {chance}%{blocks})"),
+                None => format!("{} with the {name} ({chance}%{blocks})", word(share, "Parry")),
+            }
         });
         dodge.into_iter().chain(parry).collect::<Vec<_>>().join(", ")
     }
@@ -260,6 +264,9 @@ impl Defense {
             let (chance, teaches) =
                 (shared(parry_chance(&figure, &weapon), share), figure.weapon_skill(&weapon, true).0);
             let roll = Check::graded(id, "parry", chance, teaches).roll(world)?;
+            if share != Share::FirstHalf {
+                allowance::spend_hand(world, id, weapon.name);
+            }
             let figure = fighter(world, id)?;
             let is_martial = !weapon.is_item() && is_martial(&figure, roll.number);
             let blocks = if is_martial { MARTIAL_BLOCK } else { figure.weapon_armor(&weapon) };

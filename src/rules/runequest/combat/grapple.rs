@@ -58,7 +58,29 @@ pub fn may_follow_up<'w>(figure: &Fighter<'w>, action: Action) -> Result<(Holdin
     Ok((hold, grip))
 }
 
-pub fn follow_up(world: &mut World, id: Id, action: Action) -> Flow {
+/// Of two who try at once, a lock comes first and forestalls a throw, and two throws cancel out.
+pub fn follow_up(world: &mut World, mut tries: Vec<(Id, Action)>) -> Flow {
+    tries.sort_by_key(|(_, action)| *action == Action::Throw);
+    let mut winners = Vec::new();
+    for (id, action) in tries {
+        if action == Action::Throw && winners.iter().any(|(_, won)| *won == Action::Immobilize) {
+            tell(world, Tone::Plain, id, format_args!("is locked too tight to throw"));
+        } else if work_at_hold(world, id, action)? {
+            winners.push((id, action));
+        }
+    }
+    match winners[..] {
+        [(id, Action::Throw)] => return throw_down(world, id),
+        [(id, Action::Throw), (other, _)] => {
+            tell(world, Tone::Plain, id, format_args!("and {} each fail to throw the other", world.name(other)))
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Whether it keeps its grip and wins the contest.
+fn work_at_hold(world: &mut World, id: Id, action: Action) -> Flow<bool> {
     let figure = fighter(world, id)?;
     let (hold, grip) = may_follow_up(&figure, action)?;
     let (victim, foe) = (fighter(world, hold.victim)?, world.name(hold.victim));
@@ -74,7 +96,7 @@ pub fn follow_up(world: &mut World, id: Id, action: Action) -> Flow {
     if !check.foretell(world).passes(world)? {
         world.verdict(false)?;
         let_go(world, id);
-        return Ok(());
+        return Ok(false);
     }
     let wins = contest.passes(world)?;
     world.verdict(wins)?;
@@ -82,14 +104,16 @@ pub fn follow_up(world: &mut World, id: Id, action: Action) -> Flow {
     match action {
         _ if !wins => tell(world, Tone::Plain, id, format_args!("keeps hold of {foe}, but no more")),
         Action::Immobilize => tell(world, Tone::Blow, id, format_args!("immobilizes {foe}'s {}", held_words(&hold))),
-        _ => return throw_down(world, id, hold.victim),
+        _ => {}
     }
-    Ok(())
+    Ok(wins)
 }
 
-fn throw_down(world: &mut World, id: Id, victim: Id) -> Flow {
+fn throw_down(world: &mut World, id: Id) -> Flow {
+    let Some(victim) = world.of::<Holding>(id).map(|hold| hold.victim) else { return Ok(()) };
     world.strip::<Holding>(id);
     tell(world, Tone::Blow, id, format_args!("throws {}", world.name(victim)));
+    let_go(world, victim);
     if !Check::characteristic(&fighter(world, victim)?, Stat::Dex, 5, "breaking its fall").passes(world)? {
         let part = locate(world, id, victim, Chart::Melee)?;
         let damage = throw(world, id, Dice::of(1, 6), "the throw")?;

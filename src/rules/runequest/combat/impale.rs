@@ -4,8 +4,8 @@ use bevy_ecs::prelude::*;
 
 use super::{
     super::{
-        checks::{Check, Lower, tell, throw},
-        content::{self, Class, Grade, Rule, Stat},
+        checks::{Check, Lower, halved, tell, throw},
+        content::{self, Class, Grade, Rule, Stat, Weapon},
         fighter::{Fighter, fighter},
         health,
         items::{self, TASK},
@@ -32,6 +32,14 @@ fn weight(figure: &Fighter, item: Item) -> i32 {
 
 pub fn weight_in_shield(figure: &Fighter) -> i32 {
     figure.vitals.lodged.iter().filter(|it| it.part.is_none()).map(|it| weight(figure, it.item)).sum::<i32>() / 100
+}
+
+/// A shield with a weapon stuck in it attacks and parries at half.
+pub fn weighed_down(figure: &Fighter, weapon: &Weapon, chance: Sum) -> Sum {
+    match weapon.class == Class::Shield && weight_in_shield(figure) >= 1 {
+        true => halved(chance, "A weapon is stuck in it", "The Impale"),
+        false => chance,
+    }
 }
 
 pub fn words(figure: &Fighter, lodged: &Lodged) -> String {
@@ -99,9 +107,6 @@ pub fn extract(world: &mut World, id: Id, target: Id) -> Flow {
         }
     };
     let (words, is_loose) = (words(&fighter(world, target)?, &lodged), world.round() >= lodged.since + WORKS_LOOSE);
-    change(world, id, |doings: &mut Doings| {
-        doings.uses.extend((is_own && doings.uses.len() < 2).then_some(Use::Attack(weapon.name)))
-    });
     let grade = if is_loose { Grade::Success } else { check.decide(world)?.grade };
     let breaks = is_own && grade == Grade::Fumble;
     if !grade.succeeds() && !breaks {

@@ -16,7 +16,10 @@ use super::{
     },
     attack::Attack,
 };
-use crate::battle::{Aim, Flow, Id, Table, Tone};
+use crate::{
+    battle::{Aim, Flow, Id, Table, Tone},
+    grid::Cell,
+};
 
 /// Effective and greatest.
 pub fn range(figure: &Fighter, weapon: &Weapon) -> (i32, i32) {
@@ -41,34 +44,48 @@ pub fn reload(world: &mut World, id: Id) {
     tell(world, Tone::Quiet, id, format_args!("works at reloading"));
 }
 
-pub fn shoot(world: &mut World, attack: Attack, action: Action) -> Flow {
-    let (Attack { by, target, weapon, .. }, lands_at) = (attack, world.pose(attack.target).at);
-    let hand = items::hand_of(&fighter(world, by)?, weapon.name);
-    attack.resolve(world)?;
-    match (weapon.class, hand) {
-        (Class::Projectile, Some(hand)) => change(world, by, |kit: &mut Kit| {
-            kit.missiles = kit.missiles.saturating_sub(1);
-            if let (Rate::Rounds(rounds), Some(item)) = (weapon.rate, &mut kit.hands[hand]) {
-                item.unloaded = rounds.saturating_sub(1);
+/// How things stood as a missile was loosed, since a fumble or a knockback may change them.
+pub struct Shot {
+    attack: Attack,
+    action: Action,
+    hand: Option<usize>,
+    lands_at: Cell,
+}
+
+impl Shot {
+    pub fn of(world: &World, attack: Attack, action: Action) -> Self {
+        let hand = fighter(world, attack.by).ok().and_then(|by| items::hand_of(&by, attack.weapon.name));
+        Self { attack, action, hand, lands_at: world.pose(attack.target).at }
+    }
+
+    /// Spends the missile, and lines up another if the round has room for it.
+    pub fn follow_through(self, world: &mut World) -> Flow {
+        let Self { attack: Attack { by, target, weapon, .. }, action, hand, lands_at } = self;
+        match (weapon.class, hand) {
+            (Class::Projectile, Some(hand)) => change(world, by, |kit: &mut Kit| {
+                kit.missiles = kit.missiles.saturating_sub(1);
+                if let (Rate::Rounds(rounds), Some(item)) = (weapon.rate, &mut kit.hands[hand]) {
+                    item.unloaded = rounds.saturating_sub(1);
+                }
+            }),
+            (Class::Thrown, Some(hand)) => {
+                if let Some(item) = world.edit::<Kit>(by).and_then(|kit| kit.hands[hand].take()) {
+                    items::lay(world, item, by, lands_at, 0);
+                }
+                items::take_out(world, by, weapon.name, hand);
             }
-        }),
-        (Class::Thrown, Some(hand)) => {
-            if let Some(item) = world.edit::<Kit>(by).and_then(|kit| kit.hands[hand].take()) {
-                items::lay(world, item, by, lands_at, 0);
-            }
-            items::take_out(world, by, weapon.name, hand);
+            _ => {}
         }
-        _ => {}
+        let (figure, again) = (fighter(world, by)?, Act::new(action, Aim::Figure(target)));
+        let has_another =
+            figure.wielding(weapon.name).is_some() && is_loaded(&figure, &weapon).is_ok() && figure.has_wits();
+        if weapon.rate == Rate::ByRank
+            && has_another
+            && figure.pending().is_none()
+            && figure.doings.timing.rank(&figure, &again, None) <= LAST_RANK
+        {
+            change(world, by, |doings: &mut Doings| doings.acts.push(again));
+        }
+        Ok(())
     }
-    let (figure, again) = (fighter(world, by)?, Act::new(action, Aim::Figure(target)));
-    let has_another =
-        figure.wielding(weapon.name).is_some() && is_loaded(&figure, &weapon).is_ok() && figure.has_wits();
-    if weapon.rate == Rate::ByRank
-        && has_another
-        && figure.pending().is_none()
-        && figure.doings.timing.rank(&figure, &again, None) <= LAST_RANK
-    {
-        change(world, by, |doings: &mut Doings| doings.acts.push(again));
-    }
-    Ok(())
 }

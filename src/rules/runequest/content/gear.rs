@@ -110,6 +110,8 @@ pub struct Weapon {
     pub rule: Option<Rule>,
     /// A skill in place of its category's attack.
     pub skill: Option<Name>,
+    /// For a thrown weapon that can be kept in the hand, the melee weapon whose skill it then uses.
+    pub in_melee: Option<Name>,
     pub art: Option<Name>,
     /// Attack and parry, and then both for the off hand.
     #[serde(skip)]
@@ -140,6 +142,7 @@ impl Default for Weapon {
             venom: 0,
             rule: None,
             skill: None,
+            in_melee: None,
             art: None,
             skills: [None; 4],
         }

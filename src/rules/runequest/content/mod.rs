@@ -234,6 +234,9 @@ impl Content {
             1..=3 if weapon.needs.0.max(weapon.needs.1) < 100 => art("held", weapon.art),
             _ => Err("a weapon reaches 1 to 3 cells, and needs STR and DEX below 100".into()),
         })?;
+        place.each("weapons", &file.weapons, |it| {
+            it.in_melee.map_or(Ok(()), |like| self.weapons.find(like).map(drop))
+        })?;
         place.each("armor", &file.armor, |armor| art("armor", armor.art))?;
         place.each("mounts", &file.mounts, |mount| match mount.pace {
             1..=FASTEST if mount.damage.0.unsigned_abs() <= 40 && mount.damage.1 <= 100 => {
