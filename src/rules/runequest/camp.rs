@@ -4,14 +4,18 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    aid,
+    action::Action,
+    acts, aid,
     checks::{Lower, tell, throw},
-    content::Stat,
+    content::{Spell, Stat},
     fighter::{Fighter, fighter, fighters},
     hazards, health, improvement, items,
-    permit::{Verdict, need},
+    permit::{self, Verdict, need},
+    scene::Scene,
     state::*,
     statuses,
+    timing::LAST_RANK,
+    track,
 };
 use crate::battle::{Dice, Flow, Id, Keepsake, Narrator, Outcome, Player, Table, Tone, Turn};
 
@@ -61,6 +65,7 @@ pub fn is_over(world: &World) -> bool {
 
 /// Poison runs its course, the dying die, the winners get their breath back, and dropped gear is gathered up.
 pub fn conclude(world: &mut World) -> Flow {
+    world.figures().collect::<Vec<_>>().into_iter().try_for_each(|id| finish_cure(world, id))?;
     world.put(Id::TABLE, Count::default());
     for (thing, lying) in world.all::<Lying>().map(|(id, lying)| (id, *lying)).collect::<Vec<_>>() {
         world.destroy(thing);
@@ -97,6 +102,20 @@ pub fn conclude(world: &mut World) -> Flow {
         }
     }
     Ok(())
+}
+
+/// The dying have until the end of the round, so a cure that was due in it is still cast.
+fn finish_cure(world: &mut World, id: Id) -> Flow {
+    let (figure, scene) = (fighter(world, id)?, Scene::of(world));
+    let Some(act) = figure.pending().cloned() else { return Ok(()) };
+    let is_cure =
+        matches!(act.action, Action::Spell(name, ..) if figure.content.spells.get(name).is_some_and(Spell::heals));
+    let is_due = is_cure
+        && permit::aimed(&figure, &act.aim).is_ok_and(|patient| patient.hit_points() <= 0)
+        && permit::check(&figure, &scene, act.action, &act.aim).is_ok()
+        && track::plan(&figure, &scene).first().is_some_and(|it| it.arrives && it.rank <= LAST_RANK);
+    drop(scene);
+    if is_due { acts::carry_out(world, id, act.action, &act.aim) } else { Ok(()) }
 }
 
 fn recover(world: &mut World, owner: Id, item: Item) -> Flow {

@@ -5,7 +5,6 @@ use bevy_ecs::prelude::*;
 use super::{
     super::{
         action::Action,
-        acts,
         checks::{Check, tell},
         content::{self, School, Spell, Stat},
         fighter::{Fighter, fighter},
@@ -41,9 +40,11 @@ fn concentrates(world: &mut World, id: Id) -> Flow<bool> {
 }
 
 fn lose(world: &mut World, id: Id, spell: School, how: &str) -> Flow {
-    acts::finish(world, id, false)?;
     let rank = count(world).rank;
     change(world, id, |doings: &mut Doings| {
+        if let Some(nth) = doings.acts.iter().position(|act| act.done.is_none()) {
+            doings.acts.remove(nth);
+        }
         (doings.timing.floor, doings.timing.delay, doings.was_active) = (0, rank + TASK, doings.was_active || rank > 0);
     });
     tell(world, Tone::Plain, id, format_args!("{how} the spell"));
