@@ -78,7 +78,9 @@ pub fn chart(ui: &mut Ui, body: &[Region]) {
                 ui.label(theme::faint(heading));
             }
             ui.end_row();
-            for region in body {
+            let mut from_the_top: Vec<_> = body.iter().collect();
+            from_the_top.sort_by_key(|region| region.drawn[1]);
+            for region in from_the_top {
                 let colour = if region.left < region.full || region.is_useless { theme::BAD } else { theme::TEXT };
                 let cell = |words: String| theme::faint(words).color(colour);
                 let name = cell(region.name.into());

@@ -67,6 +67,16 @@ impl<'a> Line<'a> {
 
     /// Gives the place of the deal that was taken.
     pub fn show(&self, ui: &mut Ui, textures: &mut Textures) -> Option<usize> {
+        let is_barred = !self.is_chosen && self.deals.iter().all(|deal| deal.refusal.is_some());
+        self.lay(ui, textures, self.deals.last().and_then(|deal| deal.refusal).filter(|_| is_barred))
+    }
+
+    /// A refusal is only told on pointing: for a list in which most lines would have the same one.
+    pub fn show_quietly(&self, ui: &mut Ui, textures: &mut Textures) -> Option<usize> {
+        self.lay(ui, textures, None)
+    }
+
+    fn lay(&self, ui: &mut Ui, textures: &mut Textures, refusal: Option<&str>) -> Option<usize> {
         let (fill, edge) = if self.is_chosen { (theme::RAISED, theme::GOLD) } else { (theme::PANEL, theme::RAISED) };
         let frame = egui::Frame::new()
             .fill(fill)
@@ -79,7 +89,7 @@ impl<'a> Line<'a> {
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
                     let taken =
                         self.deals.iter().enumerate().rev().filter(|(_, deal)| self.deal(ui, textures, deal)).last();
-                    ui.with_layout(Layout::top_down(Align::Min), |ui| self.words(ui));
+                    ui.with_layout(Layout::top_down(Align::Min), |ui| self.words(ui, refusal));
                     taken.map(|(index, _)| index)
                 })
             })
@@ -108,7 +118,7 @@ impl<'a> Line<'a> {
         }
     }
 
-    fn words(&self, ui: &mut Ui) {
+    fn words(&self, ui: &mut Ui, refusal: Option<&str>) {
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.horizontal_wrapped(|ui| {
             ui.label(theme::strong(self.name));
@@ -117,8 +127,7 @@ impl<'a> Line<'a> {
         if !self.about.is_empty() {
             ui.add(egui::Label::new(theme::faint(self.about)).wrap());
         }
-        let is_barred = !self.is_chosen && self.deals.iter().all(|deal| deal.refusal.is_some());
-        if let Some(why) = self.deals.last().and_then(|deal| deal.refusal).filter(|_| is_barred) {
+        if let Some(why) = refusal {
             ui.add(egui::Label::new(theme::faint(why).color(theme::BAD.lerp_to_gamma(theme::FAINT, 0.45))).wrap());
         }
     }

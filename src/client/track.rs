@@ -17,13 +17,15 @@ pub struct Token<'a> {
     pub figure: &'a FigureView,
     pub rect: Rect,
     is_late: bool,
+    /// It is done, and so is its rank. One that is being resolved counts as done.
+    is_past: bool,
 }
 
 impl Token<'_> {
     pub fn words(&self) -> String {
         let when = if self.is_late { "after the last rank".into() } else { format!("rank {}", self.beat.rank) };
         let state = match () {
-            () if self.beat.is_done => " (done)",
+            () if self.is_past => " (done)",
             () if !self.beat.is_stated => " (not declared)",
             () => "",
         };
@@ -34,15 +36,15 @@ impl Token<'_> {
         let (beat, rect) = (self.beat, self.rect);
         let mut painter = painter.clone();
         if !beat.is_stated {
-            painter.multiply_opacity(if ring.is_some() { 0.8 } else { 0.5 });
+            painter.multiply_opacity(if ring.is_some() { 0.9 } else { 0.62 });
         }
-        board::numbered_likeness(&painter, textures, self.figure, rect, beat.is_done);
+        board::numbered_likeness(&painter, textures, self.figure, rect, self.is_past);
         let edge = ring.map_or(Stroke::new(1.0, theme::INK), |ring| Stroke::new(2.5, ring));
         painter.rect_stroke(rect, 4, edge, StrokeKind::Inside);
         let sign = Rect::from_center_size(rect.left_bottom() + vec2(10.0, -9.0), Vec2::splat(16.0));
         painter.circle_filled(sign.center(), 9.5, theme::INK);
         if beat.is_stated {
-            let tint = Color32::from_gray(if beat.is_done { 110 } else { 255 });
+            let tint = Color32::from_gray(if self.is_past { 110 } else { 255 });
             textures.paint(&painter, "icons", beat.icon, sign, tint);
         } else {
             painter.text(sign.center(), Align2::CENTER_CENTER, "?", theme::bold(13.0), theme::TEXT);
@@ -82,7 +84,8 @@ pub fn paint<'a>(
         let first = column.center().x - (size.x + step * count.saturating_sub(1) as f32) / 2.0;
         tokens.extend(on(rank).enumerate().filter_map(|(nth, beat)| {
             let rect = Rect::from_min_size(pos2(first + step * nth as f32, rect.top() + HEAD + PAD), size);
-            Some(Token { beat, figure: view.figure(beat.figure)?, rect, is_late: rank > track.ranks })
+            let is_past = beat.is_done && track.now != Some(rank);
+            Some(Token { beat, figure: view.figure(beat.figure)?, rect, is_late: rank > track.ranks, is_past })
         }));
         left += width;
     }

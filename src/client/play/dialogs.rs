@@ -153,7 +153,11 @@ impl Session {
     }
 
     fn standing_orders(&mut self, ui: &mut Ui, frame: &mut Frame, side: Side) {
-        for offer in self.scenario.rules.offers(self.battle().world(), side) {
+        let (offers, font) =
+            (self.scenario.rules.offers(self.battle().world(), side), egui::FontId::proportional(14.0));
+        let width = |offer: &&str| ui.painter().layout_no_wrap((*offer).into(), font.clone(), theme::TEXT).size().x;
+        let width = offers.iter().map(width).fold(125.0, f32::max);
+        for offer in offers {
             let queued = self.queued.iter().rev().find_map(|command| match *command {
                 Command::Order { side: whose, offer: kind, order } if whose == side && kind.as_str() == offer => {
                     Some(order)
@@ -168,14 +172,8 @@ impl Session {
                 .and_then(|seats| seats.get(side))
                 .map(|seat| seat.order(offer)));
             ui.horizontal(|ui| {
-                let (rect, _) = ui.allocate_exact_size(vec2(125.0, 24.0), Sense::hover());
-                ui.painter().text(
-                    rect.left_center(),
-                    egui::Align2::LEFT_CENTER,
-                    offer,
-                    egui::FontId::proportional(14.0),
-                    theme::TEXT,
-                );
+                let (rect, _) = ui.allocate_exact_size(vec2(width, 24.0), Sense::hover());
+                ui.painter().text(rect.left_center(), egui::Align2::LEFT_CENTER, offer, font.clone(), theme::TEXT);
                 for (order, label, tip) in ORDERS {
                     if Button::new(label)
                         .selected(standing == Some(order))

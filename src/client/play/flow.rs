@@ -169,6 +169,10 @@ impl Session {
         let result = self.game.send(command.clone());
         if result.is_ok() {
             self.note_for_table(&command);
+            // A deed may ask something before it has shown anything.
+            if let Command::Do { figure, .. } = command {
+                self.show.actor = Some(figure);
+            }
             if matches!(command, Command::Do { .. } | Command::Pass) {
                 self.steering = None;
             }

@@ -16,6 +16,7 @@ use crate::{
 };
 
 const WIDE_REACH: usize = 50;
+const MOST_COLOURED: usize = 80;
 const MOST_SIGNS: usize = 12;
 const RISK: Color32 = Color32::from_rgb(255, 170, 40);
 const DANGER: Color32 = Color32::from_rgb(236, 64, 48);
@@ -153,6 +154,8 @@ impl Session {
         }
         // So many warning signs would hide the board, and a tint says as much.
         let is_beset = ends.iter().filter(|(_, route)| route.is_risky).count() > MOST_SIGNS;
+        // Where most of the map is in reach, even the tints must be faint.
+        let is_flooded = ends.iter().filter(|(_, it)| it.pace == Pace::Short || it.is_risky).count() > MOST_COLOURED;
         for &(cell, route) in &ends {
             let (kind, colour, strength) = match route.pace {
                 Pace::Short => ("step", Color32::from_rgb(60, 160, 255), 0.62),
@@ -163,6 +166,10 @@ impl Session {
             let colour = if is_tinted && route.pace != Pace::Stopped { RISK } else { colour };
             let colour = colour.gamma_multiply(if is_faint { 0.25 } else { 1.0 });
             match route.pace {
+                Pace::Full if is_flooded && !is_tinted => {}
+                Pace::Short | Pace::Full if is_flooded => {
+                    board.fill(cell, 0.94, colour.gamma_multiply(0.14), Stroke::NONE)
+                }
                 Pace::Full if is_wide && !is_tinted => board.fill(cell, 0.94, colour.gamma_multiply(0.2), Stroke::NONE),
                 _ => {
                     board.fill(cell, 0.9, colour.gamma_multiply(strength), Stroke::new(1.5, colour.gamma_multiply(0.9)))
@@ -242,7 +249,8 @@ impl Session {
                 .flatten()
                 .map(|(.., forecast)| forecast);
             if let Some(forecast) = forecast.filter(|forecast| forecast.refusal.is_none()) {
-                let odds = forecast.chance.map_or_else(|| "✔".into(), |chance| format!("{}%", chance.percent()));
+                let sign = if forecast.warnings.is_empty() { "✔" } else { "…" };
+                let odds = forecast.chance.map_or_else(|| sign.into(), |chance| format!("{}%", chance.percent()));
                 theme::chip(&board.painter, centre - vec2(0.0, 1.0), &odds, 12.0, theme::GOLD, theme::INK);
                 probe::note("target", centre, || figure.name.to_string());
             }

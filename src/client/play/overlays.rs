@@ -9,6 +9,7 @@ use super::{
     },
     Session,
     pointer::Intent,
+    side_panel::BODY_SIDE,
 };
 use crate::{
     battle::{Event, Forecast},
@@ -66,10 +67,13 @@ impl Session {
         }
         // On the side away from the acting figure, so that it hides neither that nor the path.
         let actor = self.options.figure.and_then(|id| self.view.figure(id)).map_or(cell, |figure| figure.pose.at);
+        // Nor must it hide the target's body, at the right of the side panel.
+        let has_body = self.hovered.and_then(|id| self.view.figure(id)).is_some_and(|it| !it.portrait.body.is_empty());
+        let right = ctx.viewport_rect().right() - if has_body { BODY_SIDE } else { 0.0 };
         let goes_left = if map.grid.centre(actor).x > map.grid.centre(cell).x {
             at.x - 370.0 > area.left()
         } else {
-            at.x + 370.0 > ctx.viewport_rect().right()
+            at.x + 370.0 > right
         };
         let offset = clearance * if intent.forecast.lines.is_empty() { 2.0 } else { 1.0 };
         let (pivot, at) = if goes_left {
@@ -164,8 +168,8 @@ pub(super) fn forecast(ui: &mut Ui, title: &str, forecast: &Forecast) {
     for modifier in &forecast.modifiers {
         ui.horizontal(|ui| {
             ui.spacing_mut().interact_size.y = 14.0;
-            ui.allocate_ui_with_layout(vec2(26.0, 14.0), Layout::right_to_left(Align::Center), |ui| {
-                ui.set_width(26.0);
+            ui.allocate_ui_with_layout(vec2(32.0, 14.0), Layout::right_to_left(Align::Center), |ui| {
+                ui.set_width(32.0);
                 ui.label(small(
                     &format!("{:+}", modifier.amount),
                     if modifier.amount < 0 { theme::BAD } else { theme::GOOD },

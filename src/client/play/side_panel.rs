@@ -9,9 +9,10 @@ use super::{
     },
     Session,
 };
+use crate::battle::Portrait;
 
 const CARD_HEIGHT: f32 = 184.0;
-const BODY_SIDE: f32 = 124.0;
+pub const BODY_SIDE: f32 = 124.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
@@ -92,12 +93,18 @@ impl Session {
                 });
             });
         });
-        ui.horizontal_top(|ui| {
-            if !figure.portrait.body.is_empty() {
-                body::diagram(ui, &figure.portrait.body, BODY_SIDE);
-            }
-            ui.add(egui::Label::new(RichText::new(&figure.portrait.summary).size(13.0)).wrap());
-        });
+        let Portrait { summary, body, .. } = &figure.portrait;
+        if body.is_empty() {
+            ui.label(RichText::new(summary).size(13.0));
+        } else {
+            ui.horizontal_top(|ui| {
+                ui.vertical(|ui| {
+                    ui.set_width(ui.available_width() - BODY_SIDE - ui.spacing().item_spacing.x);
+                    ui.label(RichText::new(summary.replace(" · ", "\n")).size(13.0));
+                });
+                body::diagram(ui, body, BODY_SIDE);
+            });
+        }
         if let Some(plan) = &figure.portrait.plan {
             ui.horizontal(|ui| {
                 theme::icon(ui, frame.textures, plan.icon, 17.0);

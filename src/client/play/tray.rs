@@ -8,7 +8,7 @@ use super::{
         textures::Textures,
         theme::{self, Button},
     },
-    Session,
+    Dialog, Session,
 };
 use crate::battle::{Event, Player, Question, ShownDie, Subject};
 
@@ -74,6 +74,12 @@ impl Session {
                 }
                 if button.clicked() {
                     self.answer(index);
+                }
+            }
+            if question.subject == Subject::Offer && question.stops {
+                let button = Button::new("Standing orders…").icon("repeat").show(ui, frame.textures);
+                if button.on_hover_text("Have questions like this one answered for you").clicked() {
+                    self.dialog = Some(Dialog::Menu);
                 }
             }
             if let Subject::Proposal(figure, _) = question.subject

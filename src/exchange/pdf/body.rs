@@ -1,13 +1,15 @@
 //! A body's diagram on paper, with room in each part to pencil in its wounds.
 
-use super::margins::{GREY, HAIR, write};
+use super::margins::{HAIR, write};
 use crate::{
-    art::print::{BLACK, Drawing, Pen, Shape, WHITE, lettering::Align},
+    art::print::{BLACK, Colour, Drawing, Pen, Shape, WHITE, lettering::Align},
     battle::Region,
 };
 
 /// Its side, in millimetres.
 pub const SIDE: f32 = 78.0;
+/// Light enough to read the numbers over.
+const PALE: Colour = [185, 185, 185, 255];
 
 pub fn draw(drawing: &mut Drawing, body: &[Region], [x, y]: [f32; 2]) {
     for region in body {
@@ -27,7 +29,7 @@ pub fn draw(drawing: &mut Drawing, body: &[Region], [x, y]: [f32; 2]) {
         drawing.outlined(Shape::default().polygon(corners), WHITE, 2.0 * HAIR, BLACK);
         if region.is_useless {
             let mut cross = Shape::default();
-            drawing.draw(cross.line([corners[0], corners[4]]).line([corners[1], corners[5]]), Pen::Line(0.5), GREY);
+            drawing.draw(cross.line([corners[0], corners[4]]).line([corners[1], corners[5]]), Pen::Line(0.8), PALE);
         }
         let health = match region.left {
             left if left == region.full => format!("HP {left}"),

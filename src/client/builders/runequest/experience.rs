@@ -9,13 +9,40 @@ use crate::{
         lists::{self, Deal, Line},
     },
     files::Name,
-    rules::runequest::{Category, Character, Content, Rule, Skill, Source},
+    rules::runequest::{Category, Character, Class, Content, Rule, Skill},
 };
 
 const STRIDE: u16 = 5;
 
-fn is_for_fighting(skill: &Skill) -> bool {
-    skill.source == Source::Weapon || skill.effects.contains(&Rule::Dodge)
+/// Where a skill is listed: those that decide a fight come first, and magic next.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Shelf {
+    Arms,
+    Unarmed,
+    Magic,
+    Other(Category),
+}
+
+impl Shelf {
+    fn of(skill: &Skill, content: &Content) -> Self {
+        let weapon = content.weapons.iter().find(|weapon| weapon.skills.contains(&Some(skill.name)));
+        match (weapon.map(|weapon| weapon.class), skill.category) {
+            (Some(Class::Natural), _) => Self::Unarmed,
+            _ if skill.effects.contains(&Rule::Dodge) => Self::Arms,
+            (None | Some(Class::Improvised), Some(Category::Magic)) => Self::Magic,
+            (None | Some(Class::Improvised), Some(category)) => Self::Other(category),
+            _ => Self::Arms,
+        }
+    }
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Arms => "Fighting",
+            Self::Unarmed => "Fighting unarmed",
+            Self::Magic => Category::Magic.word(),
+            Self::Other(category) => category.word(),
+        }
+    }
 }
 
 fn set(hero: &mut Character, skill: Name, spent: u16) {
@@ -28,14 +55,10 @@ impl Builder {
         let (hero, content) = (&mut self.desk.character, &self.desk.content);
         let mut skills = hero.skills_in_use(content);
         skills.retain(|skill| self.filter.admits(&[skill.name.as_str(), &skill.about]));
-        // Those that decide a fight come first, and magic next.
-        let shelf = |skill: &&Skill| {
-            let category = skill.category.filter(|_| !is_for_fighting(skill));
-            category.map(|category| (category != Category::Magic, category))
-        };
-        skills.sort_by_key(shelf);
+        let shelf = |skill: &&Skill| Shelf::of(skill, content);
+        skills.sort_by_cached_key(shelf);
         for skills in skills.chunk_by(|a, b| shelf(a) == shelf(b)) {
-            lists::heading(ui, shelf(&skills[0]).map_or("Fighting", |(_, category)| category.word()));
+            lists::heading(ui, shelf(&skills[0]).title());
             skills.iter().for_each(|skill| practice(ui, frame, hero, content, skill));
         }
     }
@@ -56,7 +79,7 @@ fn practice(ui: &mut Ui, frame: &mut Frame, hero: &mut Character, content: &Cont
     let chance = hero.skill(content, skill, base).total();
     let note = if spent == 0 { format!("{chance}%") } else { format!("{chance}%, with {spent} spent") };
     let line = Line { name: skill.name.as_str(), note: &note, about: &skill.about, is_chosen: spent > 0, deals };
-    match (line.show(ui, frame.textures), more) {
+    match (line.show_quietly(ui, frame.textures), more) {
         (Some(0), _) => set(hero, skill.name, spent.saturating_sub(STRIDE)),
         (Some(_), Ok(more)) => *hero = more,
         _ => {}

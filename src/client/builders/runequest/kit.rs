@@ -136,7 +136,7 @@ fn on_offer(ui: &mut Ui, frame: &mut Frame, hero: &mut Character, content: &Cont
     let refusal = more.as_ref().err().map(String::as_str);
     let deals = labels.iter().map(|&label| Deal { label, refusal: refusal.filter(|_| label == "Take") }).collect();
     let line = Line { name: name.as_str(), note: &note.join(" · "), about: &weapon.describe(), is_chosen, deals };
-    match (line.show(ui, frame.textures).map(|index| labels[index]), more) {
+    match (line.show_quietly(ui, frame.textures).map(|index| labels[index]), more) {
         (Some("Hold"), _) => take_out(&mut hero.carries, name).into_iter().for_each(|name| hold(hero, content, name)),
         (Some("Pack"), _) => hero.carries.extend(take_out(&mut hero.holds, name)),
         (Some("Remove"), _) => _ = take_out(&mut hero.carries, name).or_else(|| take_out(&mut hero.holds, name)),

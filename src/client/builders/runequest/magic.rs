@@ -26,8 +26,8 @@ fn about(school: School) -> &'static str {
 pub fn budget(hero: &Character, content: &Content) -> String {
     let most = hero.allowance();
     let limits = [
-        (most.spirit_points, "points of spirit magic"),
-        (most.divine_points, "points of divine magic"),
+        (most.spirit_points, "spirit points"),
+        (most.divine_points, "divine points"),
         (most.sorcery_spells, "sorcery spells"),
     ];
     let line = |(school, (most, what)): (School, (i32, &str))| match hero.points_of(content, school) {

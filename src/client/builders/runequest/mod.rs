@@ -77,6 +77,7 @@ impl Buildable for Character {
         let mut hero = Self::default();
         let culture = content.cultures.iter().find(|culture| culture.schools.contains(&hero.school));
         (hero.name, hero.culture) = (Name::new(""), culture.map(|culture| culture.name));
+        hero.look.body = Name::new("hoplite");
         hero
     }
 
