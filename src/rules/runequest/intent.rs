@@ -186,6 +186,9 @@ fn foresee(world: &mut World, id: Id, action: Action, aim: &Aim) -> Flow {
         return Ok(());
     }
     path.last().into_iter().for_each(|&end| world.put(id, crate::battle::Position(end)));
+    if let Some(kit) = items::once_ready(&fighter(world, id)?).filter(|_| action.weapon().is_some()) {
+        world.put(id, kit);
+    }
     change(world, id, |doings: &mut Doings| (doings.timing, doings.acts) = (timing, Vec::new()));
     acts::carry_out(world, id, action, aim)
 }
@@ -222,7 +225,7 @@ fn combine(world: &mut World, id: Id) -> Flow {
             "May {} ready a weapon on the move? The game master says, perhaps after a DEX roll.",
             world.name(id)
         );
-        Prompt::new(text, ["Not allowed", "Allowed"])
+        Prompt::new(text, ["Forbid it", "Allow it"])
     };
     if world.choose(world.side(id), "combine", 2, 0, prompt)? == 1 {
         change(world, id, |doings: &mut Doings| doings.combines = true);

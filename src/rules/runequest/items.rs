@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     action::Action,
     checks::{Lower, tell},
+    combat::impale,
     content::{Class, Rule, Weapon},
     fighter::{Fighter, fighter},
     scene::Scene,
@@ -75,6 +76,7 @@ pub fn ready(world: &mut World, id: Id, name: Name, grip: Grip) -> Flow {
             _ => let_fall(world, id, other, at, 0),
         }
     }
+    impale::shed(world, id);
     take_out(world, id, name, hand);
     tell(world, Tone::Plain, id, format_args!("readies the {}", Lower(name)));
     Ok(())
@@ -141,6 +143,7 @@ pub fn let_fall(world: &mut World, id: Id, hand: usize, at: Cell, rounds: u32) {
     if let Some(item) = world.edit::<Kit>(id).and_then(|kit| kit.hands[hand].take()) {
         lay(world, item, id, at, rounds);
         tell(world, Tone::Quiet, id, format_args!("drops the {}", Lower(item.name)));
+        impale::shed(world, id);
     }
 }
 
@@ -169,6 +172,7 @@ pub fn dent(world: &mut World, id: Id, weapon: &Weapon, points: i32) -> Flow {
         0 => tell(world, Tone::Blow, id, format_args!("'s {} breaks", Lower(weapon.name))),
         _ => tell(world, Tone::Quiet, id, format_args!("'s {} is down to {left} AP", Lower(weapon.name))),
     }
+    impale::shed(world, id);
     Ok(())
 }
 

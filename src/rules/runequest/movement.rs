@@ -114,8 +114,13 @@ pub fn take_step(world: &mut World, id: Id) -> Flow {
     let (mut left, mut from, mut walked, mut watchers) =
         (figure.pace() + figure.doings.spare, figure.pose.at, Vec::new(), Ids::new());
     let mut stops = way.is_empty() && (act.action.is_move() || !is_free);
+    let mut is_mid_step = false;
     for &to in &way {
-        let Some(cost) = routes::cost(&figure, &scene, from, to).filter(|&cost| cost <= left) else { break };
+        let Some(cost) = routes::cost(&figure, &scene, from, to) else { break };
+        if cost > left {
+            is_mid_step = true;
+            break;
+        }
         watchers = left_behind(&figure, &scene, from, to);
         watchers.retain(|foe| !figure.doings.passed.contains(foe));
         if !watchers.is_empty() {
@@ -138,7 +143,7 @@ pub fn take_step(world: &mut World, id: Id) -> Flow {
         doings.passed.extend(&watchers);
         doings.is_stopped |= stops && !is_there;
         // A rank that a blow breaks into goes on afterward, with what is left of it.
-        doings.spare = if is_cut { left - pace } else { left.min(3) };
+        doings.spare = if is_cut { left - pace } else { left * i32::from(is_mid_step) };
         match () {
             () if is_cut => {}
             () if way.is_empty() => doings.timing.floor = doings.timing.floor.max(if stops { 0 } else { rank + 1 }),

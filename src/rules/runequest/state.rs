@@ -188,6 +188,8 @@ pub struct Lodged {
     /// With none, it is in the shield.
     pub part: Option<Name>,
     pub by: Id,
+    /// It was not shot or thrown, so its owner can pull it free.
+    pub was_thrust: bool,
     pub since: u32,
 }
 
@@ -235,7 +237,7 @@ state! {
         pub tangled: Option<(Name, i32)>,
         pub first_step: i32,
         pub ranks_moved: i32,
-        /// Half cells left over from its last rank of movement.
+        /// Half cells that its last rank of movement has put toward the next step.
         pub spare: i32,
         pub is_stopped: bool,
         /// Those who had it engaged as it stated its intent.

@@ -6,7 +6,7 @@ use super::{
     super::{
         action::Action,
         checks::{Chart, Check, Lower, locate, tell, throw},
-        content::{Class, Special, Stat, Weapon},
+        content::{Class, Grade, Special, Stat, Weapon},
         fighter::{Fighter, fighter},
         hazards, health, items,
         permit::need,
@@ -14,6 +14,7 @@ use super::{
         state::*,
     },
     attack::proficiency,
+    fumbles,
 };
 use crate::battle::{Dice, Flow, Foresight, Id, Refusal, Table, Tone, refuse};
 
@@ -93,9 +94,14 @@ fn work_at_hold(world: &mut World, id: Id, action: Action) -> Flow<bool> {
         _ => Check::contest(&figure, "STR against STR", (figure.stat(Stat::Str), victim.stat(Stat::Str)), victim.id),
     };
     let check = Check::graded(id, grip.name.as_str(), proficiency(&figure, grip), grip.skills[0]).against(hold.victim);
-    if !check.foretell(world).passes(world)? {
+    let grip = *grip;
+    let grade = check.foretell(world).roll(world)?.grade;
+    if !grade.succeeds() {
         world.verdict(false)?;
         let_go(world, id);
+        if grade == Grade::Fumble {
+            fumbles::roll(world, id, &grip, Some(hold.victim), false)?;
+        }
         return Ok(false);
     }
     let wins = contest.passes(world)?;

@@ -70,19 +70,24 @@ pub fn stick(world: &mut World, blow: &Blow, part: Option<Name>) -> Flow {
     } else {
         items::release(world, by, weapon.name)
     };
-    let Some(lodged) = item.map(|item| Lodged { item, part, by, since: world.round() }) else { return Ok(()) };
+    let Some(lodged) =
+        item.map(|item| Lodged { item, part, by, was_thrust: !weapon.is_missile(), since: world.round() })
+    else {
+        return Ok(());
+    };
     change(world, blow.target, |vitals: &mut Vitals| {
         vitals.lodged.extend((vitals.lodged.len() < MOST_LODGED).then_some(lodged))
     });
     let words = words(&fighter(world, blow.target)?, &lodged);
     tell(world, Tone::Plain, blow.target, format_args!("is left with a stuck {words}"));
+    // The same blow may have broken the shield.
+    shed(world, blow.target);
     Ok(())
 }
 
 /// What a figure would pull out of another, and whether that is its own melee weapon.
 pub fn stuck_in(figure: &Fighter, target: &Fighter) -> Result<(Lodged, bool), Refusal> {
-    let is_own =
-        |it: &Lodged| it.by == figure.id && figure.content.weapons.get(it.item.name).is_some_and(|it| !it.is_missile());
+    let is_own = |it: &Lodged| it.by == figure.id && it.was_thrust;
     let wanted = target.vitals.lodged.iter().filter(|it| is_own(it) || target.side == figure.side || target.is_out);
     match wanted.max_by_key(|it| (is_own(it), it.part.is_some())) {
         _ if !figure.has_hand(0) && !figure.has_hand(1) => refuse("It has no arm for that."),
@@ -94,7 +99,7 @@ pub fn stuck_in(figure: &Fighter, target: &Fighter) -> Result<(Lodged, bool), Re
 pub fn extract(world: &mut World, id: Id, target: Id) -> Flow {
     let figure = fighter(world, id)?;
     let (lodged, is_own) = stuck_in(&figure, &fighter(world, target)?)?;
-    let weapon = figure.content.weapons.get(lodged.item.name).copied().unwrap_or_default();
+    let weapon = figure.content.weapons.get(lodged.item.name).map(|it| figure.gripped(it)).unwrap_or_default();
     let check = match is_own {
         true => Check::graded(id, "pulling the weapon free", proficiency(&figure, &weapon), None),
         false => {
@@ -129,6 +134,19 @@ pub fn extract(world: &mut World, id: Id, target: Id) -> Flow {
         () => {}
     }
     Ok(())
+}
+
+/// What is stuck in a shield comes loose once the shield is off its arm.
+pub fn shed(world: &mut World, id: Id) {
+    let Ok(figure) = fighter(world, id) else { return };
+    let has_shield = (0..2).any(|hand| figure.in_hand(hand).is_some_and(|it| it.class == Class::Shield));
+    let loose: Vec<Lodged> =
+        figure.vitals.lodged.iter().filter(|it| it.part.is_none() && !has_shield).copied().collect();
+    let at = figure.pose.at;
+    for lodged in loose {
+        change(world, id, |vitals: &mut Vitals| vitals.lodged.retain(|it| *it != lodged));
+        items::lay(world, lodged.item, lodged.by, at, 0);
+    }
 }
 
 /// Moving with a weapon in a wound does half of that weapon's damage.
