@@ -10,7 +10,7 @@ use super::{
     },
     Session,
 };
-use crate::battle::{Question, Throw};
+use crate::battle::{Die, Question, Throw};
 
 /// Past this many, numbers are typed and not picked.
 const MOST_KEYS: usize = 24;
@@ -28,13 +28,31 @@ impl Calling {
         self.is_total && throw.takes_total()
     }
 
+    /// Adds a digit to the number, or with none, takes one off.
+    pub fn spell(&mut self, digit: Option<char>) {
+        match digit {
+            Some(digit) if self.typed.len() < 4 => self.typed.push(digit),
+            Some(_) => {}
+            None => _ = self.typed.pop(),
+        }
+    }
+
+    fn pad(&self) -> Vec<Key> {
+        let mut keys: Vec<Key> = ('0'..='9').map(|digit| Key::new(digit, Press::Digit(Some(digit)))).collect();
+        if !self.typed.is_empty() {
+            keys.push(Key::new("←", Press::Digit(None)));
+            keys.push(Key::new(format!("It is {}", self.typed), Press::Call(self.typed.clone())).primary());
+        }
+        keys
+    }
+
     pub fn title(&self, throw: &Throw) -> String {
         match &throw.set {
             Some((sides, _)) if self.wants_total(throw) => format!("Roll {} dice, and give their total", sides.len()),
             Some((sides, nth)) if sides.len() > 1 => {
                 format!("Roll a {}: die {} of {}", throw.die, nth + 1, sides.len())
             }
-            _ if matches!(throw.die, crate::battle::Die::Number(_)) => format!("Roll a {}", throw.die),
+            _ if matches!(throw.die, Die::Number(_)) => format!("Roll a {}", throw.die),
             _ => format!("Roll the {}", throw.die),
         }
     }
@@ -54,7 +72,7 @@ impl Calling {
             }
         };
         if keys.len() > MOST_KEYS {
-            keys.clear();
+            keys = self.pad();
         }
         keys.extend(
             throw.takes_total().then(|| Key::new(if self.is_total { "Die by die" } else { "Total" }, Press::Total)),
@@ -64,6 +82,11 @@ impl Calling {
     }
 }
 
+/// Percentile dice show 7 as 07, and 100 as 00.
+fn percentile(called: &str) -> &str {
+    if called == "00" { "100" } else { called.strip_prefix('0').filter(|rest| !rest.is_empty()).unwrap_or(called) }
+}
+
 impl Session {
     fn throw(&self) -> Option<Throw> {
         self.game.question()?.throw().cloned()
@@ -71,6 +94,8 @@ impl Session {
 
     pub(super) fn call_out(&mut self, called: &str) {
         let is_total = self.throw().is_some_and(|throw| self.calling.wants_total(&throw));
+        let is_percentile = self.throw().is_some_and(|throw| throw.die == Die::Number(100));
+        let called = if is_percentile && !is_total { percentile(called) } else { called };
         self.calling.typed.clear();
         self.minis_are_placed();
         let result = self.game.call_out(called, is_total);
@@ -79,6 +104,7 @@ impl Session {
 
     /// The computer throws what is left of the set.
     pub(super) fn roll_for_me(&mut self) {
+        self.calling.typed.clear();
         let left = self.throw().map_or(0, |throw| throw.set.map_or(1, |(sides, nth)| sides.len() - nth));
         for _ in 0..left {
             self.game.question().map(|question| question.advice).into_iter().for_each(|face| self.answer(face));
@@ -96,11 +122,11 @@ impl Session {
                 egui::Event::Key { key: egui::Key::Enter, pressed: true, .. } if !typed.is_empty() => {
                     self.call_out(&typed)
                 }
-                egui::Event::Key { key: egui::Key::Backspace, pressed: true, .. } => _ = self.calling.typed.pop(),
+                egui::Event::Key { key: egui::Key::Backspace, pressed: true, .. } => self.calling.spell(None),
                 egui::Event::Text(text) => match text.to_lowercase().chars().next() {
                     Some('r') => self.roll_for_me(),
                     Some('=') => self.calling.is_total ^= true,
-                    Some(digit @ '0'..='9') if is_spelt && typed.len() < 4 => self.calling.typed.push(digit),
+                    Some(digit @ '0'..='9') if is_spelt => self.calling.spell(Some(digit)),
                     Some(key) if key.is_alphanumeric() && !is_spelt => {
                         let face = faces.into_iter().find(|face| face.key == Some(key));
                         self.call_out(&face.map_or(key.to_string(), |face| face.word));
@@ -148,12 +174,16 @@ impl Session {
                         response.on_hover_text(&key.label)
                     }
                     None => {
-                        let tip = if key.press == Press::RollForMe {
-                            "R"
-                        } else {
-                            "The = key switches. Type a total, then Enter"
+                        let tip = match key.press {
+                            Press::RollForMe => "R",
+                            _ if throw.takes_total() => "The = key switches. Type a total, then Enter",
+                            _ => "Or type the number, then Enter",
                         };
-                        Button::new(&key.label).at_least(30.0, 44.0).show(ui, frame.textures).on_hover_text(tip)
+                        Button::new(&key.label)
+                            .primary_if(key.is_primary)
+                            .at_least(30.0, 44.0)
+                            .show(ui, frame.textures)
+                            .on_hover_text(tip)
                     }
                 };
                 pressed = pressed.take().or(response.clicked().then_some(key.press));

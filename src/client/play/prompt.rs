@@ -95,6 +95,7 @@ impl Session {
         match press {
             Press::Reply(reply) => self.answer(reply),
             Press::Call(called) => self.call_out(&called),
+            Press::Digit(digit) => self.calling.spell(digit),
             Press::Total => self.calling.is_total ^= true,
             Press::RollForMe => self.roll_for_me(),
             Press::Placed => self.minis_are_placed(),

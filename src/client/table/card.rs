@@ -20,6 +20,8 @@ const TRACK_HEIGHT: f32 = 54.0;
 pub enum Press {
     Reply(usize),
     Call(String),
+    /// On the pad for a die of many faces. With none, it rubs out the last.
+    Digit(Option<char>),
     /// Switch between calling die by die and calling a total.
     Total,
     RollForMe,
