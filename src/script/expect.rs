@@ -19,7 +19,7 @@ pub(super) enum Expectation {
     /// A condition, as its badge is named.
     Has(Name, Name),
     Lacks(Name, Name),
-    /// A field of the figure's sheet, and its value.
+    /// A field of the figure's sheet, and its value. A hit location's reads `3 of 4, armor 2`.
     Sheet(Name, Name, String),
     Gone(Name),
     /// Part of a line of the log, or of its arithmetic, since the last step.
@@ -77,9 +77,13 @@ impl Player {
                     .sheet(battle.world(), self.figure(*name)?)
                     .into_iter()
                     .flat_map(|section| section.fields);
-                let found = fields
-                    .find(|field| Name::new(&field.label) == *label)
-                    .map_or_else(|| "absent".into(), |field| field.value);
+                let field = fields.find(|field| Name::new(&field.label) == *label).map(|field| field.value);
+                let location = || {
+                    let body = self.seen(*name).ok()?.portrait.body;
+                    let region = body.into_iter().find(|region| Name::new(region.name) == *label)?;
+                    Some(format!("{} of {}, armor {}", region.left, region.full, region.armor))
+                };
+                let found = field.or_else(location).unwrap_or("absent".into());
                 same(&format!("{name}'s {label}"), &found, value)
             }
             &Expectation::Gone(name) => same(&format!("\"{name} is gone\""), self.figure(name).is_err(), true),

@@ -4,7 +4,7 @@ use super::{
     action::Action,
     camp::{self, Errand},
     captions,
-    combat::{damage_words, objects, own_bonus, proficiency},
+    combat::{damage_words, impale, objects, own_bonus, proficiency},
     content::{Class, Rule, School, SpellEffect, Weapon},
     fighter::{Fighter, fighters},
     intent,
@@ -239,7 +239,14 @@ impl Menu<'_> {
             (Action::Abort, ""),
         ];
         occasional.into_iter().for_each(|(action, about)| self.offer(action, Role::Other, Aims::Nothing, about));
-        self.offer(Action::Extract, Role::Other, Aims::Figure, "");
+        let is_pressing =
+            |other: Fighter| impale::stuck_in(figure, &other).is_ok_and(|(_, is_own)| is_own || other.id == figure.id);
+        self.offer(
+            Action::Extract,
+            if fighters(figure.world).any(is_pressing) { Role::Other } else { Role::Extra },
+            Aims::Figure,
+            "",
+        );
         self.add(
             Action::Defend,
             Role::Other,

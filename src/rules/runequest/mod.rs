@@ -39,7 +39,7 @@ mod track;
 
 use bevy_ecs::prelude::*;
 pub(crate) use character::{Character, Habit};
-pub(crate) use content::{Category, Class, Content, Rule, School, Skill, Source, Special, Spell, Stat, Subject, Weapon};
+pub(crate) use content::{Category, Class, Content, Rule, School, Skill, Special, Spell, Stat, Weapon};
 
 use crate::{
     battle::{
@@ -74,8 +74,11 @@ impl Ruleset for RuneQuest {
             name,
             support: if is_story { Support::Assisted } else { Support::Automated },
         };
-        let skills =
-            content.skills.iter().filter(|it| it.source == Source::Listed).map(|it| entry("skill", it.name, false));
+        let skills = content
+            .skills
+            .iter()
+            .filter(|it| it.source == content::Source::Listed)
+            .map(|it| entry("skill", it.name, false));
         let spells = content.spells.iter().map(|it| entry("spell", it.name, it.has(content::SpellEffect::Story)));
         Ok(skills
             .chain(spells)

@@ -32,7 +32,9 @@ pub fn aimed<'w>(figure: &Fighter<'w>, aim: &Aim) -> Result<Fighter<'w>, Refusal
 
 /// A weapon that it can attack with just now.
 pub fn wielded<'w>(figure: &Fighter<'w>, name: Name) -> Result<&'w Weapon, Refusal> {
-    let Some(weapon) = figure.wielding(name) else { return refuse("It does not have that ready.") };
+    let Some(weapon) = figure.wielding(name) else {
+        return refuse(format!("It does not have the {} ready.", super::checks::Lower(name)));
+    };
     need(weapon.rule.is_some() || figure.allows(Rule::WeaponAttack), "Nobody has the skill to attack with that.")?;
     need(!figure.is(State::NoAttacks) && !figure.is(State::Blinded), "After its fumble, it cannot attack yet.")?;
     let is_clogged = weapon.class == Class::Shield && impale::weight_in_shield(figure) >= impale::CLOGGED;

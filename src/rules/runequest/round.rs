@@ -105,8 +105,15 @@ pub fn turn(world: &World) -> Option<Turn> {
         let scene = Scene::of(world);
         own().any(|it| it.doings.acts.is_empty() && !scene.engagers(it, it.pose.at).is_empty())
     };
-    let instruction =
-        "State its intent: click a foe to close and attack, or a cell to move. It acts when its strike rank comes.";
+    let is_unarmed = |it: &Fighter| it.kit.hands[0].is_none() && !it.sheet.holds.is_empty();
+    let instruction = match own().next().is_some_and(is_unarmed) {
+        true => {
+            "Its weapon is out of its hand, so a click on a foe is a punch or a kick. The buttons below can arm it again."
+        }
+        false => {
+            "State its intent: click a foe to close and attack, or a cell to move. It acts when its strike rank comes."
+        }
+    };
     Some(Turn { side, figures: own().map(|it| it.id).collect(), instruction, pass: "The rest defend", wasteful })
 }
 

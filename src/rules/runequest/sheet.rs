@@ -36,13 +36,6 @@ pub fn of(figure: &Fighter) -> Vec<Section> {
     let cult = sheet.cult.and_then(|name| content.cults.get(name));
     let cult = cult.map(|it| Field::new(it.name, if sheet.priest { "priest" } else { "initiate" }, [it.about.clone()]));
     let conditions = badges::of(figure).into_iter().map(|badge| Field::new(badge.name, "", [badge.about]));
-    let location = |part: &super::content::Part| {
-        Field::new(
-            part.name,
-            format!("{} of {}, armor {}", figure.left(part), figure.full(part), figure.armor(part.name)),
-            [],
-        )
-    };
     let category = |category: Category| {
         let sum = sheet.category(content, category);
         Field::new(category.word(), format!("{:+}", sum.total()), sum.lines())
@@ -51,7 +44,8 @@ pub fn of(figure: &Fighter) -> Vec<Section> {
     let is_shown = |skill: &&Skill| {
         skill.source == Source::Listed
             && skill.effects.iter().all(|rule| ![Rule::Fist, Rule::Kick, Rule::Grapple].contains(rule))
-            && (sheet.chances.contains_key(&skill.name) || (is_person && figure.skill(skill).total() > 0))
+            && (sheet.chances.contains_key(&skill.name)
+                || (is_person && (skill.base > 0 || figure.skill(skill).total() > 0)))
     };
     let checks = figure
         .vitals
@@ -69,7 +63,6 @@ pub fn of(figure: &Fighter) -> Vec<Section> {
             "Spells",
             sheet.spells.keys().filter_map(|&name| content.spells.get(name)).map(|it| spell(figure, it)).collect(),
         ),
-        ("Hit locations", figure.body.parts.iter().map(location).collect()),
         ("Skills", sheet.skills_in_use(content).into_iter().filter(is_shown).map(|it| skill(figure, it)).collect()),
         ("Skill modifiers", Category::ALL.into_iter().filter(|_| is_person).map(category).collect()),
         (

@@ -172,6 +172,8 @@ pub struct Timing {
     pub stepped: i32,
     /// That of its last blow, shot or spell.
     pub last: Option<i32>,
+    /// That was a shot, so the next needs a missile made ready.
+    pub has_shot: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -44,6 +44,8 @@ pub fn play(world: &mut World, id: Id) -> Flow {
         return tend(world, id);
     }
     let (me, scene) = (fighter(world, id)?, Scene::of(world));
+    let kit = items::once_ready(&me);
+    let me = Fighter { kit: kit.as_ref().unwrap_or(me.kit), ..me };
     let gap = scene.nearest_foe(me.side, me.pose.at).map_or(0, |foe| scene.distance(me.pose.at, foe.pose.at));
     let mind = Mind { me, scene: &scene, is_engaged: !scene.engagers(&me, me.pose.at).is_empty(), gap };
     let ((action, aim, why), habit) =
@@ -139,7 +141,9 @@ impl Mind<'_> {
                 me.world.all::<Doings>().filter(|(_, doings)| is_its_mark(doings)).count() as i32
             };
             let frailty = other.hit_points() * if me.sheet.habit == Habit::Hunt { 4 } else { 1 };
-            8 * walk + 20 * crowd + frailty - 200 * i32::from(is_on_it) + 30 * i32::from(!other.has_wits())
+            let is_at_hand = self.scene.reaches(me.pose.at, foe.pose.at, 1);
+            8 * walk - 100 * i32::from(is_at_hand) + 20 * crowd + frailty - 200 * i32::from(is_on_it)
+                + 30 * i32::from(!other.has_wits())
         };
         let mut foes: smallvec::SmallVec<[&Piece; 8]> = self.scene.foes(me.side).collect();
         foes.sort_by_cached_key(worth);

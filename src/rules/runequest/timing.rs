@@ -30,7 +30,7 @@ impl Timing {
         (self.start(figure) + siz + weapon_rank).max(self.last.map_or(0, |last| last + TASK)).max(self.floor)
     }
 
-    /// A shot or a spell, which begins afresh after anything else that it has done.
+    /// A spell or a further shot, which begins afresh after anything else that it has done.
     fn release(self, figure: &Fighter, ranks: i32) -> i32 {
         let afresh = self.last.map_or(0, |last| last + TASK + figure.dex_rank());
         (self.start(figure).max(afresh) + ranks).max(self.floor)
@@ -58,7 +58,10 @@ impl Timing {
         };
         match act.action {
             _ if act.is_carried => self.floor,
-            action if action.is_shot() => self.release(figure, 0),
+            action if action.is_shot() && self.has_shot => self.release(figure, 0),
+            action if action.is_shot() => {
+                self.start(figure).max(self.last.map_or(0, |last| last + TASK)).max(self.floor)
+            }
             action if let Some(name) = action.weapon() => blow(name),
             Action::Immobilize | Action::Throw => self.blow(figure, TASK, false),
             Action::Extract => match other().and_then(|it| impale::stuck_in(figure, &it).ok()) {
@@ -82,7 +85,7 @@ impl Timing {
             Action::Ready(..) if figure.doings.combines => self,
             _ if action.is_move() => self,
             _ if action.is_preliminary() => Self { delay: rank, ..self },
-            _ => Self { last: Some(rank), ..self },
+            _ => Self { last: Some(rank), has_shot: action.is_shot(), ..self },
         }
     }
 
@@ -101,7 +104,6 @@ pub fn reach(figure: &Fighter, action: Action) -> Option<i32> {
         }
         Action::Spell(name, ..) => figure.content.spells.get(name).filter(|spell| spell.is_touch).map(|_| 1),
         Action::FirstAid | Action::Haunt | Action::Extract => Some(1),
-
         _ => None,
     }
 }

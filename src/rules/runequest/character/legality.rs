@@ -121,7 +121,7 @@ impl Character {
             fault(field, is_so, "Creating an Adventurer", format!("\"{field}\" is for foes"));
         }
         let (spent, allowed) = (self.percentiles_spent(), self.allowance().percentiles);
-        let cause = format!("at {} it has {allowed} percentiles to spend, and has spent {spent}", self.age);
+        let cause = format!("at {} it has {allowed} percentiles to spend, not {spent}", self.age);
         fault("skills", spent > allowed, "Previous Experience", cause);
         // Later changes to its characteristics do not make its youth illegal.
         let young = Self { changes: Default::default(), ..self.clone() };
@@ -178,7 +178,11 @@ impl Character {
             [(School::Spirit, spirit_points), (School::Divine, divine_points), (School::Sorcery, sorcery_spells)]
         {
             let (has, word) = (self.points_of(content, school), school.word().to_lowercase());
-            let cause = format!("at {} it can have {most} of {word}, and it has {has}", self.age);
+            let cause = format!(
+                "at {} it can have {most} {} of {word}, not {has}",
+                self.age,
+                if school == School::Sorcery { "spells" } else { "points" }
+            );
             fault("spells", has > most && !self.seasoned, RULE, cause);
         }
         fault("priest", self.priest && !self.seasoned, "Initiates", "a new adventurer is not yet a priest".into());

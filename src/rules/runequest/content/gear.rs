@@ -187,8 +187,12 @@ impl Weapon {
             Special::Hold => "Catches hold, for a throw or a lock next round.".into(),
             _ if !self.is_item() && self.venom > 0 => format!("{damage}{special}, {how}, poison {}.", self.venom),
             _ if !self.is_item() => format!("{damage}{special}, {how}."),
-            _ if str + dex == 0 => format!("{damage}{special}, {how}, {armor} AP, {enc} ENC."),
-            _ => format!("{damage}{special}, {how}, {armor} AP, {enc} ENC. Needs STR {str}, DEX {dex}."),
+            _ => {
+                let needs = [("STR", str), ("DEX", dex)].into_iter().filter(|(_, least)| *least > 0);
+                let needs: Vec<_> = needs.map(|(stat, least)| format!("{stat} {least}")).collect();
+                let needs = if needs.is_empty() { String::new() } else { format!(" Needs {}.", needs.join(", ")) };
+                format!("{damage}{special}, {how}, {armor} AP, {enc} ENC.{needs}")
+            }
         }
     }
 }

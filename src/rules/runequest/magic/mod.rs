@@ -297,15 +297,13 @@ pub fn cure<'c>(figure: &Fighter<'c>, patient: &Fighter) -> Option<Casting<'c>> 
 /// One who is down but awake can still heal itself.
 pub fn offer_self_healing(world: &mut World, id: Id) -> Flow {
     let figure = fighter(world, id)?;
-    let Some(action) = cure(&figure, &figure).filter(|_| figure.pending().is_none()).map(|it| it.action()) else {
-        return Ok(());
-    };
+    let Some(casting) = cure(&figure, &figure).filter(|_| figure.pending().is_none()) else { return Ok(()) };
+    let (action, cost, chance) = (casting.action(), casting.cost(), casting.chance(&figure).total().clamp(1, 95));
     let offer = Offer { kind: HEAL_SELF, worth: Worth::Matters, replies: 2, best: 1 };
     let prompt = |world: &World| {
-        Prompt::new(
-            format!("{} is down, but can still cast a healing spell.", world.name(id)),
-            ["Lie still", "Cast it"],
-        )
+        let spell = fighter(world, id).map(|figure| super::captions::of(&figure, action).1).unwrap_or_default();
+        let replies = ["Lie still".into(), format!("Cast {spell} ({chance}%, {cost} MP)")];
+        Prompt::new(format!("{} is down, but can still cast a healing spell.", world.name(id)), replies)
     };
     if world.offer(world.side(id), offer, prompt)? == 1 {
         intent::state(world, id, action, &Aim::Figure(id))
