@@ -13,6 +13,7 @@ mod goal;
 mod library;
 mod modifier;
 mod odds;
+mod overrides;
 mod pieces;
 mod question;
 mod reserves;
@@ -45,6 +46,7 @@ pub(crate) use goal::{Goal, Outcome, decide};
 pub(crate) use library::{Library, find};
 pub(crate) use modifier::{Modifier, Sum};
 pub(crate) use odds::{Forecast, Foresight};
+pub(crate) use overrides::{is_default, overridable, present};
 pub(crate) use pieces::{Clock, Figure, OpenDoors, Out, Player, Position, Seats, Side, Stage};
 pub(crate) use question::{Answer, Asking, Customs, Offer, Prompt, Question, Reply, StandingOrder, Subject, Worth};
 pub(crate) use reserves::Entrance;
@@ -56,7 +58,9 @@ pub(crate) use ruleset::{
 pub(crate) use rulings::{Condition, Precedence, Referee, Ruling};
 pub(crate) use state::{Checkpoint, Id, Stored, Table, state};
 pub(crate) use templates::{Area, Template};
-pub(crate) use view::{Badge, Emphasis, FigureView, Look, Plan, Portrait, Slot, Stance, Thing, View, Zone};
+pub(crate) use view::{
+    Badge, Beat, Emphasis, FigureView, Look, Plan, Portrait, Region, Slot, Stance, Thing, Track, View, Zone,
+};
 
 #[cfg(test)]
 mod table_tests;

@@ -15,12 +15,14 @@ const HERO: Id = Id(1);
 const FOE: Id = Id(2);
 const FOES: Side = Side(1);
 /// A ruleset, a grid, a hero and a foe.
-const CASTS: [[&str; 4]; 5] = [
+const CASTS: [[&str; 4]; 7] = [
     ["pericle", "Hex", "Aldric", "Skeleton"],
     ["pericle", "PointedHex", "Aldric", "Skeleton"],
     ["epic", "Square", "Isolde", "Kobold"],
     ["epic", "Hex", "Isolde", "Kobold"],
     ["terhia", "Square", "Ysolt", "Wrecker"],
+    ["runequest", "Hex", "Dorvane", "Brigand"],
+    ["runequest", "Square", "Dorvane", "Brigand"],
 ];
 
 /// A hall of 20 by 5, with a locked door right across it between columns 9 and 10. The hero is in row 2, facing the foe.
@@ -147,8 +149,8 @@ fn in_the_dark_only_what_is_close_or_lit_is_seen_and_the_game_master_has_the_las
 
 #[test]
 fn a_foe_that_is_hidden_or_out_of_sight_changes_nothing_that_the_players_are_shown() {
-    // In Epic, one that is merely out of sight has to declare before the players go on.
-    let ways = |cast: [&'static str; 4]| [(cast, true, 7), (cast, cast[0] == "epic", 14)];
+    // In Epic and RuneQuest, one that is merely out of sight has to declare before the players go on.
+    let ways = |cast: [&'static str; 4]| [(cast, true, 7), (cast, ["epic", "runequest"].contains(&cast[0]), 14)];
     for (cast, is_hidden, column) in CASTS.into_iter().flat_map(ways) {
         let mut game = hall(cast, (2, 3), "");
         rule(&mut game, Ruling::Weather(Weather::Fog));
@@ -258,13 +260,14 @@ fn a_changed_result_or_modifier_replays_the_attack_and_undo_takes_it_back() {
         let (full, attack) = (health(&game, FOE), line_up(&mut game));
         game.set_customs(all_real()).unwrap();
         game.send(attack).unwrap();
-        // A 4 on the Action Die needs AD4, and 6 on 3d6 or 2 on a d20 is short too. Damage is as high as it can be.
+        // A 4 on the Action Die needs AD4, and 6 on 3d6, 2 on a d20 or 90 on a d100 misses too. Damage is at its highest.
         let settle = |game: &mut Game| {
             while let Some(question) = game.question().cloned() {
                 match question.throw().map(|throw| throw.die) {
                     Some(Die::Symbols(_)) => game.call_out("4", false),
                     Some(_) if question.prompt.text.contains("on 3d6") => game.call_out("2", false),
                     Some(Die::Number(20)) if cast[0] == "terhia" => game.call_out("2", false),
+                    Some(Die::Number(100)) => game.call_out("90", false),
                     _ if question.throw().is_some() => game.answer(question.prompt.replies.len() - 1),
                     _ => game.answer(0),
                 }
