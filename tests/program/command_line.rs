@@ -35,10 +35,9 @@ fn list_gives_each_rulesets_encounters_and_they_all_check() {
         };
         list.as_array().unwrap().iter().filter(is_one).count()
     };
-    assert_eq!(
-        [count("pericle", "hex"), count("epic", "square"), count("epic", "hex"), count("terhia", "square"), ids.len()],
-        [6, 3, 2, 6, 17]
-    );
+    let counts =
+        ["pericle", "epic", "terhia", "runequest"].map(|rules| ["hex", "square"].map(|grid| count(rules, grid)));
+    assert_eq!((counts, ids.len()), ([[6, 0], [2, 3], [0, 6], [2, 2]], 21));
     let crossroads = &list[ids.iter().position(|id| *id == "pericle-crossroads").unwrap()];
     assert_eq!(
         [&crossroads["rules"], &crossroads["grid"], &crossroads["figures"]],

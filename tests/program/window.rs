@@ -261,3 +261,65 @@ fn an_area_shows_whom_it_catches_and_a_reaction_asks_its_owner() {
     let seen = window.press("Punish (Reaction)");
     assert!(says(&seen, "Vanguard", "Runner"), "{seen:?}");
 }
+
+#[test]
+fn a_blow_is_parried_on_its_rank_and_the_answer_disables_an_arm() {
+    let _turn = alone();
+    let screen = Screen::new("parry-window");
+    let write = |name: &str, text: &str| std::fs::write(screen.folder.join(name), text).unwrap();
+    std::fs::create_dir_all(screen.folder.join("embattle")).unwrap();
+    write("embattle/settings.ron", "Settings(version: 1, speed: Instant)");
+    // The brigand's best defense is its bare arm, so that is where a blow lands.
+    write(
+        "fight.ron",
+        r#"Encounter(version: 1, name: "Bout", rules: "runequest", map: "ford.map.ron",
+            sides: [(name: "Adventurers", player: Person), (name: "Foes")],
+            figures: [
+                (is: "Dorvane", side: "Adventurers", at: (6, 5), facing: S),
+                (is: "Brigand", side: "Foes", at: (6, 6), facing: N, with: (con: 18, siz: 12, dex: 20,
+                    holds: ["Scimitar"], armor: "Scale",
+                    chances: {"1H Sword attack": 80, "1H Sword parry": 1, "Fist parry": 95})),
+            ])"#,
+    );
+    let mut window = Window::open(&screen, &["play", "fight.ron", "--seed", "2"]);
+    let has = |seen: &[Seen], kind: &str, label: &str| find(seen, kind, label).is_some();
+    let seen = window.wait_for("a target", |seen| has(seen, "target", "Brigand"));
+    assert!(has(&seen, "beat", "Dorvane, rank 7: Broadsword (not declared)"), "{seen:?}");
+
+    // DEX 1, SIZ 2 and the scimitar's 2.
+    let seen = window.click(find(&seen, "target", "Brigand").unwrap());
+    assert!(has(&seen, "rank", "5") && has(&seen, "beat", "Dorvane, rank 7: Broadsword against Brigand"), "{seen:?}");
+    assert!(find(&seen, "button", "Parry").is_some_and(|parry| parry.label.contains('%')), "{seen:?}");
+    assert!(has(&seen, "button", "Standing orders"), "{seen:?}");
+    let seen = window.press("Parry");
+    assert!(has(&seen, "log", "Dorvane parries") && has(&seen, "button", "Again"), "{seen:?}");
+
+    let (x, y) = find(&seen, "foe", "Brigand").unwrap().at;
+    window.xdotool(&format!("mousemove {x} {y}"));
+    let seen = window.wait_for("a useless arm", |seen| {
+        find(seen, "region", "Left arm").is_some_and(|arm| arm.label.ends_with("armor 6, useless"))
+    });
+    assert!(has(&seen, "region", "Right arm: 4 of 4"), "{seen:?}");
+}
+
+#[test]
+fn an_adventurer_is_built_within_its_allowance_and_takes_the_field() {
+    let _turn = alone();
+    let screen = Screen::new("adventurer-window");
+    let mut window = Window::open(&screen, &[]);
+    window.press("RuneQuest adventurers");
+    window.tap("field", "Name", 1);
+    window.xdotool("search --name Embattle windowfocus sleep 0.5 type --delay 300 Ava");
+    for button in ["2  Background", "Civilized: Choose", "3  Magic"] {
+        window.press(button);
+    }
+    let seen = window.press("Command (Species): Learn");
+    assert!(find(&seen, "button", "Find (Substance): Learn").is_none(), "its two points are spent: {seen:?}");
+    for button in ["4  Kit", "Buckler: Take", "5  Experience", "Dodge: +5", "Into a fight"] {
+        window.press(button);
+    }
+    let built = std::fs::read_to_string(screen.folder.join("embattle/characters/ava.ron")).unwrap();
+    assert!(["Divine", "subjects", "\"Buckler\"", "\"Dodge\": 5"].iter().all(|part| built.contains(part)), "{built}");
+    window.press("Begin");
+    window.wait_for("its place on the track", |seen| find(seen, "beat", "Ava").is_some());
+}
