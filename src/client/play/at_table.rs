@@ -17,7 +17,7 @@ use super::{
     Saving, Session, Tab, Tool,
 };
 use crate::{
-    battle::{Aim, Audience, Command, Entrance, Id, Player, Ruling, Side, Subject, Table as _, Weather},
+    battle::{Aim, Audience, Command, Entrance, Event, Id, Player, Ruling, Side, Subject, Table as _, Weather},
     grid::Cell,
 };
 
@@ -113,7 +113,13 @@ impl Session {
     /// The computer does nothing behind the cover, or while a miniature is still to be moved.
     pub(super) fn is_waiting_on_table(&self) -> bool {
         let is_ready = self.seating.is_uncovered && self.seating.glass.is_some();
-        self.table.as_ref().is_some_and(|table| !is_ready || !table.errands.is_empty())
+        self.table.as_ref().is_some_and(|table| !is_ready || (!table.errands.is_empty() && !self.is_marching()))
+    }
+
+    /// On a track figures move a little on every rank, so their errands are saved up until dice are thrown.
+    fn is_marching(&self) -> bool {
+        let mut latest = self.game.events_from(self.game.history().done.saturating_sub(1)).flatten();
+        self.view.track.as_ref().is_some_and(|track| track.now.is_some()) && !latest.any(Event::is_roll)
     }
 
     pub(super) fn minis_are_placed(&mut self) {
