@@ -264,7 +264,8 @@ impl Dice {
         self
     }
 
-    fn each(self) -> impl Iterator<Item = u8> {
+    /// The sides of each die.
+    pub fn each(self) -> impl Iterator<Item = u8> {
         self.terms.into_iter().flat_map(|(count, sides)| std::iter::repeat_n(sides, count.into()))
     }
 

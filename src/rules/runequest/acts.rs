@@ -66,6 +66,7 @@ fn other_target(world: &mut World, id: Id, act: &Act, why: &str) -> Flow<Option<
     let is_risky = act.action.is_shot() && foes.first().is_some_and(|foe| scene.melee(foe.id, id).len() > 1);
     drop(scene);
     let replies = foes.len() + usize::from(act.action.is_shot() && !foes.is_empty());
+    movement::point_out(world, id);
     let pick = world.choose(world.side(id), "new target", replies, if is_risky { foes.len() } else { 0 }, |world| {
         let odds = |foe| attack(world, id, act.action, &Aim::Figure(foe)).map_or(0, |attack| attack.percent(world));
         let label = |foe| format!("{} ({}%)", world.name(foe), odds(foe));

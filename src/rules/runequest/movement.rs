@@ -16,7 +16,7 @@ use super::{
     timing,
 };
 use crate::{
-    battle::{Aim, Asking, Flow, Id, Narrator, Offer, OpenDoors, Position, Prompt, Table, Tone, Worth},
+    battle::{Aim, Asking, Event, Flow, Id, Narrator, Offer, OpenDoors, Player, Position, Prompt, Table, Tone, Worth},
     grid::{Cell, Pose, Size},
     map::Walker,
 };
@@ -36,7 +36,14 @@ pub fn face(world: &mut World, id: Id, cell: Cell) {
     let pose = world.pose(id);
     if let Some(facing) = heading(world.map().grid, pose.at, cell).filter(|&facing| facing != pose.facing) {
         world.put(id, facing);
-        world.emit(|_| crate::battle::Event::Moved { figure: id, path: vec![Pose { facing, ..pose }] });
+        world.emit(|_| Event::Moved { figure: id, path: vec![Pose { facing, ..pose }] });
+    }
+}
+
+/// Makes it the figure that the screen is about, for a question that comes before it has done anything.
+pub fn point_out(world: &mut World, id: Id) {
+    if world.player(world.side(id)) == Player::Person {
+        world.emit(|world| Event::Moved { figure: id, path: vec![world.pose(id)] });
     }
 }
 

@@ -30,9 +30,7 @@ fn about(stat: Stat) -> &'static str {
 }
 
 fn roll(stat: Stat, dice: &mut Pcg32) -> u8 {
-    // Each is some d6s and a number, and a d6 adds up to 5 to the least.
-    let (least, most) = (stat.dice().least(), stat.dice().most());
-    (least + (0..(most - least) / 5).map(|_| dice.random_range(0..=5)).sum::<i32>()) as u8
+    stat.dice().least() as u8 + stat.dice().each().map(|sides| dice.random_range(0..sides)).sum::<u8>()
 }
 
 impl Builder {

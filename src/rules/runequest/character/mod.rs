@@ -7,7 +7,6 @@ pub mod random;
 
 use std::collections::BTreeMap;
 
-pub use legality::Allowance;
 use serde::{Deserialize, Serialize};
 
 use super::content::{Content, School, Stat};

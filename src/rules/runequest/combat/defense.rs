@@ -18,7 +18,7 @@ use super::{
     attack::{Attack, mounted},
     impale,
 };
-use crate::battle::{Asking, Flow, Id, Narrator, Offer, Prompt, Sum, Table, Tone, Worth};
+use crate::battle::{Asking, Flow, Narrator, Offer, Prompt, Sum, Table, Tone, Worth};
 
 pub const DEFEND: &str = "Parry or dodge";
 /// What a fist blocks in the hands of a martial artist.

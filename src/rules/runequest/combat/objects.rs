@@ -15,7 +15,7 @@ use super::{
     blow::Blow,
 };
 use crate::{
-    battle::{Event, Flow, Id, Narrator, OpenDoors, Table, Tone},
+    battle::{Event, Flow, Id, Narrator, OpenDoors, Tone},
     files::Name,
     grid::Cell,
     map::Footing,
