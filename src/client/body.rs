@@ -18,20 +18,26 @@ fn words(region: &Region) -> String {
 /// So many points square. Pointing at a part says what its numbers are.
 pub fn diagram(ui: &mut Ui, body: &[Region], side: f32) {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
-    let place = |region: &Region| {
-        let [left, top, width, height] = region.drawn.map(|part| f32::from(part) * side / 100.0);
-        Rect::from_min_size(rect.min + vec2(left, top), vec2(width, height))
-    };
-    for region in body {
-        paint(ui.painter(), region, place(region), (side / 9.5).clamp(11.0, 16.0).round());
-        probe::note("region", place(region).center(), || words(region));
-    }
-    if let Some(region) = response.hover_pos().and_then(|at| body.iter().rfind(|region| place(region).contains(at))) {
+    paint(ui.painter(), body, rect);
+    let under = |at| body.iter().rfind(|region| place(region, rect).contains(at));
+    if let Some(region) = response.hover_pos().and_then(under) {
         response.on_hover_text_at_pointer(words(region));
     }
 }
 
-fn paint(painter: &Painter, region: &Region, rect: Rect, size: f32) {
+fn place(region: &Region, square: Rect) -> Rect {
+    let [left, top, width, height] = region.drawn.map(|part| f32::from(part) * square.width() / 100.0);
+    Rect::from_min_size(square.min + vec2(left, top), vec2(width, height))
+}
+
+pub fn paint(painter: &Painter, body: &[Region], square: Rect) {
+    for region in body {
+        paint_region(painter, region, place(region, square), (square.width() / 9.5).clamp(11.0, 16.0).round());
+        probe::note("region", place(region, square).center(), || words(region));
+    }
+}
+
+fn paint_region(painter: &Painter, region: &Region, rect: Rect, size: f32) {
     let fill = match () {
         () if region.is_useless => theme::INK,
         () if region.left >= region.full => WHOLE,

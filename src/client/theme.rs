@@ -20,6 +20,7 @@ pub const FAINT: Color32 = Color32::from_rgb(172, 160, 142);
 pub const GOLD: Color32 = Color32::from_rgb(240, 192, 84);
 pub const GOOD: Color32 = Color32::from_rgb(132, 208, 118);
 pub const BAD: Color32 = Color32::from_rgb(246, 116, 96);
+pub const DANGER: Color32 = Color32::from_rgb(236, 64, 48);
 pub const SKY: Color32 = Color32::from_rgb(104, 184, 255);
 pub const PARCHMENT: Color32 = Color32::from_rgb(240, 226, 190);
 

@@ -13,7 +13,8 @@ use crate::{
     files::{Problem, Source, shipped, suggestion},
 };
 
-pub(crate) static RULESETS: &[&dyn Ruleset] = &[&pericle::Pericle, &epic::Epic, &terhia::Terhia, &runequest::RuneQuest, &free::Free];
+pub(crate) static RULESETS: &[&dyn Ruleset] =
+    &[&pericle::Pericle, &epic::Epic, &terhia::Terhia, &runequest::RuneQuest, &free::Free];
 
 /// The ids of the encounters that ship. Map files, which end in `.map.ron`, are not among them.
 pub(crate) fn shipped_ids() -> impl Iterator<Item = &'static str> {

@@ -15,6 +15,7 @@ use super::{
         theme,
     },
     Saving, Session, Tab, Tool,
+    pointer::{Click, Intent},
 };
 use crate::{
     battle::{Aim, Audience, Command, Entrance, Event, Id, Player, Ruling, Side, Subject, Table as _, Weather},
@@ -223,6 +224,19 @@ impl Session {
         }
         points.dedup();
         board.arrow(&points, 4.0, if matches!(aim, Aim::Route(_)) { theme::GOLD } else { theme::BAD });
+    }
+
+    /// The party's areas are on the TV while they are aimed. A foe's would give its plan away.
+    pub(super) fn share_aim(&mut self, ctx: &egui::Context, intent: &Intent) {
+        let is_partys =
+            self.options.figure.and_then(|id| self.view.figure(id)).is_some_and(|it| it.side == Side::PARTY);
+        let command = match &intent.click {
+            Some(Click::Send(command)) if is_partys && !intent.forecast.area.is_empty() => Some(command),
+            _ => None,
+        };
+        if self.has_master() && self.table.as_mut().is_some_and(|table| table.aim(&mut self.game, command)) {
+            ctx.request_repaint();
+        }
     }
 
     pub(super) fn mark_table(&mut self, board: &mut Board, pointed_at: Option<Cell>) {

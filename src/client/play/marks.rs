@@ -5,7 +5,8 @@ use bevy_egui::egui::{Color32, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use super::{
     super::{
         board::{Board, Posture},
-        probe, theme,
+        probe,
+        theme::{self, DANGER},
     },
     Session,
     pointer::Intent,
@@ -20,7 +21,6 @@ const MOST_COLOURED: usize = 80;
 const MOST_SIGNS: usize = 12;
 const MOST_GOLD_SITES: usize = 24;
 const RISK: Color32 = Color32::from_rgb(255, 170, 40);
-const DANGER: Color32 = Color32::from_rgb(236, 64, 48);
 
 /// The cells that can be aimed at. Many get one line round them, or an area could not be told from them.
 fn mark_sites(board: &Board, cells: &[Cell]) {
@@ -78,11 +78,7 @@ impl Session {
             question.prompt.replies.iter().filter_map(|reply| reply.cell).flat_map(whole).collect()
         });
         mark_sites(board, &aimed_cells.or(asked_cells).unwrap_or_default());
-        for &cell in &intent.forecast.area {
-            board.fill(cell, 1.0, theme::GOLD.gamma_multiply(0.5), Stroke::new(1.0, theme::INK.gamma_multiply(0.3)));
-        }
-        board.outline(&intent.forecast.area, Stroke::new(6.0, theme::INK));
-        board.outline(&intent.forecast.area, Stroke::new(3.0, theme::GOLD));
+        self.tableau().paint_area(board, &intent.forecast);
         let planned = intent.path.as_ref().and_then(|(id, path)| Some((self.view.figure(*id)?, *path.last()?)));
         let is_turning = self.options.ground_choice().is_some_and(|choice| choice.role == Role::Turn);
         let shown = self
@@ -268,12 +264,6 @@ impl Session {
                 theme::chip(&board.painter, centre - vec2(0.0, 1.0), &odds, 12.0, theme::GOLD, theme::INK);
                 probe::note("target", centre, || figure.name.to_string());
             }
-            if let Some((_, chance)) = intent.forecast.caught.iter().find(|(id, _)| *id == figure.id) {
-                let (fill, ink) =
-                    if self.is_foe(figure) { (theme::GOLD, theme::INK) } else { (DANGER, Color32::WHITE) };
-                theme::chip(&board.painter, centre - vec2(0.0, 1.0), &format!("{chance}%"), 13.0, fill, ink);
-                probe::note("caught", centre, || format!("{} {chance}%", figure.name));
-            }
             if shows_names {
                 theme::chip(
                     &board.painter,
@@ -285,6 +275,7 @@ impl Session {
                 );
             }
         }
+        self.tableau().paint_caught(board, &intent.forecast, |figure| self.is_foe(figure));
         for &peril in intent.forecast.perils.iter().filter(|&&cell| self.tableau().knows(cell)) {
             theme::chip(
                 &board.painter,

@@ -88,6 +88,7 @@ impl Session {
         self.mark_air(&mut board, &intent, aimed, modifiers.alt);
         self.tableau().paint_effects(&mut board);
         self.mark_table(&mut board, aimed);
+        self.share_aim(frame.ctx, &intent);
         let is_explained = is_free && !response.dragged() || self.dragging.is_some();
         if let Some(cell) = aimed.filter(|&cell| is_explained && self.tableau().knows(cell)) {
             self.explain(frame.ctx, &intent, cell, board.centre(cell), board.scaled(art::CELL_WIDTH * 0.62), area);

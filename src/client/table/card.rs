@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 
 use super::{
-    super::{board, dice, probe, textures::Textures, theme, track},
+    super::{board, body, dice, probe, textures::Textures, theme, track},
     Chair,
     turned::Turn,
 };
@@ -14,6 +14,7 @@ const MARGIN: f32 = 10.0;
 const KEY_HEIGHT: f32 = 38.0;
 const PORTRAIT: f32 = 32.0;
 const TRACK_HEIGHT: f32 = 54.0;
+const BODY: f32 = 124.0;
 
 /// What a tap on the card asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,20 +78,23 @@ impl Card {
         let turn = Turn { about, quarters: self.chair.turns() };
         let (rect, keys) = turn.paint(painter, |painter| {
             let width = WIDTH.min(painter.clip_rect().width() - 12.0) - 2.0 * MARGIN;
-            let beside_dice = width - self.dice.len().min(5) as f32 * (KEY_HEIGHT + 4.0);
+            let regions = acting.and_then(|id| view.figure(id)).map_or(&[][..], |figure| &figure.portrait.body);
+            let diagram = if regions.is_empty() { 0.0 } else { BODY };
+            let beside_dice = width - diagram - self.dice.len().min(5) as f32 * (KEY_HEIGHT + 4.0);
             let title = painter.layout(self.title.clone(), theme::display(21.0), theme::GOLD, beside_dice);
             let text = painter.layout(self.text.clone(), FontId::proportional(18.0), theme::TEXT, beside_dice);
             let height_of = |words: &str, size: Vec2| if words.is_empty() { 0.0 } else { size.y + 3.0 };
             let heights = [height_of(&self.title, title.size()), height_of(&self.text, text.size())];
             let words = (heights[0] + heights[1]).max(if self.dice.is_empty() { 0.0 } else { KEY_HEIGHT });
-            let keys = self.lay_keys(&painter, width);
+            let keys = self.lay_keys(&painter, width - diagram);
             let head = if view.track.is_some() { TRACK_HEIGHT + 22.0 } else { PORTRAIT };
-            let height = head + 4.0 + words + keys.last().map_or(0.0, |key| key.bottom() + 3.0);
+            let height = head + 4.0 + diagram.max(words + keys.last().map_or(0.0, |key| key.bottom() + 3.0));
             let rect = align.anchor_size(about, vec2(width, height) + Vec2::splat(2.0 * MARGIN));
             painter.rect(rect, 9, theme::PANEL.gamma_multiply(0.96), Stroke::new(1.5, theme::EDGE), StrokeKind::Inside);
             let inner = rect.shrink(MARGIN);
             heading(&painter, textures, inner.with_max_y(inner.top() + head), view, acting);
             let top = inner.min + vec2(0.0, head + 4.0);
+            body::paint(&painter, regions, Rect::from_min_size(top + vec2(width - BODY, 0.0), Vec2::splat(BODY)));
             painter.galley(top, title, theme::GOLD);
             painter.galley(top + vec2(0.0, heights[0]), text, theme::TEXT);
             for (nth, die) in self.dice.iter().take(5).enumerate() {

@@ -32,7 +32,7 @@ pub use window::plugin;
 
 use super::{Settings, board, log::Log, show::Show};
 use crate::{
-    battle::{Audience, Event, Game, Id, View},
+    battle::{Audience, Command, Event, Forecast, Game, Id, View},
     grid::{Cell, Pose},
 };
 
@@ -103,6 +103,8 @@ pub struct Table {
     pub errands: Vec<Errand>,
     pub is_overview: bool,
     pub ruler: Option<(Cell, Cell)>,
+    /// The area that one of the party is aiming, by what they know.
+    aimed: Option<(Command, Forecast)>,
     /// Each with its age in seconds.
     pings: Vec<(Pos2, f32)>,
 }
@@ -124,6 +126,7 @@ impl Table {
             errands: Vec::new(),
             is_overview: false,
             ruler: None,
+            aimed: None,
             pings: Vec::new(),
         };
         table.retell(game);
@@ -175,7 +178,16 @@ impl Table {
     /// Catches up with the game, once the show has.
     pub fn refresh(&mut self, game: &Game) {
         self.play(if self.show.is_playing() { 1000.0 } else { 0.0 }, game);
-        self.view = game.known_to(Audience::Players).view();
+        (self.view, self.aimed) = (game.known_to(Audience::Players).view(), None);
+    }
+
+    /// True if the TV has something else to show.
+    pub fn aim(&mut self, game: &mut Game, command: Option<&Command>) -> bool {
+        let is_new = self.aimed.as_ref().map(|(aimed, _)| aimed) != command;
+        if is_new {
+            self.aimed = command.map(|command| (command.clone(), game.forecast(command, Audience::Players)));
+        }
+        is_new
     }
 
     /// Works out what is to be done with the miniatures.

@@ -46,9 +46,13 @@ impl Table {
             board.ground(picture, self.identity, |cell| tableau.knows(cell));
             tableau.paint_ground(&mut board);
             self.paint_trail(&board);
+            self.aimed.iter().for_each(|(_, forecast)| tableau.paint_area(&board, forecast));
             tableau.paint_plan_lines(&board);
             tableau.paint_uprights(&mut board, None);
             tableau.paint_plans(&mut board);
+            if let Some((_, forecast)) = &self.aimed {
+                tableau.paint_caught(&board, forecast, |figure| figure.side != Side::PARTY);
+            }
             tableau.paint_effects(&mut board);
             self.paint_marks(&board);
             self.paint_errands(&board);

@@ -1,5 +1,6 @@
 //! One audience's picture of a fight: what is on the ground, who stands on it, and what is in the air.
 
+mod area;
 mod plans;
 
 use bevy_egui::egui::{Color32, Stroke, Vec2, vec2};
