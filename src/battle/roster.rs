@@ -63,6 +63,13 @@ pub(crate) enum Switch {
         label: &'static str,
         usual: bool,
     },
+    /// One of some bare words, each with its label, or left out.
+    Word {
+        field: &'static str,
+        label: &'static str,
+        left_out: &'static str,
+        words: &'static [(&'static str, &'static str)],
+    },
     /// It names a side, or is left out.
     Side {
         field: &'static str,

@@ -29,6 +29,11 @@ impl Fields {
         Source::new("", self.get(field)?).root().parse().ok()
     }
 
+    /// A value that is a bare word, with or without `Some` round it.
+    pub fn word(&self, field: &str) -> Option<&str> {
+        self.get(field)?.split(|c: char| !c.is_alphanumeric()).rfind(|word| !word.is_empty())
+    }
+
     /// None leaves the field out.
     pub fn set(&mut self, field: &str, value: Option<String>) {
         self.0.retain(|(name, _)| !name.eq_ignore_ascii_case(field));

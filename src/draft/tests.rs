@@ -89,3 +89,22 @@ fn reinforcements_come_in_their_round_and_an_ambush_when_a_foe_is_near_and_in_si
         assert_eq!(names_in_round(&mut Game::new(draft.scenario().unwrap().into(), 1), 2).len(), 5);
     }
 }
+
+#[test]
+fn every_word_that_the_editor_offers_for_an_option_can_be_played() {
+    let mut tried = 0;
+    for rules in RULESETS {
+        for switch in rules.switches() {
+            let crate::battle::Switch::Word { field, words, .. } = switch else { continue };
+            let mut draft =
+                Draft::open(rules::shipped_ids().find(|id| id.starts_with(rules.name())).unwrap().as_ref()).unwrap();
+            for (word, _) in *words {
+                draft.setup.options.set(field, Some((*word).into()));
+                assert_eq!(reread(&draft).setup.options.word(field), Some(*word));
+                draft.scenario().unwrap();
+                tried += 1;
+            }
+        }
+    }
+    assert_eq!(tried, 9, "five moons and four kinds of bad air");
+}

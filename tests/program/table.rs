@@ -294,3 +294,24 @@ fn the_tv_fills_a_monitor_that_is_plugged_in_late_and_comes_back_after_its_cable
     plug("telly", 1280, Vec::new());
     window.wait_for("the same board", |_| are_alike(&half(&screen, 1280), &board));
 }
+
+#[test]
+fn the_tv_shows_the_area_that_a_hero_is_aiming() {
+    let _turn = alone();
+    let screen = Screen::of_size("table-area", WIDE);
+    screen.calibrate(1400.0);
+    let text = r#"Encounter(version: 1, name: "Drill", rules: "terhia", map: "shingle.map.ron", options: (in_order: true),
+        sides: [(name: "Heroes", player: Person), (name: "Foes")],
+        figures: [(is: "Elementalist", side: "Heroes", at: (5, 3), with: (picks: ["Gust"])),
+            (is: "Foe", name: "Lout", side: "Foes", at: (7, 3), with: (guard: 15))])"#;
+    std::fs::write(screen.folder.join("drill.ron"), text).unwrap();
+    let mut table = Table::open(&screen, &["play", "drill.ron", "--table", "--seed", "1"]);
+    table.key("F2");
+    table.key("Return");
+    let (x, y) = find(&table.window.press("Gust"), "foe", "Lout").unwrap().at;
+    table.window.xdotool(&format!("mousemove {} {y}", 1280 + x));
+    let is_caught = || std::fs::read_to_string(screen.folder.join("probe.tv")).unwrap().contains("Lout 55%");
+    table.window.wait_for("the odds on the TV", |_| is_caught());
+    table.window.xdotool("mousemove 1900 20");
+    table.window.wait_for("the area to go", |_| !is_caught());
+}

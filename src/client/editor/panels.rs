@@ -79,6 +79,17 @@ impl Editor {
                         setup.options.set(field, (is_on != usual).then(|| is_on.to_string()));
                     }
                 }
+                Switch::Word { field, label, left_out, words } => drop(ui.horizontal(|ui| {
+                    let labels: Vec<Name> = words.iter().map(|(_, label)| Name::new(label)).collect();
+                    let written = setup.options.word(field);
+                    let is_written = |(word, _): &(&str, _)| written.is_some_and(|it| it.eq_ignore_ascii_case(word));
+                    let mut pick = words.iter().position(is_written).map(|nth| labels[nth]);
+                    if pick_name(ui, field, Some(left_out), &mut pick, &labels) {
+                        let nth = labels.iter().position(|&label| Some(label) == pick);
+                        setup.options.set(field, nth.map(|nth| words[nth].0.into()));
+                    }
+                    ui.label(label);
+                })),
                 Switch::Side { field, label } => drop(ui.horizontal(|ui| {
                     let mut pick = setup.options.parse(field);
                     if pick_name(ui, field, Some("Neither"), &mut pick, &sides) {

@@ -99,7 +99,20 @@ impl Ruleset for RuneQuest {
     }
 
     fn switches(&self) -> &'static [Switch] {
-        &[Switch::Side { field: "surprised", label: "Surprised" }]
+        &[
+            Switch::Side { field: "surprised", label: "Surprised" },
+            Switch::Word {
+                field: "air",
+                label: "Air",
+                left_out: "Fresh",
+                words: &[
+                    ("Smoke", "Smoke"),
+                    ("DenseSmoke", "Dense smoke"),
+                    ("PoisonGas", "Poison gas"),
+                    ("Water", "Under water"),
+                ],
+            },
+        ]
     }
 
     fn check_character(&self, source: &files::Source) -> Result<(), Problem> {

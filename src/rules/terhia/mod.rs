@@ -115,6 +115,18 @@ impl Ruleset for Terhia {
     fn switches(&self) -> &'static [Switch] {
         &[
             Switch::Side { field: "surprised", label: "Surprised" },
+            Switch::Word {
+                field: "phase",
+                label: "Moon",
+                left_out: "None favored",
+                words: &[
+                    ("Velquor", "Velquor"),
+                    ("Saelura", "Saelura"),
+                    ("Orrivane", "Orrivane"),
+                    ("Namaris", "Namaris"),
+                    ("Threnis", "Threnis"),
+                ],
+            },
             Switch::Flag { field: "scouted", label: "The ground has been scouted", usual: false },
             Switch::Flag { field: "dim", label: "The light is dim", usual: false },
             Switch::Flag { field: "unfinished", label: "Its contract goes on after it", usual: false },
