@@ -363,5 +363,9 @@ pub fn carry_out(world: &mut World, doing: &mut Doing, entry: &Entry, price: Pri
         world.say(Tone::Plain, |world| format!("{}'s {} comes to nothing.", world.name(id), entry.name));
         return Ok(());
     }
-    effects::resolve(world, doing, targets, &entry.effects)
+    effects::resolve(world, doing, targets, &entry.effects)?;
+    if entry.sort == Sort::Join {
+        joins::credit(world, doing, entry);
+    }
+    Ok(())
 }

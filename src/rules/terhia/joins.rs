@@ -21,6 +21,8 @@ use crate::{
 
 pub const STRAIN: u8 = 2;
 const WITHIN: i32 = 12;
+/// The least range of an improvised Burst, so that one made with a blade can clear its makers.
+const ARMS_LENGTH: u8 = 3;
 const IMPROVISED: &str = "Improvised Join";
 
 fn fills(sheet: &Sheet, (class, held): &(Name, Vec<Name>)) -> bool {
@@ -85,7 +87,13 @@ fn record(world: &mut World, name: Name, pair: [Id; 2]) {
     let mut joins = world.of::<Joins>(Id::TABLE).cloned().unwrap_or_default();
     joins.0.push((name, pair));
     world.put(Id::TABLE, joins);
-    if world.with::<Boss>().any(|boss| world.side(boss) != world.side(pair[0])) {
+}
+
+/// Only a Join that hits, or needs no roll, is a Proof (§13.4).
+pub fn credit(world: &mut World, doing: &Doing, entry: &Entry) {
+    let has_landed = doing.has_hit || !entry.is_attack();
+    if has_landed && world.with::<Boss>().any(|boss| world.side(boss) != world.side(doing.user())) {
+        world.say(Tone::Plain, |_| "The Join has landed in a fight with a Boss.".into());
         bosses::record(world, |feats| feats.join = true);
     }
 }
@@ -121,7 +129,7 @@ fn contributions<'w>(user: &Fighter<'w>) -> Vec<&'w Entry> {
 fn larger(shape: &Shape, rank: Rank) -> Option<Shape> {
     match *shape {
         Shape::Foe(range) | Shape::One(range, _) => Some(Shape::Burst(2, range)),
-        Shape::Weapon | Shape::Lunge(_) => Some(Shape::Burst(2, 3)),
+        Shape::Weapon | Shape::Lunge(_) => Some(Shape::Burst(2, ARMS_LENGTH)),
         Shape::Burst(..) | Shape::Cone(_) | Shape::Around(_) | Shape::HalfCircle => Some(Shape::Line(12)),
         Shape::Line(_) | Shape::Swath(_) if rank == Rank::Guru => Some(Shape::Me),
         _ => None,
@@ -160,7 +168,7 @@ pub fn offer(world: &mut World, doing: &Doing, partner: Id) -> Flow {
     statuses::lay(world, &mut offered, partner, Nature::Mark(traits.into()), Lasting::Round, (0, Stacking::Higher))
 }
 
-/// The higher of the two, made by whoever brought it, and one shape larger.
+/// The higher of the two, made by whoever brought it, one shape larger and at the shorter range.
 pub fn complete(world: &mut World, id: Id) -> Flow {
     let (content, name) = (content::of(world), Name::new(IMPROVISED));
     let Some(offer) =
@@ -173,14 +181,22 @@ pub fn complete(world: &mut World, id: Id) -> Flow {
     let brought = [(id, own), (offer.by, offer.entry)]
         .into_iter()
         .filter_map(|(id, name)| Some((id, content.entries.get(name)?)));
+    let range = |(id, entry): (Id, &Entry)| {
+        let user = fighter(world, id).ok()?;
+        u8::try_from(aim::range(&user, &Doing::of(&user, entry, 0), entry.shape(0))).ok()
+    };
+    let shorter = brought.clone().filter_map(range).min().unwrap_or(0).max(ARMS_LENGTH);
     let Some((leader, entry)) = brought.max_by_key(|(_, entry)| (entry.rank, entry.strain)) else { return Ok(()) };
     let is_able = |id| fighter(world, id).is_ok_and(|it| it.is_up() && !it.has(content::Condition::Stunned));
     let Some(user) = fighter(world, leader).ok().filter(|_| is_able(offer.by)) else {
         world.say(Tone::Plain, |_| "The Join fails: one of the two cannot take part.".into());
         return Ok(());
     };
-    let (mut doing, shape) =
-        (Doing::of(&user, entry, 0), larger(entry.shape(0), user.profile.rank).unwrap_or_default());
+    let mut doing = Doing::of(&user, entry, 0);
+    let shape = match larger(entry.shape(0), user.profile.rank).unwrap_or_default() {
+        Shape::Burst(radius, _) => Shape::Burst(radius, shorter),
+        shape => shape,
+    };
     let foes: Ids = fighters(world).filter(|it| it.side != user.side && !it.is::<Out>()).map(|it| it.id).collect();
     drop(user);
     doing.act.via = content::Via::Join;
@@ -190,5 +206,6 @@ pub fn complete(world: &mut World, id: Id) -> Flow {
     targets.retain(|&mut other| other != leader);
     (doing.is_area, doing.act.span) = (true, Span::Area);
     effects::resolve(world, &mut doing, &targets, &entry.effects)?;
+    credit(world, &doing, entry);
     targets.into_iter().try_for_each(|target| bosses::exploit(world, &mut doing, target, None))
 }

@@ -129,7 +129,7 @@ pub fn conclude(world: &mut World) -> Flow {
     let feats = world.of::<Feats>(Id::TABLE).copied().unwrap_or_default();
     let earned = [
         (Proof::CrossReading, u8::from(feats.cross_reading), "two schools Read one Boss"),
-        (Proof::Join, u8::from(feats.join), "a Join was made against a Boss"),
+        (Proof::Join, u8::from(feats.join), "a Join landed against a Boss"),
         (Proof::Boss, 2 * u8::from(feats.structure.is_some()), "a Boss fell through its structure"),
         (Proof::Boss, u8::from(feats.attrition && feats.structure.is_none()), "a Boss was worn down"),
     ];
