@@ -4,7 +4,9 @@
 mod duels;
 
 mod screen {
-    pub const PROGRAM: &str = env!("CARGO_BIN_EXE_embattle");
+    pub fn headless() -> std::process::Command {
+        std::process::Command::new(env!("CARGO_BIN_EXE_embattle"))
+    }
 }
 
 use std::{path::Path, time::Instant};

@@ -1,12 +1,12 @@
-use std::{path::Path, process::Command};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::screen::{PROGRAM, scratch};
+use crate::screen::{headless, scratch};
 
 /// The exit status, standard output and standard error.
 pub fn embattle(arguments: &[&str]) -> (i32, String, String) {
-    let output = Command::new(PROGRAM).args(arguments).env_remove("DISPLAY").output().unwrap();
+    let output = headless().args(arguments).output().unwrap();
     (
         output.status.code().unwrap(),
         String::from_utf8(output.stdout).unwrap(),

@@ -1,10 +1,10 @@
 //! The ten duels of Epic's win-rate table, played by the built program.
 
-use std::{path::Path, process::Command};
+use std::path::Path;
 
 use serde_json::Value;
 
-use crate::screen::PROGRAM;
+use crate::screen::headless;
 
 /// The book gives no stat lines. These were fitted to its table.
 const DUELISTS: &str = r#"
@@ -66,7 +66,7 @@ impl Duel {
         let file = folder.join("duel.ron");
         std::fs::write(&file, self.encounter()).unwrap();
         let arguments = ["--json", "--fights", &fights.to_string(), "--jobs", &jobs.to_string()];
-        let output = Command::new(PROGRAM).arg("sim").arg(file).args(arguments).output().unwrap();
+        let output = headless().arg("sim").arg(file).args(arguments).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
         (100.0 * report["wins"]["First"].as_f64().unwrap() / f64::from(fights), report["mean_rounds"].as_f64().unwrap())

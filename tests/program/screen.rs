@@ -8,6 +8,13 @@ use std::{
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_embattle");
 
+/// The program, with no display and none of the developer's own content.
+pub fn headless() -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.env_remove("DISPLAY").env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"));
+    command
+}
+
 /// Ends its process when dropped, even if a test has failed.
 pub struct Running(pub Child);
 
