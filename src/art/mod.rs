@@ -1,5 +1,7 @@
 //! SVG to pixels: layered standees, terrain tiles and pictures of whole maps. No display is needed.
 
+mod fonts;
+mod own;
 mod plane;
 pub(crate) mod print;
 mod raster;
@@ -7,10 +9,12 @@ mod standee;
 mod terrain;
 
 use resvg::{
-    tiny_skia::{Pixmap, Transform},
+    tiny_skia::{IntRect, Pixmap, Transform},
     usvg::{Options, Tree},
 };
 
+pub(crate) use fonts::system_face;
+pub(crate) use own::own_standee;
 pub(crate) use plane::{CELL_WIDTH, ROW_HEIGHT, bounds, cell_at, centre, place, point_at, spacing};
 pub(crate) use raster::{MOST_PIXELS, decode, dimensions, ending_of};
 pub(crate) use standee::{FIGURE_CANVAS, FIGURE_FEET, PROP_FOOT, RIM, item, standee};
@@ -29,6 +33,16 @@ fn tree(name: &str) -> Option<Tree> {
 fn blank(width: f32, height: f32) -> Option<Pixmap> {
     let side = |length: f32| length.round().clamp(1.0, LONGEST_SIDE) as u32;
     Pixmap::new(side(width), side(height))
+}
+
+/// Without its clear margins. None if it is all clear.
+pub(crate) fn trimmed(art: &Pixmap) -> Option<Pixmap> {
+    let (mut least, mut most, width) = ([i32::MAX; 2], [0; 2], art.width() as i32);
+    for (index, _) in (0..).zip(art.pixels()).filter(|(_, pixel)| pixel.alpha() > 8) {
+        let (x, y) = (index % width, index / width);
+        (least, most) = ([least[0].min(x), least[1].min(y)], [most[0].max(x + 1), most[1].max(y + 1)]);
+    }
+    art.clone_rect(IntRect::from_ltrb(least[0], least[1], most[0], most[1])?)
 }
 
 /// One drawing, so many pixels wide.

@@ -2,8 +2,11 @@
 
 use resvg::tiny_skia::{Pixmap, PixmapPaint, Point, PremultipliedColorU8, Rect, Transform};
 
-use super::{blank, picture, tree};
-use crate::{battle::Look, files::Name};
+use super::{blank, own, picture, tree};
+use crate::{
+    battle::Look,
+    files::{self, Name},
+};
 
 /// Every figure and prop is drawn on a canvas this size.
 pub(crate) const FIGURE_CANVAS: [f32; 2] = [160.0, 180.0];
@@ -14,18 +17,27 @@ pub(crate) const RIM: f32 = 4.0;
 
 /// How far down the canvas a rider shows.
 const SADDLE: f32 = 100.0;
+/// The body for a picture of the user's that cannot be read.
+const STAND_IN: &str = "brawler";
 
 /// `scale` is pixels to a unit of the canvas.
 pub(crate) fn standee(look: &Look, scale: f32) -> Option<Pixmap> {
     let mut figure = blank((FIGURE_CANVAS[0] + 2.0 * RIM) * scale, (FIGURE_CANVAS[1] + 2.0 * RIM) * scale)?;
     let canvas = Transform::from_scale(scale, scale).pre_translate(RIM, RIM);
+    let rim = (2.6 * scale).max(1.0);
+    // Our armor and weapons would not fit it.
+    if let Some(Ok(picture)) = own::own_standee(look.body) {
+        own::stand(&picture, &mut figure, canvas);
+        return Some(with_rim(&figure, rim));
+    }
+    let body = if files::own::is_picture(look.body) { Name::new(STAND_IN) } else { look.body };
     let person = if look.mount.is_some() { canvas.pre_translate(18.0, 2.0).pre_scale(0.68, 0.68) } else { canvas };
     let draw = |figure: &mut Pixmap, folder: &str, name: Option<Name>, onto| {
         if let Some(layer) = name.and_then(|name| tree(&format!("{folder}/{}", name.key()))) {
             resvg::render(&layer, onto, &mut figure.as_mut());
         }
     };
-    draw(&mut figure, "bodies", Some(look.body), person);
+    draw(&mut figure, "bodies", Some(body), person);
     draw(&mut figure, "armor", look.armor, person);
     if look.mount.is_some() {
         // The mount's drawing has a leg in its stirrup, in place of the rider's own.
@@ -43,7 +55,7 @@ pub(crate) fn standee(look: &Look, scale: f32) -> Option<Pixmap> {
         look.off_hand,
         if is_misplaced { person.pre_translate(166.0, 4.0).pre_scale(-1.0, 1.0) } else { person },
     );
-    Some(with_rim(&figure, (2.6 * scale).max(1.0)))
+    Some(with_rim(&figure, rim))
 }
 
 /// The pale edge that makes it read as a cut-out against any ground.

@@ -211,6 +211,11 @@ impl Scenario {
         self.files.iter().find(|(key, _)| key.strip_prefix("./") == Some(name)).map(|(_, source)| source)
     }
 
+    /// What it has read from the user's content folder.
+    pub fn own_content(&self) -> impl Iterator<Item = &Source> {
+        self.files.iter().filter(|(key, _)| key.contains(super::library::OWN)).map(|(_, source)| source)
+    }
+
     pub fn find_rules(name: &str, rulesets: &[&'static dyn Ruleset]) -> Result<&'static dyn Ruleset, String> {
         let found = rulesets.iter().find(|rules| rules.name().eq_ignore_ascii_case(name.trim()));
         found.copied().ok_or_else(|| {

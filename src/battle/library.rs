@@ -3,9 +3,12 @@
 use std::{path::PathBuf, sync::Arc};
 
 use crate::{
-    files::{LARGEST_FILE, Place, Problem, Source, read_at_most, shipped},
+    files::{LARGEST_FILE, Place, Problem, Source, own, read_at_most, shipped},
     map::{Map, SCENERY_FILE, Scenery},
 };
+
+/// Marks the key of a file from the user's content folder.
+pub(super) const OWN: &str = "~own-";
 
 #[derive(Clone)]
 enum Shelf {
@@ -79,15 +82,24 @@ impl Library {
         self.open(path, |_| shipped::source(path))
     }
 
+    /// A ruleset's content: what ships, then the user's own, then a campaign's.
     pub fn assets_under(&mut self, folder: &str) -> Result<Vec<Source>, Problem> {
-        let mut paths: Vec<String> = match &self.shelf {
-            Shelf::Saved(files) => {
-                files.iter().map(|(path, _)| path.clone()).filter(|path| path.starts_with(folder)).collect()
-            }
-            _ => shipped::under(folder).map(Into::into).collect(),
+        let under = |files: &[(String, Source)]| -> Vec<String> {
+            files.iter().map(|(path, _)| path.clone()).filter(|path| path.starts_with(folder)).collect()
         };
-        paths.extend(self.loose.iter().map(|(path, _)| path.clone()).filter(|path| path.starts_with(folder)));
-        paths.iter().map(|path| self.asset(path)).collect()
+        let (first, own) = match &self.shelf {
+            Shelf::Saved(files) => (under(files), Vec::new()),
+            _ => {
+                let rules = folder.trim_start_matches("assets/rules/").trim_end_matches('/');
+                (shipped::under(folder).map(Into::into).collect(), own::content(rules))
+            }
+        };
+        let mut sources: Vec<_> = first.iter().map(|path| self.asset(path)).collect();
+        for (nth, path) in own.iter().enumerate() {
+            sources.push(self.open(&format!("{folder}{OWN}{nth}.ron"), |_| Source::read(path)));
+        }
+        sources.extend(under(&self.loose).iter().map(|path| self.asset(path)));
+        sources.into_iter().collect()
     }
 
     /// A file that an encounter names: beside it, or else among the shipped maps.

@@ -53,7 +53,7 @@ pub(crate) use reserves::Entrance;
 pub(crate) use roster::{Dial, Recruit, Switch, Usual};
 pub(crate) use ruleset::{
     Aims, Choice, Entry, Field, Keepsake, Pace, Populate, Progress, Role, Route, RulesBuilder, Ruleset, Section,
-    Support, Threat, Turn,
+    Support, Threat, Topic, Turn,
 };
 pub(crate) use rulings::{Condition, Precedence, Referee, Ruling};
 pub(crate) use state::{Checkpoint, Id, Stored, Table, state};

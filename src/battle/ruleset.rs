@@ -177,6 +177,18 @@ pub(crate) struct Entry {
     pub kind: &'static str,
     pub name: Name,
     pub support: Support,
+    pub about: String,
+}
+
+/// A few sentences of help on one thing.
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Topic {
+    pub name: String,
+    /// What sort of entry it is. A rule has none.
+    #[serde(skip)]
+    pub kind: String,
+    pub about: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -48,7 +48,7 @@ impl Check {
     }
 }
 
-fn check(path: &Path) -> Result<Value, Problem> {
+pub(super) fn check(path: &Path) -> Result<Value, Problem> {
     if saves::is_save(path) {
         return SaveFile::open(path).map(|_| json!({ "kind": "saved game" }));
     }

@@ -1,8 +1,12 @@
 //! The command line: a file for each subcommand.
 
 mod check;
+mod completions;
+mod desktop;
 mod edit;
 mod export;
+#[cfg(test)]
+mod fuzz_tests;
 mod generate;
 mod import;
 mod list;
@@ -46,6 +50,10 @@ enum Command {
     Import(import::Import),
     /// Write a map as a picture, on paper, for another program or as an archive, or print a character
     Export(export::Export),
+    /// Print a script that lets a shell complete these commands
+    Completions(completions::Completions),
+    /// Put Embattle, with its icon, in the desktop's menu
+    Desktop(desktop::Desktop),
 }
 
 /// Whether everything went well, or the one thing that stopped it.
@@ -53,6 +61,7 @@ type Outcome = Result<bool, String>;
 
 /// Runs the program. The exit status is 0 for done, 1 for bad input or a failed expectation, and 2 for bad usage.
 pub fn main() -> ExitCode {
+    crate::files::own::adopt(crate::client::data_folder().join("content"));
     let outcome = match Cli::parse().command {
         None => play::Play::default().run(),
         Some(Command::Play(play)) => play.run(),
@@ -65,6 +74,8 @@ pub fn main() -> ExitCode {
         Some(Command::Generate(generate)) => generate.run(),
         Some(Command::Import(import)) => import.run(),
         Some(Command::Export(export)) => export.run(),
+        Some(Command::Completions(completions)) => completions.run(),
+        Some(Command::Desktop(desktop)) => desktop.run(),
     };
     if outcome.inspect_err(|error| complain(error)) == Ok(true) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -5,9 +5,6 @@ use bevy_egui::egui::{self, Align2, Color32, Painter, Pos2, Rect, Sense, Shape, 
 use super::{probe, theme};
 use crate::battle::Region;
 
-const WHOLE: Color32 = Color32::from_rgb(52, 118, 62);
-const HURT: Color32 = Color32::from_rgb(176, 116, 16);
-const GRAVE: Color32 = Color32::from_rgb(190, 48, 36);
 const STEEL: Color32 = Color32::from_rgb(196, 208, 220);
 
 fn words(region: &Region) -> String {
@@ -40,9 +37,9 @@ pub fn paint(painter: &Painter, body: &[Region], square: Rect) {
 fn paint_region(painter: &Painter, region: &Region, rect: Rect, size: f32) {
     let fill = match () {
         () if region.is_useless => theme::INK,
-        () if region.left >= region.full => WHOLE,
-        () if region.left * 2 > region.full => HURT,
-        () => GRAVE,
+        () if region.left >= region.full => theme::palette().whole,
+        () if region.left * 2 > region.full => theme::palette().hurt,
+        () => theme::palette().grave,
     };
     let edge = Stroke::new(1.0, if region.is_useless { theme::BAD } else { theme::INK });
     painter.rect(rect, rect.size().min_elem() * 0.3, fill, edge, StrokeKind::Inside);

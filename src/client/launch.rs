@@ -58,8 +58,14 @@ pub(crate) fn run(client: Client) -> Result<(), String> {
 fn app(client: Client) -> App {
     let window = Window {
         title: "Embattle".into(),
+        // The desktop entry finds the window by it.
+        name: Some("embattle".into()),
         resolution: (1280, 720).into(),
-        resize_constraints: WindowResizeConstraints { min_width: 960.0, min_height: 600.0, ..default() },
+        resize_constraints: WindowResizeConstraints {
+            min_width: theme::LEAST_ROOM.x,
+            min_height: theme::LEAST_ROOM.y,
+            ..default()
+        },
         ..default()
     };
     let plugins = DefaultPlugins

@@ -14,10 +14,18 @@ pub struct Filter(String);
 
 impl Filter {
     pub fn show(&mut self, ui: &mut Ui) {
-        let field =
-            egui::TextEdit::singleline(&mut self.0).char_limit(60).hint_text("Type to filter").desired_width(170.0);
+        self.field(ui, "Type to filter");
+    }
+
+    pub fn field(&mut self, ui: &mut Ui, hint: &str) -> egui::Response {
+        let field = egui::TextEdit::singleline(&mut self.0).char_limit(60).hint_text(hint).desired_width(170.0);
         let response = ui.add(field.background_color(theme::RAISED).margin(egui::Margin::symmetric(6, 4)));
         probe::note("field", response.rect.center(), || "Filter".into());
+        response
+    }
+
+    pub fn is_just(&self, text: &str) -> bool {
+        self.0.trim().eq_ignore_ascii_case(text)
     }
 
     /// Every word must be somewhere in it.

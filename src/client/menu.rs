@@ -17,6 +17,7 @@ use super::{
 use crate::{
     art,
     battle::{Entrance, Player, Scenario},
+    files::Problem,
     rules,
     saves::{self, Summary},
 };
@@ -24,6 +25,7 @@ use crate::{
 /// How many of the latest saved games are looked into.
 const SAVES_READ: usize = 40;
 const BUILDER_WIDTH: f32 = 168.0;
+const SMALL_WIDTH: f32 = 110.0;
 
 #[derive(Default)]
 pub struct Menu {
@@ -41,16 +43,16 @@ pub struct Menu {
     unsaved: Option<(PathBuf, String)>,
 }
 
-/// A shipped encounter's id begins with its ruleset's name.
-pub fn shipped_fights(ruleset: &str) -> Vec<Arc<Scenario>> {
+/// A shipped encounter's id begins with its ruleset's name. The user's own content can keep it from opening.
+pub fn shipped_fights(ruleset: &str) -> Result<Vec<Arc<Scenario>>, Problem> {
     let ids = rules::shipped_ids().filter(|id| id.starts_with(ruleset));
-    let mut fights: Vec<_> = ids.filter_map(|id| rules::open_shipped(id).ok()).map(Arc::new).collect();
+    let mut fights = ids.map(|id| rules::open_shipped(id).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
     fights.sort_by_key(|fight| fight.difficulty);
-    fights
+    Ok(fights)
 }
 
 pub fn fight_after(scenario: &Scenario) -> Option<Arc<Scenario>> {
-    shipped_fights(scenario.rules.name()).into_iter().skip_while(|fight| fight.name != scenario.name).nth(1)
+    shipped_fights(scenario.rules.name()).ok()?.into_iter().skip_while(|fight| fight.name != scenario.name).nth(1)
 }
 
 impl Menu {
@@ -194,9 +196,18 @@ impl Menu {
                 }
             }
         });
-        if Button::new("Quit").at_least(260.0, 36.0).show(&mut ui, frame.textures).clicked() {
-            exit = Some(Exit::Quit);
-        }
+        let row = vec2(3.0 * SMALL_WIDTH + 2.0 * ui.spacing().item_spacing.x, 36.0);
+        ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
+            let mut is_pressed =
+                |label| Button::new(label).at_least(SMALL_WIDTH, 36.0).show(ui, frame.textures).clicked();
+            if is_pressed("Settings") {
+                *frame.form = Some(Default::default());
+            }
+            frame.help.is_open ^= is_pressed("Help");
+            if is_pressed("Quit") {
+                exit = Some(Exit::Quit);
+            }
+        });
         if let Some(problem) = &self.unreadable {
             theme::card().show(&mut ui, |ui| ui.colored_label(theme::BAD, problem));
         }
@@ -251,8 +262,10 @@ impl Menu {
                 "For any other game: a map and figures, with hit points, markers and a turn list, and no rules.",
             ));
         }
-        let fights =
-            self.fights.get_or_insert_with(|| shipped_fights(if ruleset.is_free() { "" } else { ruleset.name() }));
+        let fights = self.fights.get_or_insert_with(|| {
+            let fights = shipped_fights(if ruleset.is_free() { "" } else { ruleset.name() });
+            fights.inspect_err(|problem| *frame.trouble = Some(problem.to_string())).unwrap_or_default()
+        });
         let is_played = |fight: &Scenario| {
             self.saves.iter().any(|(_, summary)| summary.is_finished && summary.title == fight.name.as_str())
         };

@@ -7,12 +7,14 @@ mod camp;
 mod characters;
 mod dice;
 mod editor;
+mod fonts;
 mod help;
 mod job;
 mod launch;
 mod lists;
 mod log;
 mod menu;
+mod palette;
 mod play;
 mod probe;
 mod settings;
@@ -33,15 +35,16 @@ use egui_file_dialog::FileDialog;
 use resvg::tiny_skia::Pixmap;
 
 pub(crate) use launch::run;
-pub(crate) use settings::Settings;
+pub(crate) use settings::{Settings, data_folder};
 
 use crate::{
-    battle::Scenario,
+    battle::{Ruleset, Scenario},
     exchange::{self, Format},
     files::Problem,
     rules, saves,
 };
 use editor::Editor;
+use help::Help;
 use menu::Menu;
 use play::Session;
 use table::{Output, Setup, Television};
@@ -89,6 +92,10 @@ pub(crate) struct Client {
     /// The campaign, while its party fights or a hero is built for it.
     story: Option<Screen>,
     settings: Settings,
+    /// The settings, while they are being changed.
+    form: Option<settings::Form>,
+    help: Help,
+    standees: builders::OwnPictures,
     textures: Textures,
     tv: Television,
     /// The map's picture, in ever smaller copies.
@@ -103,6 +110,9 @@ struct Frame<'a> {
     ctx: &'a egui::Context,
     textures: &'a mut Textures,
     settings: &'a mut Settings,
+    form: &'a mut Option<settings::Form>,
+    help: &'a mut Help,
+    standees: &'a mut builders::OwnPictures,
     trouble: &'a mut Option<String>,
     tv: &'a mut Television,
     picture: &'a [Pixmap],
@@ -168,6 +178,9 @@ impl Client {
             parked: None,
             story: None,
             settings,
+            form: None,
+            help: Help::default(),
+            standees: Default::default(),
             textures: Textures::default(),
             tv: Television::default(),
             picture: Vec::new(),
@@ -181,6 +194,14 @@ impl Client {
             Screen::Play(session) => session.outlook(),
             Screen::Editor(editor) => editor.outlook(),
             Screen::Menu(_) | Screen::Builder(_) | Screen::Outset(_) | Screen::Camp(_) => None,
+        }
+    }
+
+    fn rules_in_play(&self) -> Option<&'static dyn Ruleset> {
+        match &self.screen {
+            Screen::Play(session) => Some(session.whole_battle().scenario().rules),
+            Screen::Camp(camp) => Some(camp.rules()),
+            Screen::Menu(_) | Screen::Builder(_) | Screen::Outset(_) | Screen::Editor(_) => None,
         }
     }
 
@@ -295,10 +316,13 @@ fn draw(
     client.tv.measure(&client.settings);
     match client.tv.glass().filter(|_| client.tv.output == Some(Output::OneScreen)) {
         Some(glass) => _ = theme::zoom_to(ctx, glass.pixels_per_point),
-        None => theme::fit(ctx),
+        None => theme::fit(ctx, client.settings.interface),
     }
     client.textures.begin_frame();
-    let before = client.settings.clone();
+    client.settings.colours.adopt();
+    let (before, in_play) = (client.settings.clone(), client.rules_in_play());
+    settings::Form::take_keys(&mut client.form, ctx, &mut client.settings);
+    client.help.take_keys(ctx, &client.settings.keys);
     let mut root = egui::Ui::new(
         ctx.clone(),
         "root".into(),
@@ -308,6 +332,9 @@ fn draw(
         ctx,
         textures: &mut client.textures,
         settings: &mut client.settings,
+        form: &mut client.form,
+        help: &mut client.help,
+        standees: &mut client.standees,
         trouble: &mut client.trouble,
         tv: &mut client.tv,
         picture: &client.picture,
@@ -321,16 +348,18 @@ fn draw(
         Screen::Builder(builder) => builder.show(&mut root, &mut frame),
     };
     Setup::show(&mut frame);
+    settings::Form::show(&mut frame);
+    Help::show(&mut frame, in_play);
+    *frame.trouble = frame.trouble.take().or(frame.textures.take_trouble());
     show_trouble(&mut frame);
     if exit.is_some() {
         // This frame stays up while the next screen loads.
         probe::note("state", egui::Pos2::ZERO, || "busy".into());
     }
     probe::publish(ctx, "");
-    if client.settings != before
-        && let Err(problem) = client.settings.store()
-    {
-        client.trouble = Some(problem.to_string());
+    if client.settings != before {
+        ctx.request_repaint();
+        client.trouble = client.settings.store().err().map(|problem| problem.to_string()).or(client.trouble.take());
     }
     let dropped = drops.read().filter_map(|drop| {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop { Some(Exit::Open(path_buf.clone())) } else { None }

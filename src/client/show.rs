@@ -143,7 +143,7 @@ impl Show {
             &Event::Hurt { figure, amount, .. } => {
                 float(figure, format!("-{amount}"), theme::BAD, amount.saturating_neg())
             }
-            &Event::Healed { figure, amount } => float(figure, format!("+{amount}"), theme::GOOD, amount),
+            &Event::Healed { figure, amount } => float(figure, format!("+{amount}"), theme::palette().good, amount),
             Event::Called { figure, word } => float(*figure, word.clone(), theme::GOLD, 0),
             Event::Rolled { .. } => self.dice = Some((event.clone(), 0.0)),
             &(Event::Moved { figure, .. } | Event::Struck { figure, .. }) => {

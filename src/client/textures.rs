@@ -8,7 +8,7 @@ use resvg::tiny_skia::{IntRect, Pixmap};
 use crate::{
     art,
     battle::Look,
-    files::Name,
+    files::{Name, Problem},
     grid::Grid,
     map::{Map, Terrain, Tile},
 };
@@ -34,6 +34,8 @@ pub struct Textures {
     /// By art and width in pixels, with the frame in which each was last used.
     kept: HashMap<(Key, u32), (TextureHandle, u64)>,
     frame: u64,
+    /// Each body that has been asked for, with what is wrong with its picture until that has been told.
+    bodies: HashMap<Name, Option<Problem>>,
     distant: Option<((u64, u64), TextureHandle)>,
     /// What each terrain, bare or under a prop, looks like from far off.
     colours: HashMap<(Name, Option<Name>), Color32>,
@@ -80,7 +82,13 @@ impl Textures {
         self.paint(painter, "icons", name, rect, Color32::WHITE);
     }
 
+    pub fn take_trouble(&mut self) -> Option<String> {
+        let problem = self.bodies.values_mut().find_map(Option::take)?;
+        Some(format!("{problem}\n\nOne of our own figures stands in for it."))
+    }
+
     pub fn standee(&mut self, ctx: &Context, look: &Look, width: f32) -> TextureId {
+        self.bodies.entry(look.body).or_insert_with(|| art::own_standee(look.body)?.err());
         self.get(ctx, Key::Standee(*look), width, |pixels| {
             art::standee(look, pixels / (art::FIGURE_CANVAS[0] + 2.0 * art::RIM))
         })

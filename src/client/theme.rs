@@ -1,13 +1,12 @@
 //! Colours, type and the few widgets that every screen shares.
 
-use std::sync::Arc;
-
 use bevy_egui::egui::{
-    self, Align2, Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Rect, Response, RichText, Sense,
-    Shadow, Stroke, StrokeKind, TextStyle, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+    self, Align2, Color32, Context, FontFamily, FontId, Rect, Response, RichText, Sense, Shadow, Stroke, StrokeKind,
+    TextStyle, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
 
-use super::{probe, textures::Textures};
+pub use super::palette::palette;
+use super::{probe, settings::Size, textures::Textures};
 use crate::battle::Side;
 
 pub const TABLE: Color32 = Color32::from_rgb(22, 20, 24);
@@ -18,20 +17,15 @@ pub const INK: Color32 = Color32::from_rgb(30, 22, 17);
 pub const TEXT: Color32 = Color32::from_rgb(238, 228, 208);
 pub const FAINT: Color32 = Color32::from_rgb(172, 160, 142);
 pub const GOLD: Color32 = Color32::from_rgb(240, 192, 84);
-pub const GOOD: Color32 = Color32::from_rgb(132, 208, 118);
 pub const BAD: Color32 = Color32::from_rgb(246, 116, 96);
-pub const DANGER: Color32 = Color32::from_rgb(236, 64, 48);
 pub const SKY: Color32 = Color32::from_rgb(104, 184, 255);
 pub const PARCHMENT: Color32 = Color32::from_rgb(240, 226, 190);
 
+/// Every screen fits in this many points.
+pub const LEAST_ROOM: Vec2 = vec2(960.0, 600.0);
+
 pub fn side_colour(side: Side) -> Color32 {
-    const COLOURS: [Color32; 4] = [
-        Color32::from_rgb(52, 122, 214),
-        Color32::from_rgb(200, 58, 44),
-        Color32::from_rgb(70, 160, 84),
-        Color32::from_rgb(156, 88, 196),
-    ];
-    COLOURS[side.index() % COLOURS.len()]
+    palette().side(side)
 }
 
 pub fn bold(size: f32) -> FontId {
@@ -55,20 +49,7 @@ pub fn faint(text: impl Into<String>) -> RichText {
 }
 
 pub fn dress(ctx: &Context) {
-    let mut fonts = FontDefinitions::default();
-    let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
-    let faces = [
-        ("text", FontFamily::Proportional, dejavu::sans_condensed::regular()),
-        ("bold", bold(1.0).family, dejavu::sans_condensed::bold()),
-        ("display", display(1.0).family, dejavu::serif_condensed::bold()),
-    ];
-    for (name, family, bytes) in faces {
-        fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
-        fonts
-            .families
-            .insert(family, [name.to_owned(), "text".to_owned()].into_iter().chain(fallbacks.clone()).collect());
-    }
-    ctx.set_fonts(fonts);
+    super::fonts::install(ctx);
     ctx.set_theme(egui::Theme::Dark);
     // Ctrl+0 and Ctrl+plus belong to the board.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
@@ -103,10 +84,22 @@ pub fn dress(ctx: &Context) {
     });
 }
 
-/// The interface grows with a large window, so that it stays readable.
-pub fn fit(ctx: &Context) {
-    let size = ctx.viewport_rect().size() * ctx.zoom_factor();
-    let zoom = ((size.x / 1500.0).min(size.y / 840.0).max(1.0) * 4.0).floor() / 4.0;
+pub struct Zoom {
+    factor: f32,
+    /// The window has no room for the size that was asked for.
+    pub is_cramped: bool,
+}
+
+/// The interface grows with a large window, so that it stays readable, but never past what its panels need.
+pub fn zoom_for(ctx: &Context, size: Size) -> Zoom {
+    let window = (ctx.viewport_rect().size() * ctx.zoom_factor()).round();
+    let wanted = ((window / vec2(1500.0, 840.0)).min_elem().max(1.0) * 4.0).floor() / 4.0 * size.factor();
+    let most = ((window / LEAST_ROOM).min_elem().max(1.0) * 20.0).floor() / 20.0;
+    Zoom { factor: wanted.min(most), is_cramped: wanted > most + 0.01 }
+}
+
+pub fn fit(ctx: &Context, size: Size) {
+    let zoom = zoom_for(ctx, size).factor;
     if zoom != ctx.zoom_factor() {
         ctx.set_zoom_factor(zoom);
     }
@@ -132,8 +125,12 @@ pub fn bar() -> egui::Frame {
 
 /// A box in the middle that must be answered.
 pub fn dialog<T>(ctx: &Context, heading: &str, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    wide_dialog(ctx, heading, 440.0, contents)
+}
+
+pub fn wide_dialog<T>(ctx: &Context, heading: &str, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let modal = egui::Modal::new(heading.to_owned().into()).frame(card().inner_margin(18)).show(ctx, |ui| {
-        ui.set_width(440.0);
+        ui.set_width(width);
         ui.spacing_mut().item_spacing.y = 10.0;
         ui.label(title(heading, 22.0));
         contents(ui)

@@ -2,6 +2,7 @@
 
 mod name;
 mod outline;
+pub(crate) mod own;
 mod place;
 pub(crate) mod shipped;
 mod source;

@@ -9,7 +9,7 @@ pub(crate) mod terhia;
 use std::path::Path;
 
 use crate::{
-    battle::{Library, Ruleset, Scenario},
+    battle::{Library, Ruleset, Scenario, Support, Topic},
     files::{Problem, Source, shipped, suggestion},
 };
 
@@ -25,6 +25,19 @@ pub(crate) fn shipped_ids() -> impl Iterator<Item = &'static str> {
 
 pub(crate) fn open_shipped(id: &str) -> Result<Scenario, Problem> {
     Scenario::read(shipped::source(&format!("maps/{id}.ron"))?, Library::shipped(), RULESETS)
+}
+
+/// Its rules, and then each of its entries.
+pub(crate) fn help(rules: &dyn Ruleset) -> Result<Vec<Topic>, Problem> {
+    let mut topics: Vec<Topic> = shipped::source(&format!("assets/help/{}.ron", rules.name()))?.root().parse()?;
+    let mut entries = rules.entries()?;
+    entries.sort_by_key(|entry| entry.name);
+    entries.dedup_by(|a, b| a.name == b.name && a.about == b.about);
+    topics.extend(entries.into_iter().map(|entry| {
+        let aside = if entry.support == Support::Assisted { ", whose outcome a person gives" } else { "" };
+        Topic { name: entry.name.to_string(), kind: entry.kind.replace('_', " ") + aside, about: entry.about }
+    }));
+    Ok(topics)
 }
 
 /// The ruleset that a character file is for.
@@ -51,5 +64,22 @@ pub(crate) fn open(encounter: &Path) -> Result<Scenario, Problem> {
             &written,
             format!("there is no such file or shipped encounter{}", suggestion(&written, shipped_ids())),
         )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn help_begins_with_a_round_and_has_words_for_every_entry() {
+        for &rules in RULESETS.iter().filter(|rules| !rules.is_free()) {
+            let topics = help(rules).unwrap();
+            assert_eq!(topics[0].name, "A round");
+            for entry in rules.entries().unwrap() {
+                let is_told = |topic: &Topic| topic.name == entry.name.as_str() && !topic.about.is_empty();
+                assert!(topics.iter().any(is_told), "{}: {}", rules.name(), entry.name);
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Tests of the built program. They share one binary, because each would link Bevy again.
 
+#[cfg(target_os = "linux")]
+mod comforts;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod driver;
@@ -9,6 +11,8 @@ mod exchange_tiled;
 mod exchange_uvtt;
 mod generate;
 mod layout;
+#[cfg(target_os = "linux")]
+mod own;
 mod pericle;
 mod print;
 mod screen;

@@ -9,7 +9,7 @@ use skrifa::{
     outline::{DrawSettings, OutlinePen},
 };
 
-use super::Shape;
+use super::{super::system_face, Shape};
 
 static FONT: LazyLock<Option<FontRef<'static>>> = LazyLock::new(|| FontRef::new(dejavu::sans_condensed::bold()).ok());
 
@@ -34,10 +34,11 @@ pub(crate) struct Text {
 impl Text {
     pub fn new(words: &str) -> Self {
         let mut text = Self { shape: Shape::default(), width: 0.0 };
-        let Some(font) = &*FONT else { return text };
         let (size, location) = (Size::new(EM), LocationRef::default());
-        let (letters, outlines, metrics) = (font.charmap(), font.outline_glyphs(), font.glyph_metrics(size, location));
         for letter in left_to_right(words) {
+            let Some(font) = font_with(letter).or_else(|| FONT.clone()) else { continue };
+            let (letters, outlines, metrics) =
+                (font.charmap(), font.outline_glyphs(), font.glyph_metrics(size, location));
             // The first glyph is a box.
             let glyph = letters.map(letter).unwrap_or_default();
             let mut pen = Tracer(Shape::default());
@@ -62,9 +63,12 @@ impl Text {
     }
 }
 
+fn font_with(letter: char) -> Option<FontRef<'static>> {
+    FONT.clone().filter(|ours| ours.charmap().map(letter).is_some()).or_else(|| system_face(letter)?.font())
+}
+
 pub(crate) fn can_write(words: &str) -> bool {
-    let letters = FONT.as_ref().map(FontRef::charmap);
-    letters.is_some_and(|letters| words.chars().all(|letter| letter.is_control() || letters.map(letter).is_some()))
+    words.chars().all(|letter| letter.is_control() || font_with(letter).is_some())
 }
 
 /// Lines of at most `longest` letters, broken at spaces where there are any.

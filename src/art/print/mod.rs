@@ -52,7 +52,7 @@ pub(crate) fn left_out(map: &Map, is_low_ink: bool) -> Vec<String> {
         (is_low_ink && map.picture.is_some(), "Low ink leaves out the map's picture."),
         (
             !map.labels.iter().all(|label| lettering::can_write(&label.text)),
-            "Some letters in the labels are not in the font, and are drawn as boxes.",
+            "Some letters in the labels are in none of this computer's fonts, and are drawn as boxes.",
         ),
         (
             map.labels.iter().any(|label| label.text.chars().nth(overlay::LONGEST_LABEL).is_some()),

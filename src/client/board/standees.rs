@@ -61,11 +61,11 @@ pub(super) fn health_colour(figure: &FigureView) -> (f32, Color32) {
     (
         left,
         if left > 0.6 {
-            Color32::from_rgb(62, 150, 66)
+            theme::palette().whole
         } else if left > 0.3 {
-            Color32::from_rgb(196, 136, 24)
+            theme::palette().hurt
         } else {
-            Color32::from_rgb(204, 52, 40)
+            theme::palette().grave
         },
     )
 }

@@ -3,12 +3,15 @@
 mod desk;
 mod epic;
 mod muster;
+mod own_picture;
 mod pericle;
 mod runequest;
 mod terhia;
 mod widgets;
 
 use bevy_egui::egui::Ui;
+
+pub use own_picture::OwnPictures;
 
 use super::{Exit, Frame};
 use crate::{files::Problem, rules};

@@ -32,7 +32,8 @@ pub struct Muster {
 
 impl Muster {
     pub fn new(rules: &'static str, roster: Vec<(PathBuf, Name)>, first: Option<usize>) -> Self {
-        let fights = menu::shipped_fights(rules).into_iter().map(|fight| (fight, Library::shipped())).collect();
+        let fights =
+            menu::shipped_fights(rules).into_iter().flatten().map(|fight| (fight, Library::shipped())).collect();
         Self { fights, rules, files: None, fight: 0, roster, cast: vec![first] }
     }
 

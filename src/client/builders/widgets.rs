@@ -108,7 +108,7 @@ pub fn standees(ui: &mut Ui, frame: &mut Frame, chosen: &mut Look, width: f32) {
 pub fn bodies(ui: &mut Ui, frame: &mut Frame, bodies: impl Iterator<Item = Name>, chosen: &mut Look, width: f32) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-        for look in bodies.map(Look::bare) {
+        for look in bodies.chain(frame.standees.names()).map(Look::bare) {
             let (rect, response) = ui.allocate_exact_size(vec2(width, width * 1.135), Sense::click());
             let is_lit = response.hovered() || look.body == chosen.body;
             let edge = Stroke::new(1.5, if is_lit { theme::GOLD } else { theme::PANEL });
@@ -126,6 +126,7 @@ pub fn bodies(ui: &mut Ui, frame: &mut Frame, bodies: impl Iterator<Item = Name>
             }
         }
     });
+    chosen.body = super::OwnPictures::button(ui, frame).unwrap_or(chosen.body);
 }
 
 /// The whole standee, on the party's colour.

@@ -16,7 +16,9 @@ use super::{
     lists::{self, Filter, Line},
     log::Log,
     play::Session,
-    probe, settings, sheet,
+    probe, settings,
+    settings::Shortcut,
+    sheet,
     theme::{self, Button},
 };
 use crate::{
@@ -105,6 +107,10 @@ pub struct Camp {
 }
 
 impl Camp {
+    pub fn rules(&self) -> &'static dyn crate::battle::Ruleset {
+        self.journey.campaign.rules
+    }
+
     fn new(mut journey: Journey, file: Option<(PathBuf, String)>) -> Self {
         let mut log = Log::default();
         if file.is_some() {
@@ -281,12 +287,10 @@ impl Camp {
                         .show(ui, frame.textures)
                         .on_hover_text("The party is saved at every step");
                     let undo = Button::new("Undo").icon("undo").dim(!self.journey.can_undo()).show(ui, frame.textures);
-                    let is_keyed = !frame.ctx.egui_wants_keyboard_input()
-                        && ui.input_mut(|it| it.consume_key(egui::Modifiers::COMMAND, egui::Key::Z));
-                    if (undo.on_hover_text("Takes back buying, training or packing in this scene (Ctrl+Z)").clicked()
-                        || is_keyed)
-                        && self.journey.can_undo()
-                    {
+                    let is_keyed = frame.settings.keys.is_pressed(frame.ctx, Shortcut::Undo);
+                    let tip =
+                        frame.settings.keys.tip("Takes back buying, training or packing in this scene", Shortcut::Undo);
+                    if (undo.on_hover_text(tip).clicked() || is_keyed) && self.journey.can_undo() {
                         self.act(Journey::undo);
                     }
                     leaves.clicked().then_some(Exit::Menu)

@@ -95,7 +95,7 @@ pub fn tidings(ui: &mut Ui, frame: &mut Frame, events: &[Event]) {
             }
             let (at, colour) = (
                 place(dice.len().min(6)) - vec2(12.0, 0.0),
-                passed.map_or(theme::TEXT, |it| if it { theme::GOOD } else { theme::BAD }),
+                passed.map_or(theme::TEXT, |it| if it { theme::palette().good } else { theme::BAD }),
             );
             let who = theme::shortened(caption.split(':').next().unwrap_or_default(), 15);
             ui.painter().text(at, egui::Align2::LEFT_BOTTOM, who, egui::FontId::proportional(12.5), theme::FAINT);

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 use super::{
     super::{
         Exit, Frame, probe,
+        settings::Shortcut,
         theme::{self, Button},
     },
     Editor, Tab,
@@ -17,6 +18,7 @@ use super::{
 
 impl Editor {
     pub(super) fn top_bar(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
+        let keys = frame.settings.keys.clone();
         let bar = ui.horizontal_centered(|ui| {
             let press = |ui: &mut Ui, frame: &mut Frame, button: Button, tip: &str| {
                 button.show(ui, frame.textures).on_hover_text(tip).clicked()
@@ -48,10 +50,20 @@ impl Editor {
                 (self.export.ending, self.export.how.is_for_players) = ("zip", false);
                 self.browse(Purpose::Export);
             }
-            if press(ui, frame, Button::new("Undo").icon("undo").dim(!self.history.can_undo()), "Ctrl+Z") {
+            if press(
+                ui,
+                frame,
+                Button::new("Undo").icon("undo").dim(!self.history.can_undo()),
+                &keys.of(Shortcut::Undo),
+            ) {
                 self.travel(History::undo);
             }
-            if press(ui, frame, Button::new("Redo").icon_only("redo").dim(!self.history.can_redo()), "Redo (Ctrl+Y)") {
+            if press(
+                ui,
+                frame,
+                Button::new("Redo").icon_only("redo").dim(!self.history.can_redo()),
+                &keys.tip("Redo", Shortcut::Redo),
+            ) {
                 self.travel(History::redo);
             }
             let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -60,12 +72,13 @@ impl Editor {
                 if press(ui, frame, Button::new("Test balance").icon("balance"), "The computer plays it many times") {
                     self.run_balance();
                 }
-                self.wants_whole_map |= press(ui, frame, Button::new("Fit"), "Show the whole map (Ctrl+0)");
+                self.wants_whole_map |=
+                    press(ui, frame, Button::new("Fit"), &keys.tip("Show the whole map", Shortcut::WholeMap));
                 self.shows_grid ^= press(
                     ui,
                     frame,
                     Button::new("Grid").icon_only("grid").selected(self.shows_grid),
-                    "Grid lines (Ctrl+G)",
+                    &keys.tip("Grid lines", Shortcut::GridLines),
                 );
                 let title = format!("{}{}", self.draft.setup.name, if self.is_saved() { "" } else { " •" });
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

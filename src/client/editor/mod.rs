@@ -32,7 +32,9 @@ use super::{
     Exit, Frame,
     board::{Lens, Outlook},
     job::Job,
-    probe, theme,
+    probe,
+    settings::{Scope, Shortcut},
+    theme,
 };
 use crate::{
     battle::{Recruit, Scenario, Side},
@@ -288,8 +290,7 @@ impl Editor {
         for event in frame.ctx.input(|input| input.events.clone()) {
             let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
             match (key, modifiers.command) {
-                (Key::Z, true) if !modifiers.shift => self.travel(History::undo),
-                (Key::Z | Key::Y, true) => self.travel(History::redo),
+                _ if let Some(shortcut) = frame.settings.keys.meaning(Scope::Editor, &event) => self.obey(shortcut),
                 (Key::S, true) if modifiers.shift => self.browse(Purpose::Save(None)),
                 (Key::S, true) => self.save(None, frame),
                 (Key::N, true) => self.ask_to_leave(Leaving::New),
@@ -297,17 +298,23 @@ impl Editor {
                 (Key::C, true) => self.copy_selection(),
                 (Key::X, true) => self.cut_selection(),
                 (Key::V, true) => self.begin_paste(),
-                (Key::G, true) => self.shows_grid ^= true,
-                (Key::Num0, true) => self.wants_whole_map = true,
                 (Key::Delete | Key::Backspace, _) => self.delete_selection(),
                 (Key::Escape, _) if self.stroke.take().is_some() => {}
                 (Key::Escape, _) if self.tool != Tool::Select => self.tool = Tool::Select,
                 (Key::Escape, _) => self.selection = Selection::Nothing,
-                (key, false) if self.stroke.is_none() => {
-                    self.tool = TOOLS.iter().find(|tool| tool.3 == key).map_or(self.tool, |tool| tool.0)
-                }
                 _ => {}
             }
+        }
+    }
+
+    fn obey(&mut self, shortcut: Shortcut) {
+        match shortcut {
+            Shortcut::Undo => self.travel(History::undo),
+            Shortcut::Redo => self.travel(History::redo),
+            Shortcut::GridLines => self.shows_grid ^= true,
+            Shortcut::WholeMap => self.wants_whole_map = true,
+            _ if self.stroke.is_some() => {}
+            _ => self.tool = TOOLS.iter().find(|(.., its)| *its == shortcut).map_or(self.tool, |(tool, ..)| *tool),
         }
     }
 

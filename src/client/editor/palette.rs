@@ -40,9 +40,11 @@ impl Editor {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         for pair in TOOLS.chunks(2) {
             ui.horizontal(|ui| {
-                for &(tool, name, icon, key) in pair {
+                for &(tool, icon, shortcut) in pair {
+                    let name = shortcut.binding().label;
                     let button = Button::new(name).icon(icon).selected(self.tool == tool).at_least(104.0, 27.0);
-                    if button.show(ui, frame.textures).on_hover_text(format!("{name} ({})", key.name())).clicked() {
+                    if button.show(ui, frame.textures).on_hover_text(frame.settings.keys.tip(name, shortcut)).clicked()
+                    {
                         self.tool = tool;
                         if tool == Tool::Figure {
                             ui.memory_mut(|memory| memory.request_focus(FILTER.into()));

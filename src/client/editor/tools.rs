@@ -1,8 +1,8 @@
 //! The tools, and what a press, a drag and a release do with each.
 
-use bevy_egui::egui::{Key, Modifiers, Pos2};
+use bevy_egui::egui::{Modifiers, Pos2};
 
-use super::{Editor, Selection, Tab, shapes};
+use super::{super::settings::Shortcut, Editor, Selection, Tab, shapes};
 use crate::{
     art,
     battle::{Entrance, GoalEntry, MOST_FIGURES, Side},
@@ -35,20 +35,20 @@ pub enum Tool {
     FitGrid,
 }
 
-/// Each with its name, icon and key.
-pub const TOOLS: [(Tool, &str, &str, Key); 12] = [
-    (Tool::Select, "Select", "select", Key::V),
-    (Tool::Erase, "Erase", "erase", Key::E),
-    (Tool::Brush, "Brush", "brush", Key::B),
-    (Tool::Line, "Line", "line", Key::L),
-    (Tool::Rectangle, "Rectangle", "rectangle", Key::R),
-    (Tool::Fill, "Fill", "fill", Key::F),
-    (Tool::Room, "Room", "room", Key::O),
-    (Tool::Wall, "Wall", "wall", Key::W),
-    (Tool::Door, "Door", "door", Key::D),
-    (Tool::Figure, "Figure", "person", Key::P),
-    (Tool::Light, "Light", "light", Key::I),
-    (Tool::Label, "Label", "label", Key::T),
+/// Each with its icon and key.
+pub const TOOLS: [(Tool, &str, Shortcut); 12] = [
+    (Tool::Select, "select", Shortcut::Select),
+    (Tool::Erase, "erase", Shortcut::Erase),
+    (Tool::Brush, "brush", Shortcut::Brush),
+    (Tool::Line, "line", Shortcut::Line),
+    (Tool::Rectangle, "rectangle", Shortcut::Rectangle),
+    (Tool::Fill, "fill", Shortcut::Fill),
+    (Tool::Room, "room", Shortcut::Room),
+    (Tool::Wall, "wall", Shortcut::Wall),
+    (Tool::Door, "door", Shortcut::Door),
+    (Tool::Figure, "person", Shortcut::Figure),
+    (Tool::Light, "light", Shortcut::Light),
+    (Tool::Label, "label", Shortcut::Label),
 ];
 
 impl Tool {

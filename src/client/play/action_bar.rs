@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Align, Color32, Layout, RichText, Ui};
 use super::{
     super::{
         Frame,
+        settings::Shortcut,
         table::Press,
         theme::{self, Button},
     },
@@ -152,7 +153,11 @@ impl Session {
         };
         let has_errands = self.table.as_ref().is_some_and(|table| !table.errands.is_empty());
         if self.table.is_some() && !self.seating.is_uncovered {
-            frame.tv.is_uncovered |= big(ui, Button::new("Lift the cover").icon("curtain").primary(), "F2");
+            frame.tv.is_uncovered |= big(
+                ui,
+                Button::new("Lift the cover").icon("curtain").primary(),
+                &frame.settings.keys.of(Shortcut::Cover),
+            );
         } else if has_errands && !self.is_busy() {
             if big(ui, Button::new("Minis are placed").icon("mini").primary(), "Enter") {
                 self.minis_are_placed();
@@ -170,7 +175,7 @@ impl Session {
                             || self.scenario.rules.is_free()
                             || self.options.choices.iter().all(|choice| choice.role != Role::Move)),
                 ),
-                "Ctrl+Space",
+                &frame.settings.keys.of(Shortcut::EndTurn),
             ) {
                 self.pass(false);
             }

@@ -10,6 +10,7 @@ use super::{
         Frame,
         board::{Board, Posture},
         probe,
+        settings::Shortcut,
         table::{self, Chair, Glass, Output, Table, Tabletop, Television},
         textures::Textures,
         theme,
@@ -71,9 +72,8 @@ impl Session {
     pub(super) fn attend(&mut self, frame: &mut Frame) {
         if let Some(table) = &mut self.table {
             table.top.is_one_screen = frame.tv.output == Some(Output::OneScreen);
-            let is_cover_key = |key| frame.ctx.input(|input| input.key_pressed(key));
-            frame.tv.is_uncovered ^= is_cover_key(egui::Key::F2);
-            table.is_overview ^= is_cover_key(egui::Key::F3);
+            frame.tv.is_uncovered ^= frame.settings.keys.is_pressed(frame.ctx, Shortcut::Cover);
+            table.is_overview ^= frame.settings.keys.is_pressed(frame.ctx, Shortcut::Overview);
             let (seating, glass) = (&mut self.seating, frame.tv.glass());
             table.top.is_locked |= frame.tv.is_uncovered && !seating.is_uncovered;
             self.tool = self.tool.filter(|&tool| tool != Tool::View || !table.top.is_locked);

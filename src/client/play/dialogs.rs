@@ -61,6 +61,7 @@ impl Session {
             up.map(|figure| figure.name.as_str()).collect::<Vec<_>>().join(", ")
         );
         let (heading, text, yes, no) = match dialog {
+            Dialog::Menu if frame.form.is_some() => return None,
             Dialog::Menu | Dialog::Copies(_) => {
                 return theme::dialog(frame.ctx, self.scenario.name.as_str(), |ui| self.game_menu(ui, frame));
             }
@@ -150,6 +151,9 @@ impl Session {
         let buttons = ui.horizontal(|ui| {
             if Button::new("Back to the fight").primary().show(ui, frame.textures).clicked() {
                 self.dialog = None;
+            }
+            if Button::new("Settings").icon_only("cog").show(ui, frame.textures).on_hover_text("Settings").clicked() {
+                *frame.form = Some(Default::default());
             }
             let again = match self.view.outcome {
                 _ if !self.is_chapter => ("Start again", Exit::Fight(scenario)),

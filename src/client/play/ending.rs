@@ -81,7 +81,7 @@ impl Session {
             self.kept.iter().any(|(kept, _, text)| kept == id && *text == keepsake.text)
         };
         if keepsakes.iter().all(is_kept) {
-            ui.colored_label(theme::GOOD, "Your characters are saved as they are now.");
+            ui.colored_label(theme::palette().good, "Your characters are saved as they are now.");
             return true;
         }
         let tip = "Saves your own characters' wounds, gear and learning, for their next fight";

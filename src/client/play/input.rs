@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Context, Key, PointerButton, Pos2, Rect, Response, V
 use super::{
     super::{
         board::{Lens, Posture},
+        settings::{Keys, Scope, Shortcut},
         touch,
     },
     Dialog, Framing, Session,
@@ -19,7 +20,7 @@ const ARROWS: [(Key, (i32, i32)); 4] =
     [(Key::ArrowLeft, (-1, 0)), (Key::ArrowRight, (1, 0)), (Key::ArrowUp, (0, -1)), (Key::ArrowDown, (0, 1))];
 
 impl Session {
-    pub(super) fn read_keys(&mut self, ctx: &Context) {
+    pub(super) fn read_keys(&mut self, ctx: &Context, keys: &Keys) {
         if ctx.text_edit_focused() {
             return;
         }
@@ -31,23 +32,32 @@ impl Session {
         });
         for event in ctx.input(|input| input.events.clone()) {
             let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
+            if is_calling && !modifiers.command && key != Key::Escape {
+                continue;
+            }
             match key {
-                Key::Z if modifiers.command && !modifiers.shift => self.undo(false),
-                Key::Z | Key::Y if modifiers.command => self.redo(),
-                Key::Space if modifiers.command => self.pass(false),
-                Key::Num0 if modifiers.command => self.framing = Framing::WholeMap,
-                _ if is_calling && !matches!(key, Key::F1 | Key::Escape) => {}
-                Key::Tab | Key::N => self.select_next(),
-                Key::T => self.toggles.threat ^= true,
-                Key::M => self.toggle_ruler(),
-                Key::C => self.sheet = self.hovered.or(self.options.figure).filter(|&id| self.sheet != Some(id)),
-                Key::F1 => self.toggles.help ^= true,
+                _ if let Some(shortcut) = keys.meaning(Scope::Fight, &event) => self.obey(shortcut),
                 Key::Escape if !egui::Popup::is_any_open(ctx) => self.cancel(),
                 Key::Enter => self.confirm(),
                 Key::ArrowLeft | Key::ArrowUp if modifiers.shift => self.turn_by(-1, self.options.cursor),
                 Key::ArrowRight | Key::ArrowDown if modifiers.shift => self.turn_by(1, self.options.cursor),
                 _ => ARROWS.iter().filter(|(arrow, _)| *arrow == key).for_each(|(_, step)| self.step_cursor(*step)),
             }
+        }
+    }
+
+    fn obey(&mut self, shortcut: Shortcut) {
+        match shortcut {
+            Shortcut::Undo => self.undo(false),
+            Shortcut::Redo => self.redo(),
+            Shortcut::EndTurn => self.pass(false),
+            Shortcut::WholeMap => self.framing = Framing::WholeMap,
+            Shortcut::NextFigure => self.select_next(),
+            Shortcut::Threat => self.toggles.threat ^= true,
+            Shortcut::Ruler => self.toggle_ruler(),
+            Shortcut::Sheet => self.sheet = self.hovered.or(self.options.figure).filter(|&id| self.sheet != Some(id)),
+            // Help and the TV's keys work under a dialog too, so they are read elsewhere.
+            _ => {}
         }
     }
 
@@ -74,7 +84,7 @@ impl Session {
 
     /// One level at a time.
     pub(super) fn cancel(&mut self) {
-        if self.menu.take().is_some() || self.dragging.take().is_some() || std::mem::take(&mut self.toggles.help) {
+        if self.menu.take().is_some() || self.dragging.take().is_some() {
         } else if let Some(tool) = self.tool {
             self.take_up(tool);
         } else if self.toggles.ruler {

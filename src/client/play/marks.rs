@@ -5,8 +5,7 @@ use bevy_egui::egui::{Color32, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use super::{
     super::{
         board::{Board, Posture},
-        probe,
-        theme::{self, DANGER},
+        probe, theme,
     },
     Session,
     pointer::Intent,
@@ -134,12 +133,12 @@ impl Session {
                 );
                 board.painter.line_segment(
                     [middle - half, middle + half],
-                    Stroke::new(board.scaled(6.0), DANGER.gamma_multiply(0.42)),
+                    Stroke::new(board.scaled(6.0), theme::palette().danger.gamma_multiply(0.42)),
                 );
             }
         }
-        board.outline(&later, Stroke::new(2.5, DANGER));
-        now.iter().for_each(|&cell| board.fill(cell, 1.0, DANGER.gamma_multiply(0.4), Stroke::NONE));
+        board.outline(&later, Stroke::new(2.5, theme::palette().danger));
+        now.iter().for_each(|&cell| board.fill(cell, 1.0, theme::palette().danger.gamma_multiply(0.4), Stroke::NONE));
     }
 
     fn mark_reach(&mut self, board: &mut Board, is_faint: bool) {
@@ -170,7 +169,7 @@ impl Session {
             let (kind, colour, strength) = match route.pace {
                 Pace::Short => ("step", Color32::from_rgb(60, 160, 255), 0.62),
                 Pace::Full => ("run", Color32::WHITE, 0.36),
-                Pace::Stopped => ("stop", DANGER, 0.6),
+                Pace::Stopped => ("stop", theme::palette().danger, 0.6),
             };
             let is_tinted = is_beset && route.is_risky;
             let colour = if is_tinted && route.pace != Pace::Stopped { RISK } else { colour };
@@ -246,7 +245,7 @@ impl Session {
             board.painter.line_segment(ends, Stroke::new(4.5, theme::INK.gamma_multiply(0.7)));
             match is_blocked {
                 true => board.painter.extend(Shape::dashed_line(&ends, Stroke::new(2.5, theme::BAD), 9.0, 6.0)),
-                false => board.painter.extend([Shape::line_segment(ends, Stroke::new(2.5, theme::GOOD))]),
+                false => board.painter.extend([Shape::line_segment(ends, Stroke::new(2.5, theme::palette().good))]),
             }
         }
         for figure in self.view.figures.clone().iter().filter(|figure| board.is_visible(figure.pose.at)) {
@@ -282,7 +281,7 @@ impl Session {
                 board.centre(peril) + vec2(0.0, board.scaled(34.0)),
                 " ! ",
                 14.0,
-                DANGER,
+                theme::palette().danger,
                 Color32::WHITE,
             );
             probe::note("peril", board.centre(peril), String::new);

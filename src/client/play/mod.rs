@@ -30,7 +30,6 @@ use bevy_egui::egui::{Pos2, Rect, Ui};
 use super::{
     Exit, Frame,
     board::{self, Lens, Outlook},
-    help,
     log::Log,
     probe, sheet,
     show::Show,
@@ -62,7 +61,6 @@ enum Framing {
 struct Toggles {
     threat: bool,
     ruler: bool,
-    help: bool,
     paused: bool,
     /// Run on without a show until a person is needed.
     skipping: bool,
@@ -262,7 +260,7 @@ impl Session {
         let is_blocked = self.dialog.is_some() || frame.trouble.is_some() || frame.tv.setup.is_some();
         self.attend(frame);
         if !is_blocked {
-            self.read_keys(frame.ctx);
+            self.read_keys(frame.ctx, &frame.settings.keys);
         } else if ui.input(|input| input.key_pressed(bevy_egui::egui::Key::Escape)) {
             self.dialog = None;
         }
@@ -287,7 +285,6 @@ impl Session {
         self.overlays(frame, area);
         let exit = self.dialogs(frame).or(is_leaving.then_some(Exit::Menu));
         self.show_sheet(frame, area.left_top() + [8.0, 8.0].into());
-        help::show(frame.ctx, &mut self.toggles.help);
         *frame.trouble = frame.trouble.take().or(self.trouble.take());
         // One frame more, for the TV, which may have been drawn before this one.
         let is_moving = (self.is_busy() && !is_blocked) || self.show.is_fading() || is_rippling;

@@ -173,7 +173,7 @@ pub(super) fn forecast(ui: &mut Ui, title: &str, forecast: &Forecast) {
                 ui.set_width(32.0);
                 ui.label(small(
                     &format!("{:+}", modifier.amount),
-                    if modifier.amount < 0 { theme::BAD } else { theme::GOOD },
+                    if modifier.amount < 0 { theme::BAD } else { theme::palette().good },
                 ));
             });
             ui.label(small(modifier.reason, theme::FAINT));

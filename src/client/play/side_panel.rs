@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, RichText, Sense, Ui, vec2};
 use super::{
     super::{
         Frame, board, body,
+        settings::Shortcut,
         theme::{self, Button},
     },
     Session,
@@ -79,11 +80,11 @@ impl Session {
                 ui.add(egui::Label::new(theme::title(figure.name.as_str(), 17.0)).truncate());
                 board::health_bar(ui, figure);
                 ui.horizontal(|ui| {
-                    let mut button = |label, tip| {
+                    let tip = frame.settings.keys.tip("Or double-click a figure", Shortcut::Sheet);
+                    let mut button = |label, tip: &str| {
                         Button::new(label).at_least(64.0, 24.0).show(ui, frame.textures).on_hover_text(tip)
                     };
-                    if !self.scenario.rules.is_free() && button("Sheet", "Double-click a figure, or press C").clicked()
-                    {
+                    if !self.scenario.rules.is_free() && button("Sheet", &tip).clicked() {
                         self.sheet = Some(figure.id).filter(|&id| self.sheet != Some(id));
                     }
                     let change = button("Change…", "Wounds, conditions and other rulings. Or right-click a figure");

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Sense, Stroke, StrokeKind, Ui, vec2};
 use super::{
     super::{
         Frame, probe,
+        settings::Shortcut,
         table::{self, Calibration, Person, Setup},
         theme::{self, Button},
         toggle,
@@ -90,15 +91,19 @@ impl Session {
 
     fn view_controls(&mut self, ui: &mut Ui, frame: &mut Frame) {
         let Some(table) = &mut self.table else { return };
-        let mut is_unlocked = false;
+        let (keys, mut is_unlocked) = (frame.settings.keys.clone(), false);
         ui.horizontal_wrapped(|ui| {
-            frame.tv.is_uncovered ^=
-                pressed(ui, frame, Button::new("Cover").icon("curtain").selected(!frame.tv.is_uncovered), "F2");
+            frame.tv.is_uncovered ^= pressed(
+                ui,
+                frame,
+                Button::new("Cover").icon("curtain").selected(!frame.tv.is_uncovered),
+                &keys.of(Shortcut::Cover),
+            );
             table.is_overview ^= pressed(
                 ui,
                 frame,
                 Button::new("Overview").icon("overview").selected(table.is_overview),
-                "All that the party knows, not to scale (F3)",
+                &keys.tip("All that the party knows, not to scale", Shortcut::Overview),
             );
             if pressed(
                 ui,

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align, Color32, Layout, RichText, Sense, Stroke, Str
 use super::{
     super::{
         Frame, board,
-        settings::Speed,
+        settings::{Shortcut, Speed},
         theme::{self, Button},
         track,
     },
@@ -49,9 +49,11 @@ impl Session {
     }
 
     fn tools(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        let keys = frame.settings.keys.clone();
         let mut tool =
             |ui: &mut Ui, button: Button, tip: &str| button.show(ui, frame.textures).on_hover_text(tip).clicked();
-        self.toggles.help ^= tool(ui, Button::new("Help").selected(self.toggles.help), "Controls (F1)");
+        frame.help.is_open ^=
+            tool(ui, Button::new("Help").selected(frame.help.is_open), &keys.tip("Rules and controls", Shortcut::Help));
         if self.table.as_ref().is_some_and(|table| table.top.is_one_screen) {
             self.toggles.panel ^=
                 tool(ui, Button::new("Panels").selected(self.toggles.panel), "The log, rulings, history and the view");
@@ -65,23 +67,32 @@ impl Session {
             frame.settings.speed = next;
         }
         if self.one_screen().is_none()
-            && tool(ui, Button::new("Fit").dim(self.framing == Framing::WholeMap), "Show the whole map (Ctrl+0)")
+            && tool(
+                ui,
+                Button::new("Fit").dim(self.framing == Framing::WholeMap),
+                &keys.tip("Show the whole map", Shortcut::WholeMap),
+            )
         {
             self.framing = Framing::WholeMap;
         }
-        if tool(ui, Button::new("Ruler").icon_only("ruler").selected(self.toggles.ruler), "Measure (M, or Ctrl+drag)") {
+        if tool(
+            ui,
+            Button::new("Ruler").icon_only("ruler").selected(self.toggles.ruler),
+            &keys.tip("Measure. Ctrl+drag does too", Shortcut::Ruler),
+        ) {
             self.toggle_ruler();
         }
         self.toggles.threat ^= tool(
             ui,
             Button::new("Threat").icon("eye").selected(self.toggles.threat),
-            "Show where foes could strike (T)",
+            &keys.tip("Show where foes could strike", Shortcut::Threat),
         );
         ui.add_space(8.0);
-        if tool(ui, Button::new("Redo").icon_only("redo").dim(!self.game.can_redo()), "Redo (Ctrl+Y)") {
+        if tool(ui, Button::new("Redo").icon_only("redo").dim(!self.game.can_redo()), &keys.tip("Redo", Shortcut::Redo))
+        {
             self.redo();
         }
-        if tool(ui, Button::new("Undo").icon("undo").dim(!self.game.can_undo()), "Undo (Ctrl+Z)") {
+        if tool(ui, Button::new("Undo").icon("undo").dim(!self.game.can_undo()), &keys.tip("Undo", Shortcut::Undo)) {
             self.undo(false);
         }
     }

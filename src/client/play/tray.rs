@@ -115,7 +115,8 @@ impl Session {
         let is_foe = figure
             .and_then(|id| self.view.figure(id))
             .is_some_and(|figure| self.player(figure.side) == Player::Computer);
-        let colour = passed.map_or(theme::TEXT, |passed| if passed == is_foe { theme::BAD } else { theme::GOOD });
+        let colour =
+            passed.map_or(theme::TEXT, |passed| if passed == is_foe { theme::BAD } else { theme::palette().good });
         ui.vertical(|ui| {
             ui.add_space(6.0);
             ui.label(theme::title(if done < TUMBLING { " " } else { result }, 22.0).color(colour));

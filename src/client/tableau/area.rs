@@ -22,7 +22,8 @@ impl Tableau<'_> {
     pub fn paint_caught(&self, board: &Board, forecast: &Forecast, is_foe: impl Fn(&FigureView) -> bool) {
         for (figure, chance) in forecast.caught.iter().filter_map(|(id, chance)| Some((self.view.figure(*id)?, chance)))
         {
-            let (fill, ink) = if is_foe(figure) { (theme::GOLD, theme::INK) } else { (theme::DANGER, Color32::WHITE) };
+            let (fill, ink) =
+                if is_foe(figure) { (theme::GOLD, theme::INK) } else { (theme::palette().danger, Color32::WHITE) };
             // A miniature would hide the middle of its cell.
             let drop = if self.minis.contains(&figure.id) { board.scaled(58.0) } else { -1.0 };
             let at = board.lens.to_screen(self.posture(figure).at) + vec2(0.0, drop);

@@ -53,7 +53,7 @@ impl Tableau<'_> {
             let is_friend = |id: &_| self.view.figure(*id).is_some_and(|other| other.side == figure.side);
             let is_help =
                 matches!(figure.portrait.plan.as_ref().map(|plan| &plan.aim), Some(Aim::Figure(id)) if is_friend(id));
-            let colour = if is_help { theme::GOOD } else { colour(figure) };
+            let colour = if is_help { theme::palette().good } else { colour(figure) };
             for stroke in [Stroke::new(6.0, theme::INK.gamma_multiply(0.8)), Stroke::new(3.0, colour)] {
                 match is_move {
                     true => board.painter.extend(Shape::dashed_line(&points, stroke, 9.0, 6.0)),

@@ -14,7 +14,7 @@ use crate::{
     art,
     battle::{GoalEntry, Library, Scenario, find},
     draft::Draft,
-    files::{LARGEST_FILE, Name, Problem, Source, read_at_most, write_atomically},
+    files::{LARGEST_FILE, Name, Problem, Source, own, read_at_most, write_atomically},
     rules::RULESETS,
 };
 use entries::{Entries, MOST_TEXT, is_ron};
@@ -37,8 +37,18 @@ pub fn export(draft: &Draft, path: &Path) -> Result<Vec<String>, Problem> {
     }
     files.insert(0, (if packed.is_encounter() { ENCOUNTER } else { MAP }.into(), packed.to_text().into()));
     write_atomically(path, entries::pack(&files).map_err(|cause| Problem::new(path.display(), cause))?)?;
-    let fault = draft.is_encounter().then(|| draft.scenario().err()).flatten();
-    Ok(fault.map(|problem| format!("It cannot be played as it is: {}.", problem.cause)).into_iter().collect())
+    Ok(if draft.is_encounter() { shortcomings(draft) } else { Vec::new() })
+}
+
+fn shortcomings(draft: &Draft) -> Vec<String> {
+    let scenario = match draft.scenario() {
+        Ok(scenario) => scenario,
+        Err(problem) => return vec![format!("It cannot be played as it is: {}.", problem.cause)],
+    };
+    let bodies = draft.standees().into_iter().map(|standee| standee.look.body).filter(|&body| own::is_picture(body));
+    let names = scenario.own_content().map(|source| source.name.clone()).chain(bodies.map(|body| body.to_string()));
+    let note = |name| format!("{name} is in your content folder, and not in the archive. Hand it on too.");
+    names.collect::<std::collections::BTreeSet<_>>().into_iter().map(note).collect()
 }
 
 pub fn import(path: &Path) -> Result<Imported, Problem> {

@@ -27,7 +27,7 @@ use crate::{
 };
 
 const INCH: f32 = 25.4;
-const UNWRITABLE: &str = "Some letters in the names are not in the font, and are drawn as boxes.";
+const UNWRITABLE: &str = "Some letters in the names are in none of this computer's fonts, and are drawn as boxes.";
 const GROUND_DPI: f32 = 150.0;
 /// The ground of a very long job is coarser, so that the file stays one that a printer will take.
 const MOST_GROUND_PIXELS: f32 = 250e6;

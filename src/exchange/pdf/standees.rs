@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use rayon::prelude::*;
-use resvg::tiny_skia::{IntRect, Pixmap, PremultipliedColorU8, Transform};
+use resvg::tiny_skia::{PremultipliedColorU8, Transform};
 
 use super::{
     INCH,
@@ -81,7 +81,8 @@ impl Pattern {
         // Millimetres to a unit of the canvas.
         let unit = cell / ROW_HEIGHT * bulk * f32::from(look.height.max(10)) / 100.0;
         let sharpness = (unit * DPI / INCH).clamp(0.5, SHARPEST);
-        let mut art = art::standee(look, sharpness).map(trimmed).ok_or("a figure cannot be drawn")?;
+        let mut art =
+            art::standee(look, sharpness).and_then(|art| art::trimmed(&art)).ok_or("a figure cannot be drawn")?;
         if how.is_low_ink {
             art.pixels_mut().iter_mut().for_each(|pixel| *pixel = line_work(*pixel));
         }
@@ -95,16 +96,6 @@ impl Pattern {
     fn strip(&self) -> [f32; 2] {
         [self.base[0], 2.0 * self.height + self.base[1]].map(|side| side * self.reduction)
     }
-}
-
-/// Without its empty borders.
-fn trimmed(art: Pixmap) -> Pixmap {
-    let (mut least, mut most, width) = ([i32::MAX; 2], [0; 2], art.width() as i32);
-    for (index, _) in (0..).zip(art.pixels()).filter(|(_, pixel)| pixel.alpha() > 8) {
-        let (x, y) = (index % width, index / width);
-        (least, most) = ([least[0].min(x), least[1].min(y)], [most[0].max(x + 1), most[1].max(y + 1)]);
-    }
-    IntRect::from_ltrb(least[0], least[1], most[0], most[1]).and_then(|inked| art.clone_rect(inked)).unwrap_or(art)
 }
 
 /// Dark outlines stay, and colours fade almost to white.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::content::{Content, Effect, Stat};
 use crate::{
     battle::{Look, overridable},
-    files::{Name, Place, Problem, Source, shipped},
+    files::{Name, Place, Problem, Source, own},
     grid::{Grid, Size},
 };
 
@@ -174,7 +174,7 @@ impl Character {
         place.field("armor").blame(self.armor.map(|name| content.armor.find(name)).transpose())?;
         place.field("mount").blame(self.mount.map(|name| content.mounts.find(name)).transpose())?;
         place.field("tactics").blame(content.tactics.find(self.tactics))?;
-        place.field("look").blame(shipped::check_art("bodies", self.look.body.key()))?;
+        place.field("look").blame(own::check_body(self.look.body))?;
         place.each("maneuvers", &self.maneuvers, |&name| {
             content
                 .entries

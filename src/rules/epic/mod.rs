@@ -71,6 +71,7 @@ impl Ruleset for Epic {
                 Kind::Maneuver => "maneuver",
             },
             name: entry.name,
+            about: entry.about.clone(),
             support: if entry.story.is_some() { Support::Assisted } else { Support::Automated },
         };
         Ok(Content::shipped()?.entries.iter().filter(|entry| !entry.house).map(entry).collect())

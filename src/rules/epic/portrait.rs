@@ -135,7 +135,7 @@ pub fn badges(world: &World, figure: &Fighter) -> Vec<Badge> {
             "curse",
             "Cursed",
             format!(
-                "{} to its damage and to all but its weapon skills, for {} days.",
+                "{} to its damage and to all but its Strength skills, for {} days.",
                 figure.curse_penalty(),
                 cursed.curse.days
             ),

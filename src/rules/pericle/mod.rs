@@ -99,19 +99,32 @@ impl Ruleset for Pericle {
                 AbilityKind::MonsterAbility => &["monster_ability"],
                 AbilityKind::Trait => &[],
             };
-            kinds.iter().map(|kind| Entry { kind, name: ability.name, support: Support::Automated })
+            kinds.iter().map(|kind| Entry {
+                kind,
+                name: ability.name,
+                support: Support::Automated,
+                about: ability.summary.clone(),
+            })
         });
-        let stones =
-            content.runestones.iter().map(|it| Entry { kind: "runestone", name: it.name, support: Support::Automated });
+        let stones = content.runestones.iter().map(|it| Entry {
+            kind: "runestone",
+            name: it.name,
+            support: Support::Automated,
+            about: it.summary.clone(),
+        });
         let spells = content.spells.iter().map(|spell| {
             let support = if spell.does(&SpellEffect::Augur) { Support::Assisted } else { Support::Automated };
-            Entry { kind: "spell", name: spell.name, support }
+            Entry { kind: "spell", name: spell.name, support, about: sheet::describe_spell(spell) }
         });
-        let potions = content
-            .items
-            .iter()
-            .filter(|item| matches!(item, Item::Potion(potion) if potion.price.is_some()))
-            .map(|item| Entry { kind: "potion", name: item.name(), support: Support::Automated });
+        let potions =
+            content.items.iter().filter(|item| matches!(item, Item::Potion(potion) if potion.price.is_some())).map(
+                |item| Entry {
+                    kind: "potion",
+                    name: item.name(),
+                    support: Support::Automated,
+                    about: sheet::describe_goods(content::Goods::Item(item)),
+                },
+            );
         Ok(abilities.chain(spells).chain(stones).chain(potions).collect())
     }
 

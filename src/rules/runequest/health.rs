@@ -108,7 +108,7 @@ fn plight(figure: &Fighter, is_heroic: bool) -> Plight {
         }
         let is_ruined = left <= -figure.full(part);
         plight.useless |= 1 << nth;
-        plight.cannot_stand |= !part.is.is_limb() && !(is_berserk && part.is != Organ::Abdomen);
+        plight.cannot_stand |= !part.is.is_limb() && (!is_berserk || part.is == Organ::Abdomen);
         lame_legs += u8::from(part.is == Organ::Leg);
         match part.is {
             _ if is_berserk => {}

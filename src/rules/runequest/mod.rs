@@ -69,8 +69,9 @@ impl Ruleset for RuneQuest {
 
     fn entries(&self) -> Result<Vec<Entry>, Problem> {
         let content = Content::shipped()?;
-        let entry = |kind, name, is_story| Entry {
+        let entry = |kind, name, about: &str, is_story| Entry {
             kind,
+            about: about.into(),
             name,
             support: if is_story { Support::Assisted } else { Support::Automated },
         };
@@ -78,11 +79,12 @@ impl Ruleset for RuneQuest {
             .skills
             .iter()
             .filter(|it| it.source == content::Source::Listed)
-            .map(|it| entry("skill", it.name, false));
-        let spells = content.spells.iter().map(|it| entry("spell", it.name, it.has(content::SpellEffect::Story)));
+            .map(|it| entry("skill", it.name, &it.about, false));
+        let spells =
+            content.spells.iter().map(|it| entry("spell", it.name, &it.about, it.has(content::SpellEffect::Story)));
         Ok(skills
             .chain(spells)
-            .chain(content.maneuvers.iter().map(|it| entry("maneuver", it.name, it.is_story)))
+            .chain(content.maneuvers.iter().map(|it| entry("maneuver", it.name, &it.about, it.is_story)))
             .collect())
     }
 

@@ -84,6 +84,7 @@ impl Ruleset for Terhia {
             Some(Entry {
                 kind: entry.sort.word()?,
                 name: entry.name,
+                about: entry.about.clone(),
                 support: if entry.story { Support::Assisted } else { Support::Automated },
             })
         };

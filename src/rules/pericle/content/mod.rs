@@ -20,7 +20,7 @@ pub use spell::{Area, Delivery, Hazard, Limit, Mark, Resistance, School, Spell, 
 
 use crate::{
     battle::Library,
-    files::{Catalog, Name, Named, Place, Problem, named, shipped},
+    files::{Catalog, Name, Named, Place, Problem, named, own, shipped},
 };
 
 pub const MOST_STONES: usize = 3;
@@ -201,9 +201,7 @@ impl Content {
         }
         place.field("armor").blame(creature.armor.map(|name| self.armor.find(name)).transpose())?;
         place.field("tactics").blame(creature.tactics.map(|name| self.tactics.find(name)).transpose())?;
-        place
-            .field("look")
-            .blame(creature.look.map(|look| shipped::check_art("bodies", look.body.key())).transpose())?;
+        place.field("look").blame(creature.look.map(|look| own::check_body(look.body)).transpose())?;
         let lists = [&creature.carries, &creature.worn, &creature.natural, &creature.abilities, &creature.spells];
         let faults = [
             ("holds", creature.holds.as_ref().is_some_and(|held| held.len() > 2), "a figure holds at most two things"),

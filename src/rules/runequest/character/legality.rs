@@ -4,7 +4,7 @@ use super::{
     super::content::{Category, Class, Content, FASTEST, School, Source, Stat, Subject},
     Character,
 };
-use crate::files::{Name, Place, Problem, shipped};
+use crate::files::{Name, Place, Problem, own};
 
 const LONGEST_LIST: usize = 200;
 const MOST_CARRIED: usize = 20;
@@ -53,7 +53,7 @@ impl Character {
         for stat in Stat::ALL.into_iter().filter(|&stat| !(1..=HIGHEST_STAT).contains(&self.original(stat))) {
             place.refuse_any([(stat.field(), true, format!("{} is from 1 to {HIGHEST_STAT}", stat.word()))])?;
         }
-        place.field("look").blame(shipped::check_art("bodies", self.look.body.key()))?;
+        place.field("look").blame(own::check_body(self.look.body))?;
         let body = place.field("body").blame(content.bodies.find(self.body))?;
         let each = |field, names: &mut dyn Iterator<Item = &Name>, find: &dyn Fn(Name) -> Result<(), String>| {
             place.field(field).blame(names.copied().try_for_each(find))

@@ -250,7 +250,7 @@ pub fn ask_strength(world: &mut World, id: Id, name: Name, aim: &Aim) -> Flow<Ac
     let ask =
         |world: &mut World, what: &str, options: &[(u8, u8)], advice: (u8, u8), word: &dyn Fn(u8, u8) -> String| {
             let label = |&(points, boost): &(u8, u8)| match rank + cost(spell, points, boost) {
-                rank if !is_over && spell.school != School::Divine || boost > 0 && !is_over => {
+                rank if !is_over && (spell.school != School::Divine || boost > 0) => {
                     format!("{} (rank {rank})", word(points, boost))
                 }
                 _ => word(points, boost),

@@ -28,7 +28,7 @@ pub use words::{
 use super::hero::Character;
 use crate::{
     battle::Library,
-    files::{Catalog, Name, Named, Place, Problem, Source, named, shipped},
+    files::{Catalog, Name, Named, Place, Problem, Source, named, own, shipped},
 };
 
 const VERSION: u32 = 1;
@@ -231,6 +231,6 @@ impl Content {
 }
 
 fn check_looks(body: Name, weapon: &Weapon) -> Result<(), String> {
-    shipped::check_art("bodies", body.key())?;
+    own::check_body(body)?;
     weapon.art.map_or(Ok(()), |art| shipped::check_art("held", art.key()))
 }

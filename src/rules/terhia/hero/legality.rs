@@ -2,7 +2,7 @@
 
 use super::{Character, LONGEST_LIST, identity::PRESENT_YEAR, modifier, unless};
 use crate::{
-    files::{Name, Place, Problem, shipped, suggestion},
+    files::{Name, Place, Problem, own, suggestion},
     rules::terhia::{
         content::{Attribute, Content, Entry, HIGHEST_LEVEL, Kind, Piece, Rank, Sort, Tag},
         doses, marks,
@@ -90,7 +90,7 @@ impl Character {
             dose.iter().try_for_each(|&name| of_sort(content, name, Sort::Property, "Property"))
         })?;
         place.field("career").each("somas", &career.somas, |&name| of_sort(content, name, Sort::Adaptation, "soma"))?;
-        place.field("body").blame(self.body.map_or(Ok(()), |body| shipped::check_art("bodies", body.key())))?;
+        place.field("body").blame(self.body.map_or(Ok(()), own::check_body))?;
         let companions = || content.summons.iter().filter(|it| it.tags.contains(&Tag::Companion)).map(|it| it.name);
         if let Some(name) = self.companion.filter(|&name| companions().all(|known| known != name)) {
             return Err(place.field("companion").problem(format!(

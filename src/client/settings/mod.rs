@@ -1,11 +1,20 @@
 //! The player's preferences, and the folders where things are kept.
 
+mod form;
+mod keys;
+
 use std::path::PathBuf;
 
 use directories::ProjectDirs;
 use serde::{Deserialize, Serialize};
 
-use super::table::{Calibration, Output};
+pub(super) use form::Form;
+pub(super) use keys::{Chord, Keys, Scope, Shortcut};
+
+use super::{
+    palette::Colours,
+    table::{Calibration, Output},
+};
 use crate::files::{Problem, Source, write_atomically};
 
 const VERSION: u32 = 1;
@@ -28,12 +37,39 @@ impl Speed {
     }
 }
 
+/// Of the interface, against what suits the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Size {
+    Small,
+    #[default]
+    Usual,
+    Large,
+    Largest,
+}
+
+impl Size {
+    pub fn factor(self) -> f32 {
+        match self {
+            Self::Small => 0.8,
+            Self::Usual => 1.0,
+            Self::Large => 1.2,
+            Self::Largest => 1.4,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
     version: u32,
     #[serde(default)]
     pub speed: Speed,
+    #[serde(default)]
+    pub(super) interface: Size,
+    #[serde(default)]
+    pub(super) colours: Colours,
+    #[serde(default)]
+    pub(super) keys: Keys,
     /// Where the table last was.
     #[serde(default)]
     pub(super) table: Option<Output>,
@@ -51,7 +87,7 @@ fn folders() -> Option<ProjectDirs> {
     ProjectDirs::from("", "", "Embattle")
 }
 
-pub(super) fn data_folder() -> PathBuf {
+pub(crate) fn data_folder() -> PathBuf {
     folders().map(|folders| folders.data_dir().to_owned()).unwrap_or_default()
 }
 
@@ -67,6 +103,7 @@ impl Settings {
     pub fn read(source: &Source) -> Result<Self, Problem> {
         let settings: Self = source.root().document("Settings", VERSION)?;
         source.root().each("screens", &settings.screens, Calibration::check)?;
+        source.root().field("keys").blame(settings.keys.check())?;
         Ok(settings)
     }
 

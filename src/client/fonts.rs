@@ -1,0 +1,83 @@
+//! Our type, and the system's for any letter on screen that ours lacks.
+
+use std::{collections::HashSet, sync::Arc};
+
+use bevy_egui::egui::{
+    self, Context, FontData, FontDefinitions, FontFamily, FullOutput, Shape,
+    epaint::text::{FontInsert, FontPriority, InsertFontFamily},
+};
+use skrifa::{FontRef, MetadataProvider};
+
+use super::{job, theme};
+use crate::art;
+
+fn faces() -> [(&'static str, FontFamily, &'static [u8]); 3] {
+    [
+        ("text", FontFamily::Proportional, dejavu::sans_condensed::regular()),
+        ("bold", theme::bold(1.0).family, dejavu::sans_condensed::bold()),
+        ("display", theme::display(1.0).family, dejavu::serif_condensed::bold()),
+    ]
+}
+
+pub fn install(ctx: &Context) {
+    let mut fonts = FontDefinitions::default();
+    let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
+    for (name, family, bytes) in faces() {
+        fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
+        fonts
+            .families
+            .insert(family, [name.to_owned(), "text".to_owned()].into_iter().chain(fallbacks.clone()).collect());
+    }
+    ctx.set_fonts(fonts);
+    ctx.add_plugin(Borrower::default());
+}
+
+/// Reads what each frame has drawn, so that no screen need say which of its words came from a user.
+#[derive(Default)]
+struct Borrower {
+    met: HashSet<char>,
+}
+
+impl Borrower {
+    fn read(&mut self, shape: &Shape, new: &mut Vec<char>) {
+        match shape {
+            Shape::Vec(shapes) => shapes.iter().for_each(|shape| self.read(shape, new)),
+            Shape::Text(text) => {
+                new.extend(text.galley.text().chars().filter(|&it| !it.is_ascii() && self.met.insert(it)))
+            }
+            _ => {}
+        }
+    }
+}
+
+impl egui::Plugin for Borrower {
+    fn debug_name(&self) -> &'static str {
+        "system fonts"
+    }
+
+    fn output_hook(&mut self, ctx: &Context, output: &mut FullOutput) {
+        let mut letters = Vec::new();
+        output.shapes.iter().for_each(|clipped| self.read(&clipped.shape, &mut letters));
+        letters.retain(|&letter| {
+            !FontRef::new(dejavu::sans_condensed::regular()).is_ok_and(|ours| ours.charmap().map(letter).is_some())
+        });
+        if letters.is_empty() {
+            return;
+        }
+        let ctx = ctx.clone();
+        // Looking through every font of a system can take seconds.
+        std::thread::spawn(move || {
+            let mut found: Vec<_> = letters.into_iter().filter_map(art::system_face).collect();
+            found.sort_by_key(|face| face.name);
+            found.dedup_by_key(|face| face.name);
+            for face in found {
+                let families =
+                    faces().map(|(_, family, _)| InsertFontFamily { family, priority: FontPriority::Lowest });
+                let data = FontData { index: face.index, ..FontData::from_static(face.bytes) };
+                ctx.add_font(FontInsert::new(face.name, data, families.into()));
+            }
+            ctx.request_repaint();
+            job::wake();
+        });
+    }
+}
