@@ -286,3 +286,79 @@ fn a_newer_a_cut_and_a_busy_save_are_refused_and_left_alone() {
     Connection::open(&path).unwrap().pragma_update(None, "user_version", VERSION + 1).unwrap();
     assert!(cause(&path).contains("install a newer Embattle"));
 }
+
+#[test]
+fn a_full_disk_or_an_unwritable_folder_is_told_and_the_save_keeps_its_last_step() {
+    let (folder, mut game, mut rng) = (Folder::new("full"), begin("pericle-crossroads", 1), Pcg32::seed_from_u64(1));
+    let mut file = SaveFile::create(&folder.0, &game).unwrap();
+    let pages: i64 = file.connection.pragma_query_value(None, "page_count", |row| row.get(0)).unwrap();
+    file.connection.pragma_update(None, "max_page_count", pages + 3).unwrap();
+    let mut kept = game.present_state();
+    let problem = loop {
+        drop(Input::random(&game, &mut rng).give(&mut game));
+        match file.write(&game) {
+            Ok(()) => kept = game.present_state(),
+            Err(problem) => break problem,
+        }
+    };
+    assert!(problem.cause.contains("disk is full"), "{problem}");
+    let path = file.path.clone();
+    drop(file);
+    let (_, reloaded, _) = SaveFile::open(&path).unwrap();
+    assert!(reloaded.history().done > 0 && reloaded.present_state() == kept);
+    assert!(SaveFile::create(&path.join("under a file"), &game).err().unwrap().cause.contains("cannot be saved here"));
+}
+
+/// Gives the game after each input that it takes, of a seeded fight of any ruleset.
+fn play_on(seed: u64, mut go_on: impl FnMut(&Game) -> bool) {
+    let ids: Vec<_> = rules::shipped_ids().collect();
+    let (mut game, mut rng) = (begin(ids[seed as usize * 5 % ids.len()], seed), Pcg32::seed_from_u64(seed));
+    while go_on(&game) {
+        if game.history().done > 3 && (game.battle().outcome().is_some() || rng.random_ratio(1, 20)) {
+            game.undo().unwrap();
+        } else {
+            while Input::random(&game, &mut rng).give(&mut game).is_err() {}
+        }
+    }
+}
+
+/// The test runs itself as the victim, which says so each time that it has saved.
+#[test]
+fn a_kill_at_any_moment_loses_no_finished_step() {
+    use std::{
+        io::{BufRead, BufReader},
+        process::Stdio,
+    };
+    if let (Ok(folder), Ok(seed)) = (std::env::var("EMBATTLE_VICTIM"), std::env::var("EMBATTLE_SEED")) {
+        let mut file = None;
+        return play_on(seed.parse().unwrap(), |game| {
+            file.get_or_insert_with(|| SaveFile::create(folder.as_ref(), game).unwrap()).write(game).unwrap();
+            println!("\nsaved");
+            true
+        });
+    }
+    for seed in seeds(6) {
+        let (folder, mut rng) = (Folder::new(&format!("kill-{seed}")), Pcg32::seed_from_u64(seed));
+        let mut victim = std::process::Command::new(std::env::current_exe().unwrap());
+        victim.args(["a_kill_at_any_moment", "--nocapture"]).env("EMBATTLE_VICTIM", &folder.0);
+        let mut victim = victim.env("EMBATTLE_SEED", seed.to_string()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut saves =
+            BufReader::new(victim.stdout.take().unwrap()).lines().filter(|line| line.as_ref().unwrap() == "saved");
+        let wanted = rng.random_range(1..60);
+        assert_eq!(saves.by_ref().take(wanted).count(), wanted, "{seed}: it ended by itself");
+        std::thread::sleep(std::time::Duration::from_micros(rng.random_range(0..20_000)));
+        victim.kill().and_then(|()| victim.wait()).unwrap();
+        let told = wanted + saves.count();
+        let (_, reloaded, fitted) = SaveFile::open(&newest_first(&folder.0)[0]).unwrap();
+        // It may have saved once more than it had time to say.
+        let (mut nth, mut is_whole) = (0, false);
+        play_on(seed, |game| {
+            nth += 1;
+            let is_same =
+                || game.present_state() == reloaded.present_state() && game.history().steps == reloaded.history().steps;
+            is_whole = nth >= told && is_same();
+            !is_whole && nth <= told
+        });
+        assert!(fitted && is_whole, "{seed}: killed after {told} saves");
+    }
+}

@@ -55,7 +55,9 @@ fn imports_point_one_way_and_only_rules_name_a_ruleset() {
     let layer = |module: &str| {
         LAYERS.iter().position(|layer| layer.contains(&module)).unwrap_or_else(|| panic!("{module} has no layer"))
     };
-    for path in sources(&root).into_iter().filter(|path| !path.to_string_lossy().ends_with("tests.rs")) {
+    for path in sources(&root).into_iter().filter(|path| {
+        !["tests.rs", "_tests/"].iter().any(|test| path.strip_prefix(&root).unwrap().to_string_lossy().contains(test))
+    }) {
         let module =
             Path::new(path.strip_prefix(&root).unwrap().iter().next().unwrap()).file_stem().unwrap().to_str().unwrap();
         let code = std::fs::read_to_string(&path).unwrap();
