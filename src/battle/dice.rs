@@ -293,7 +293,7 @@ impl FromStr for Dice {
         let mut terms = dice.terms.iter_mut();
         for term in tidy.strip_prefix('+').unwrap_or(&tidy).split('+') {
             let Some((count, sides)) = term.split_once('d') else {
-                dice.bonus = (dice.bonus + i32::from(term.parse::<i8>().map_err(|_| wrong())?)).clamp(-999, 999);
+                dice.bonus = (dice.bonus + i32::from(term.parse::<i16>().map_err(|_| wrong())?)).clamp(-999, 999);
                 continue;
             };
             match (if count.is_empty() { Ok(1) } else { count.parse() }, sides.parse(), terms.next()) {
@@ -339,6 +339,7 @@ mod tests {
     fn expressions_read_however_they_are_spaced() {
         let dice: Dice = " 1D6 + d4 - 1 ".parse().unwrap();
         assert_eq!((dice.to_string().as_str(), dice.least(), dice.most()), ("1d6+1d4-1", 1, 9));
+        assert_eq!("21+127".parse::<Dice>().unwrap().to_string().parse(), Ok(Dice::flat(148)));
     }
 
     #[test]

@@ -5,6 +5,7 @@
 mod mutate;
 
 use std::{
+    io::{Cursor, Write},
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::Arc,
@@ -13,6 +14,7 @@ use std::{
 
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
+use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use super::check::check;
 use crate::{
@@ -196,7 +198,17 @@ fn tiled() {
 
 #[test]
 fn archives() {
-    round_trips("zip", mutate::bytes);
+    // Nearly any change to the bytes fails a checksum, so most changes are made inside.
+    round_trips("zip", |good, rng| {
+        if rng.random_ratio(1, 3) {
+            return mutate::bytes(good, rng);
+        }
+        let text = std::io::read_to_string(ZipArchive::new(Cursor::new(good)).unwrap().by_index(0).unwrap()).unwrap();
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        zip.start_file(mutate::text("My Fights/encounter", rng) + ".ron", SimpleFileOptions::default()).unwrap();
+        zip.write_all(mutate::text(&text, rng).as_bytes()).unwrap();
+        zip.finish().unwrap().into_inner()
+    });
 }
 
 #[test]

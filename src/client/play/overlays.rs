@@ -12,13 +12,13 @@ use super::{
     side_panel::BODY_SIDE,
 };
 use crate::{
-    battle::{Event, Forecast},
+    battle::{Event, FigureView, Forecast},
     grid::Cell,
     map::{Footing, WallKind},
 };
 
-/// About the room that one hint takes.
-const HINT: Vec2 = vec2(240.0, 160.0);
+/// About the room that one hint takes, and a standee's head under it.
+const HINT: Vec2 = vec2(240.0, 170.0);
 
 pub fn floating(name: &'static str, pivot: Align2, at: Pos2, is_solid: bool) -> egui::Area {
     let order = if is_solid { Order::Middle } else { Order::Foreground };
@@ -115,12 +115,16 @@ impl Session {
     }
 
     fn hint(&mut self, frame: &mut Frame, area: Rect) {
-        let acting = self.spotlight().and_then(|id| self.view.figure(id)).map(|figure| self.posture(figure).at);
-        let hides_it = self
-            .lens
-            .zip(acting)
-            .is_some_and(|(lens, at)| Rect::from_min_size(area.left_top(), HINT).contains(lens.to_screen(at)));
-        let corner = if hides_it { Align2::LEFT_BOTTOM } else { Align2::LEFT_TOP };
+        let (size, acting) = (HINT * vec2(1.0, self.log.hints_on_show().count() as f32), self.spotlight());
+        let hidden = |corner: &Align2| -> usize {
+            let rect = corner.align_size_within_rect(size, area);
+            let is_under = |figure: &&FigureView| {
+                self.lens.is_some_and(|lens| rect.contains(lens.to_screen(self.posture(figure).at)))
+            };
+            self.view.figures.iter().filter(is_under).map(|figure| if acting == Some(figure.id) { 10 } else { 1 }).sum()
+        };
+        let corners = [Align2::LEFT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_TOP, Align2::RIGHT_BOTTOM];
+        let corner = corners.into_iter().min_by_key(hidden).unwrap_or(Align2::LEFT_TOP);
         let (scenario, log) = (&self.scenario, &mut self.log);
         if self.view.outcome.is_some() || self.table.is_some() || log.hints_on_show().next().is_none() {
             return;

@@ -14,6 +14,8 @@ use crate::battle::{Event, Player, Question, ShownDie, Subject};
 
 /// The part of a roll's time for which its dice tumble.
 const TUMBLING: f32 = 0.3;
+/// The room for a button that follows the replies.
+const ASIDE: f32 = 170.0;
 
 impl Session {
     /// The open question, once the show has caught up with it.
@@ -61,11 +63,17 @@ impl Session {
             }
             None => drop(ui.label(heading(&question.prompt.text))),
         }
+        let least_width = if question.prompt.buttons().count() > 5 { 36.0 } else { 110.0 };
+        let width = |label: &str| ui.painter().layout_no_wrap(label.into(), theme::bold(14.0), theme::TEXT).size().x;
+        let row: f32 = question.prompt.buttons().map(|(_, reply)| (width(&reply.label) + 16.0).max(least_width)).sum();
+        // Two rows fit only if they are low.
+        let height = if row + ASIDE > ui.available_width() { 24.0 } else { 30.0 };
         let replies = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
             for (index, reply) in question.prompt.buttons().skip((!question.stops).into()) {
                 let button = Button::new(&reply.label)
                     .primary_if(question.stops && index == question.advice)
-                    .at_least(if question.prompt.buttons().count() > 5 { 36.0 } else { 110.0 }, 30.0)
+                    .at_least(least_width, height)
                     .show(ui, frame.textures);
                 if !question.stops {
                     let left = (1.0 - self.offer_age / self.offer_lingers()).clamp(0.0, 1.0);
@@ -81,7 +89,8 @@ impl Session {
                 }
             }
             if question.subject == Subject::Offer && question.stops {
-                let button = Button::new("Standing orders…").icon("repeat").show(ui, frame.textures);
+                let button =
+                    Button::new("Standing orders…").icon("repeat").at_least(0.0, height).show(ui, frame.textures);
                 if button.on_hover_text("Have questions like this one answered for you").clicked() {
                     self.dialog = Some(Dialog::Menu);
                 }
