@@ -123,14 +123,13 @@ impl Menu {
 
     fn title(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {
         let screen = ui.max_rect();
-        let top = pos2(screen.center().x, (screen.center().y - 280.0).max(30.0));
-        frame.textures.paint(
-            ui.painter(),
-            "ui",
-            "emblem",
-            Rect::from_center_size(top + vec2(0.0, 10.0), Vec2::splat(116.0)),
-            Color32::WHITE,
-        );
+        // A low window has no room for the emblem.
+        let is_low = screen.height() < 700.0;
+        let top = pos2(screen.center().x, screen.center().y - if is_low { 360.0 } else { 290.0 });
+        if !is_low {
+            let emblem = Rect::from_center_size(top + vec2(0.0, 10.0), Vec2::splat(116.0));
+            frame.textures.paint(ui.painter(), "ui", "emblem", emblem, Color32::WHITE);
+        }
         theme::outlined(ui.painter(), top + vec2(0.0, 108.0), "EMBATTLE", theme::display(66.0), theme::GOLD);
         theme::outlined(
             ui.painter(),

@@ -25,8 +25,8 @@ impl Tableau<'_> {
             let (fill, ink) =
                 if is_foe(figure) { (theme::GOLD, theme::INK) } else { (theme::palette().danger, Color32::WHITE) };
             // A miniature would hide the middle of its cell.
-            let drop = if self.minis.contains(&figure.id) { board.scaled(58.0) } else { -1.0 };
-            let at = board.lens.to_screen(self.posture(figure).at) + vec2(0.0, drop);
+            let lift = if self.minis.contains(&figure.id) { board.scaled(58.0) } else { 1.0 };
+            let at = board.lens.to_screen(self.posture(figure).at) - vec2(0.0, lift);
             theme::chip(&board.painter, at, &format!("{chance}%"), 13.0, fill, ink);
             probe::note("caught", at, || format!("{} {chance}%", figure.name));
         }
