@@ -30,7 +30,7 @@ const SCHEMA: &str = "
     CREATE TABLE files (position INTEGER PRIMARY KEY, key TEXT NOT NULL, name TEXT NOT NULL, hash TEXT NOT NULL REFERENCES texts);
     CREATE TABLE picture (bytes BLOB NOT NULL);
     CREATE TABLE steps (step INTEGER PRIMARY KEY, command TEXT NOT NULL, answers TEXT NOT NULL, events TEXT NOT NULL, decided INTEGER NOT NULL);
-    CREATE TABLE states (step INTEGER NOT NULL, entity INTEGER NOT NULL, ron TEXT, PRIMARY KEY (step, entity)) WITHOUT ROWID;
+    CREATE TABLE states (step INTEGER NOT NULL, entity INTEGER NOT NULL, ron TEXT, checksum INTEGER NOT NULL, PRIMARY KEY (step, entity)) WITHOUT ROWID;
     CREATE TABLE head (
         title TEXT NOT NULL, seed TEXT NOT NULL, round INTEGER NOT NULL, finished INTEGER NOT NULL,
         done INTEGER NOT NULL, rewinds TEXT NOT NULL, pending TEXT, tabletop TEXT
@@ -166,12 +166,23 @@ fn append(connection: &mut Connection, game: &Game, kept: usize) -> rusqlite::Re
     transaction.commit()
 }
 
+/// The rules trust their own state, so one that has been changed on disk must not reach them.
+fn checksum(entity: u32, text: Option<&str>) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(&entity.to_le_bytes());
+    crc.update(text.unwrap_or_default().as_bytes());
+    crc.sum()
+}
+
 fn write_state(transaction: &Transaction, step: usize, before: &Stored, after: &Stored) -> rusqlite::Result<()> {
     let changed =
         after.iter().filter(|&(id, text)| step.is_multiple_of(FULL_STATE_EVERY) || before.get(id) != Some(text));
     let gone = before.keys().filter(|id| !after.contains_key(id));
     for (id, text) in changed.map(|(id, text)| (id, Some(&**text))).chain(gone.map(|id| (id, None))) {
-        transaction.execute("INSERT INTO states VALUES (?, ?, ?)", params![step as i64, id.0, text])?;
+        transaction.execute(
+            "INSERT INTO states VALUES (?, ?, ?, ?)",
+            params![step as i64, id.0, text, checksum(id.0, text)],
+        )?;
     }
     Ok(())
 }

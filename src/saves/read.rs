@@ -4,7 +4,7 @@ use std::{error::Error, io::Read, path::Path, sync::Arc};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
 
-use super::{APPLICATION_ID, EXTENSION, SaveFile, VERSION, lock};
+use super::{APPLICATION_ID, EXTENSION, SaveFile, VERSION, checksum, lock};
 use crate::{
     battle::{Game, History, Id, Library, Scenario, Step, Stored},
     files::{Problem, Source},
@@ -104,13 +104,17 @@ fn read_game(connection: &Connection) -> Outcome<(Game, bool)> {
 }
 
 fn read_steps(connection: &Connection) -> Outcome<History> {
-    let mut changes = connection.prepare("SELECT entity, ron FROM states WHERE step = ?")?;
+    let mut changes = connection.prepare("SELECT entity, ron, checksum FROM states WHERE step = ?")?;
     let mut state = Stored::new();
     let mut state_at = |step: usize| -> Outcome<Stored> {
-        for change in changes.query_map([step as i64], |row| <(u32, Option<String>)>::try_from(row))? {
-            match change? {
-                (entity, Some(text)) => state.insert(Id(entity), text.into()),
-                (entity, None) => state.remove(&Id(entity)),
+        for change in changes.query_map([step as i64], |row| <(u32, Option<String>, u32)>::try_from(row))? {
+            let (entity, text, sum) = change?;
+            match text {
+                _ if sum != checksum(entity, text.as_deref()) => {
+                    return Err(format!("step {step} has been altered").into());
+                }
+                Some(text) => state.insert(Id(entity), text.into()),
+                None => state.remove(&Id(entity)),
             };
         }
         if state.contains_key(&Id::TABLE) { Ok(state.clone()) } else { Err(format!("step {step} has no state").into()) }

@@ -270,7 +270,7 @@ fn answers_that_no_longer_fit_resume_from_before_their_command() {
 }
 
 #[test]
-fn a_newer_a_cut_and_a_busy_save_are_refused_and_left_alone() {
+fn a_newer_a_cut_an_altered_and_a_busy_save_are_refused_and_left_alone() {
     let folder = Folder::new("refused");
     let path = saved(&folder, &at_a_question());
     let open = SaveFile::open(&path).unwrap();
@@ -282,6 +282,9 @@ fn a_newer_a_cut_and_a_busy_save_are_refused_and_left_alone() {
         assert!(["damaged", "not a saved game"].iter().any(|words| cause(&path).contains(words)), "{}", cause(&path));
         assert_eq!(std::fs::read(&path).unwrap(), whole[..length]);
     }
+    std::fs::write(&path, &whole).unwrap();
+    Connection::open(&path).unwrap().execute("UPDATE states SET ron = replace(ron, '1', '30000')", []).unwrap();
+    assert!(cause(&path).contains("step 0 has been altered"), "{}", cause(&path));
     std::fs::write(&path, &whole).unwrap();
     Connection::open(&path).unwrap().pragma_update(None, "user_version", VERSION + 1).unwrap();
     assert!(cause(&path).contains("install a newer Embattle"));

@@ -233,17 +233,12 @@ fn saves() {
     });
 }
 
-/// Leaves the database sound, and the last of what is in it wrong.
+/// Leaves the database sound, and something in it wrong.
 fn damage_a_value(path: &Path, rng: &mut Pcg32) {
-    let values = [
-        ("states", "ron", "step = (SELECT max(step) FROM states AS later WHERE later.entity = states.entity)"),
-        ("steps", "events", "true"),
-        ("steps", "command", "true"),
-    ];
-    let (table, column, rows) = values[[0, 0, 0, 1, 2][rng.random_range(0..5)]];
+    let values = [("states", "ron"), ("steps", "events"), ("steps", "command"), ("steps", "answers")];
+    let (table, column) = *values.choose(rng).unwrap();
     let database = rusqlite::Connection::open(path).unwrap();
-    let mut query =
-        database.prepare(&format!("SELECT {column} FROM {table} WHERE {column} NOTNULL AND {rows}")).unwrap();
+    let mut query = database.prepare(&format!("SELECT {column} FROM {table} WHERE {column} NOTNULL")).unwrap();
     let texts: Vec<String> = query.query_map([], |row| row.get(0)).unwrap().flatten().collect();
     let old = texts.choose(rng).unwrap();
     let change = format!("UPDATE {table} SET {column} = ? WHERE {column} = ?");
