@@ -38,6 +38,10 @@ pub fn permit(world: &World, id: Id, action: &Action) -> Result<(), Refusal> {
     permit_means(world, &figure, action)
 }
 
+pub fn can_use_gear(figure: &Combatant) -> bool {
+    !figure.stats.is_morphed || figure.has_effect(Effect::KeepsItems)
+}
+
 /// What spells and servitude forbid.
 fn permit_state(figure: &Combatant, action: &Action) -> Result<(), Refusal> {
     let is_footwork = || action.gait().is_some() || *action == Action::Face;
@@ -50,7 +54,7 @@ fn permit_state(figure: &Combatant, action: &Action) -> Result<(), Refusal> {
         _ if figure.stats.is_image && !is_footwork() => refuse("An image can only move."),
         _ if figure.doings().is_new && action.attack().is_none() => refuse("Just summoned, it can only attack."),
         Action::Ready(_) | Action::Use(_) | Action::PickUp(_) | Action::Drop(_) | Action::Reload | Action::Light
-            if figure.stats.is_morphed && !figure.has_effect(Effect::KeepsItems) =>
+            if !can_use_gear(figure) =>
         {
             refuse("It cannot use gear while in a guise.")
         }

@@ -69,7 +69,7 @@ fn the_computer_plays_random_heroes_without_a_refusal_a_stall_or_an_overlap() {
     let content = Content::read(&mut Library::shipped(), None).unwrap();
     let mut unfinished = 0;
     for seed in seeds(40) {
-        let battle = trials::play_out(random_fight(&mut Pcg32::seed_from_u64(seed), &content), seed, assert_sound);
+        let battle = trials::play_for(100, random_fight(&mut Pcg32::seed_from_u64(seed), &content), seed, assert_sound);
         // Whatever the fight has done to a hero, it must be able to go home.
         for id in career::heroes(battle.world()) {
             let kept = Source::new("", &Pericle.keepsake(battle.world(), id).unwrap().text);
@@ -78,7 +78,15 @@ fn the_computer_plays_random_heroes_without_a_refusal_a_stall_or_an_overlap() {
         }
         unfinished += u64::from(battle.outcome().is_none());
     }
-    println!("{unfinished} of {} fights went on past round 30", seeds(40).end);
+    println!("{unfinished} of {} fights went on past round 100", seeds(40).end);
+}
+
+/// In this one a healer, whose guise keeps it from its potion, comes to stand beside a fallen friend.
+#[test]
+fn the_computer_does_not_wait_for_ever_to_heal() {
+    let content = Content::read(&mut Library::shipped(), None).unwrap();
+    let battle = trials::play_for(100, random_fight(&mut Pcg32::seed_from_u64(78), &content), 78, assert_sound);
+    assert!(battle.outcome().is_some());
 }
 
 #[test]

@@ -60,14 +60,14 @@ fn the_computer_plays_random_parties_without_a_refusal_a_stall_or_an_overlap() {
     let content = Content::shipped().unwrap();
     let mut unfinished = 0;
     for seed in seeds(16) {
-        let battle = trials::play_out(random_fight(&mut Pcg32::seed_from_u64(seed), &content), seed, assert_sound);
+        let battle = trials::play_for(100, random_fight(&mut Pcg32::seed_from_u64(seed), &content), seed, assert_sound);
         for kept in battle.world().figures().filter_map(|id| Terhia.keepsake(battle.world(), id)) {
             Character::read(&Source::new("", &kept.text), &content)
                 .unwrap_or_else(|problem| panic!("{seed}: {problem}"));
         }
         unfinished += u64::from(battle.outcome().is_none());
     }
-    println!("{unfinished} of {} fights went on past round 30", seeds(16).end);
+    println!("{unfinished} of {} fights went on past round 100", seeds(16).end);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::{
         disciplines::minions,
         items,
         magic::flux,
-        order,
+        order, permit,
         scene::Scene,
         scores::{Combatant, UNARMED, combatant, combatants},
         state::{Defending, Embattled, Grappled, Task, Unconscious},
@@ -261,7 +261,7 @@ impl<'s> Outlook<'s> {
 
     pub(super) fn has_potion(&self) -> bool {
         let within_reach = self.figure.packed().filter(|_| self.figure.kit.held.len() < 2);
-        self.figure.held().chain(within_reach).any(|item| matches!(item, Item::Potion(_)))
+        permit::can_use_gear(&self.figure) && self.figure.held().chain(within_reach).any(|item| is_cure(&item))
     }
 
     fn wake(&self) -> Option<Proposal> {
@@ -272,7 +272,6 @@ impl<'s> Outlook<'s> {
     }
 
     fn heal(&self) -> Option<Proposal> {
-        let is_potion = |item: &&Item| matches!(item, Item::Potion(_));
         let fallen = self
             .scene
             .pieces
@@ -282,12 +281,12 @@ impl<'s> Outlook<'s> {
         let is_hurt = wounds >= 4 && self.figure.hp() * 5 <= self.figure.full_hp().total() * 2;
         let patient =
             fallen.filter(|_| !self.figure.is::<Embattled>()).map(|ally| ally.id).or(is_hurt.then_some(self.me.id))?;
-        match self.figure.held().find(is_potion) {
+        match self.figure.held().find(is_cure) {
             Some(potion) => {
                 Some((Decision::new(Action::Use(potion.name()), Aim::Figure(patient), "heals"), SmallVec::new()))
             }
             None => {
-                let potion = self.figure.packed().find(is_potion).filter(|_| self.figure.kit.held.len() < 2)?;
+                let potion = self.figure.packed().find(is_cure).filter(|_| self.figure.kit.held.len() < 2)?;
                 Some(Self::plain(Action::Ready(items::hands_with(&self.figure, potion.name())), "fetches a potion"))
             }
         }
@@ -296,4 +295,8 @@ impl<'s> Outlook<'s> {
     pub(super) fn can_revive(&self, id: Id) -> bool {
         combatant(self.world, id).is_ok_and(|ally| ally.is::<Unconscious>() && ally.hp() > -4)
     }
+}
+
+fn is_cure(item: &&Item) -> bool {
+    matches!(item, Item::Potion(potion) if potion.heals.most() > 0)
 }

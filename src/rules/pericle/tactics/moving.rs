@@ -35,6 +35,8 @@ const RISK: i32 = 15;
 const EXTRA_FOE: i32 = 12;
 /// How many of its preferred foes a figure weighs.
 const FOES_WEIGHED: usize = 8;
+/// The rounds after which it would rather cross a hazard than stand idle.
+const PATIENCE: u32 = 3;
 const ROUNDS_SCREENED: u32 = 2;
 const MOST_FOLLOW_UPS: usize = 8;
 
@@ -107,19 +109,26 @@ impl<'s> Outlook<'s> {
         // A jump is a last resort, for when nobody has found a fight.
         let may_leap = self.world.all::<Embattled>().next().is_none();
         let is_wary = self.figure.stats.mind != Mind::Mindless;
-        let score = |(node, step): (usize, Step)| {
+        let score = |(node, step): (usize, Step), dread: i32| {
             let there = Piece { stance: Stance::Standing, ..self.me.posed(step.to) };
             let (merit, whom) = merit(&stride, &there, step);
             let lingers = is_wary && there.cells.iter().any(|&cell| stride.mark(cell).hazard);
             let risk = step.risk % LEAP_RISK + step.risk / LEAP_RISK * 4 + 3 * i32::from(lingers);
-            (merit - RISK * risk - step.cost, whom, node, step.to)
+            (merit - dread * risk - step.cost, whom, node, step.to)
         };
         let is_sensible = |(_, step): &(usize, Step)| {
             (may_leap || step.risk < LEAP_RISK) && (step.cost == 0 || !stride.mark(step.to.at).pile)
         };
-        let places =
-            search.reached().filter(is_sensible).filter(|(_, step)| stride.may_end(step.to).is_ok()).map(score);
-        let (score, whom, node, end) = places.min_by_key(|(score, ..)| -score)?;
+        let best = |dread| {
+            let places = search.reached().filter(is_sensible).filter(|(_, step)| stride.may_end(step.to).is_ok());
+            places.map(|place| score(place, dread)).min_by_key(|(score, ..)| -score)
+        };
+        // Otherwise two who are parted by a lasting hazard would stand there for ever.
+        let is_restless = may_leap && most_steps > 1 && self.world.round() > PATIENCE;
+        let (score, whom, node, end) = match best(RISK)? {
+            (..=0, .., end) if is_restless && end.at == self.me.pose.at => best(1)?,
+            place => place,
+        };
         let mut route = search.path(node);
         route.pop();
         let facing =
