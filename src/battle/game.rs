@@ -80,7 +80,7 @@ pub(crate) struct Game {
 impl Game {
     pub fn new(scenario: Arc<Scenario>, seed: u64) -> Self {
         let battle = Battle::new(scenario, seed);
-        let start = battle.registry.store(&battle.world, &Stored::new());
+        let start = battle.registry.store(&battle.world);
         Self { battle, history: History { start, ..History::default() }, open: None, known: None }
     }
 
@@ -248,7 +248,7 @@ impl Game {
         let new = events.get(shown..).unwrap_or_default().to_vec();
         match flow {
             Ok(()) => {
-                let state = self.battle.registry.store(&self.battle.world, self.history.state());
+                let state = self.battle.registry.store_since(&self.battle.world, &checkpoint, self.history.state());
                 self.history.steps.truncate(self.history.done);
                 self.history.steps.push(Arc::new(Step { command, answers, events, decided, state }));
                 self.history.done += 1;
@@ -373,6 +373,6 @@ impl Game {
     /// The world as it is this moment, even part-way through a command.
     #[cfg(test)]
     pub fn present_state(&self) -> Stored {
-        self.battle.registry.store(&self.battle.world, &Stored::new())
+        self.battle.registry.store(&self.battle.world)
     }
 }

@@ -3,9 +3,7 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Battle, Figure, FigureView, Flow, Id, Narrator, Out, Position, Refusal, Side, Stored, Table, Tone, refuse, state,
-};
+use super::{Battle, Figure, FigureView, Flow, Id, Narrator, Out, Position, Refusal, Side, Table, Tone, refuse, state};
 use crate::{
     files::Name,
     grid::{Cell, Pose, Size},
@@ -48,7 +46,7 @@ impl Battle {
     }
 
     pub(super) fn hold_back(&mut self, late: &[(Id, Entrance)]) {
-        let (stored, world) = (self.registry.store(&self.world, &Stored::new()), &mut self.world);
+        let (stored, world) = (self.registry.store(&self.world), &mut self.world);
         for &(id, entrance) in late {
             let Some((&Figure { name, side }, text)) = world.of(id).zip(stored.get(&id)) else { continue };
             let (pose, size) = (world.pose(id), world.size(id));

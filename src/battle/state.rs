@@ -215,6 +215,7 @@ struct Kind {
     name: &'static str,
     copy: fn(EntityRef) -> Option<Value>,
     paste: fn(&mut EntityWorldMut, &Value),
+    holds: fn(EntityRef, &Value) -> bool,
     write: fn(EntityRef) -> Option<Box<RawValue>>,
     read: fn(&RawValue) -> Result<Value, String>,
 }
@@ -239,6 +240,7 @@ impl Registry {
                     entity.insert(value.clone());
                 }
             },
+            holds: |entity, value| entity.get::<C>() == value.downcast_ref(),
             write: |entity| RawValue::from_rust(entity.get::<C>()?).ok(),
             read: |raw| {
                 raw.into_rust::<C>().map(|value| Box::new(value) as Value).map_err(|error| error.code.to_string())
@@ -296,15 +298,26 @@ impl Registry {
         }
     }
 
-    /// Entities that have not changed share their text with `earlier`.
-    pub fn store(&self, world: &World, earlier: &Stored) -> Stored {
+    fn text(&self, entity: EntityRef) -> Arc<str> {
+        let fields: BTreeMap<_, _> = self.kinds(&entity).map(|(_, kind)| (kind.name, (kind.write)(entity))).collect();
+        let fields: Vec<String> =
+            fields.iter().filter_map(|(name, raw)| Some(format!("{name:?}:{}", raw.as_ref()?))).collect();
+        format!("{{{}}}", fields.join(",")).into()
+    }
+
+    pub fn store(&self, world: &World) -> Stored {
+        world.pieces().map(|(id, entity)| (id, self.text(entity))).collect()
+    }
+
+    /// `before` and `earlier` are of one moment. What has not changed since keeps its text, which is slow to write.
+    pub fn store_since(&self, world: &World, Checkpoint(before): &Checkpoint, earlier: &Stored) -> Stored {
         let store = |(id, entity): (Id, EntityRef)| {
-            let fields: BTreeMap<_, _> =
-                self.kinds(&entity).map(|(_, kind)| (kind.name, (kind.write)(entity))).collect();
-            let fields: Vec<String> =
-                fields.iter().filter_map(|(name, raw)| Some(format!("{name:?}:{}", raw.as_ref()?))).collect();
-            let text = format!("{{{}}}", fields.join(","));
-            (id, earlier.get(&id).filter(|&old| **old == *text).cloned().unwrap_or_else(|| text.into()))
+            let values = before.binary_search_by_key(&id, |(id, _)| *id).map(|nth| &before[nth].1);
+            let is_same = values.is_ok_and(|values| {
+                values.len() == self.kinds(&entity).count()
+                    && values.iter().all(|(kind, value)| (self.0[kind].holds)(entity, value))
+            });
+            (id, earlier.get(&id).filter(|_| is_same).cloned().unwrap_or_else(|| self.text(entity)))
         };
         world.pieces().map(store).collect()
     }

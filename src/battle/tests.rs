@@ -81,7 +81,7 @@ fn felling_the_named_foe_wins_while_others_stand() {
 #[test]
 fn a_checkpoint_restores_across_a_spawn_a_despawn_and_a_removed_component() {
     let mut battle = Battle::new(Arc::clone(corridor("Rout", "", FAR_FOE).battle().scenario()), 1);
-    let stored = |battle: &Battle| battle.registry.store(&battle.world, &Stored::new());
+    let stored = |battle: &Battle| battle.registry.store(&battle.world);
     let (checkpoint, before) = (battle.checkpoint(), stored(&battle));
     let spawned = battle.world.create(Out);
     battle.world.destroy(Id(2));

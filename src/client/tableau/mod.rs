@@ -3,7 +3,7 @@
 mod area;
 mod plans;
 
-use bevy_egui::egui::{Color32, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Color32, Shape, Stroke, Vec2, epaint::CircleShape, vec2};
 
 use super::{
     board::{Board, Posture},
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     art,
-    battle::{Aim, Audience, FigureView, Id, Missile, Scenario, Stance, View},
+    battle::{Aim, Audience, FigureView, Id, Missile, Scenario, Side, Stance, View},
     grid::{Cell, Pose},
     map::{Footing, Prop},
 };
@@ -116,6 +116,10 @@ impl Tableau<'_> {
     /// `planned` is where a figure is about to be sent.
     pub fn paint_uprights(&self, board: &mut Board, planned: Option<(Id, Pose)>) {
         let on_show = self.view.figures.iter().filter(|figure| board.is_visible(figure.pose.at));
+        if board.lens.is_far() {
+            on_show.for_each(|figure| self.paint_counter(board, figure));
+            return;
+        }
         let (minis, figures): (Vec<_>, Vec<_>) = on_show.partition(|figure| self.minis.contains(&figure.id));
         for figure in figures.iter().filter(|figure| figure.portrait.stance == Stance::Out) {
             board.standee(figure, self.posture(figure), 1.0);
@@ -188,6 +192,26 @@ impl Tableau<'_> {
                     figure.name.to_string()
                 });
             }
+        }
+    }
+
+    /// From far off a plate would hide its standee. The party's counters are round, and others' are diamonds.
+    fn paint_counter(&self, board: &Board, figure: &FigureView) {
+        let (at, is_ours) = (board.lens.to_screen(self.posture(figure).at), figure.side == Side::PARTY);
+        let radius = board.scaled(60.0 * (figure.cells().len() as f32).sqrt()).max(4.5);
+        let is_out = figure.portrait.stance == Stance::Out;
+        let fill = theme::side_colour(figure.side).gamma_multiply(if is_out { 0.3 } else { 1.0 });
+        let edge = match self.spotlight == Some(figure.id) {
+            true => Stroke::new(2.5, theme::GOLD),
+            false => Stroke::new(1.0, Color32::WHITE),
+        };
+        let corners = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|way| at + way * radius * 1.25);
+        board.painter.add(match is_ours {
+            true => CircleShape { center: at, radius, fill, stroke: edge }.into(),
+            false => Shape::convex_polygon(corners.into(), fill, edge),
+        });
+        if !is_out {
+            probe::note(if is_ours { "hero" } else { "foe" }, at, || figure.name.to_string());
         }
     }
 
