@@ -104,6 +104,12 @@ pub(crate) fn sentence(cause: &str) -> String {
     format!("{}{}.", letters.next().map(|first| first.to_uppercase().to_string()).unwrap_or_default(), letters.as_str())
 }
 
+/// As in "1 pick" and "2 picks".
+pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
 /// Replaces a file whole or not at all, making its folder if need be.
 pub(crate) fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Problem> {
     let write = || {

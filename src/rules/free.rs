@@ -9,7 +9,7 @@ use crate::{
         Out, Placement, Populate, Portrait, Position, Precedence, Recruit, Referee, Role, RulesBuilder, Ruleset,
         Setting, Side, Slot, Stance, Table, Tone, Turn, refuse, state,
     },
-    files::{Name, Place, Problem},
+    files::{Name, Place, Problem, counted},
     grid::{Grid, Pose, Size},
     map::Footing,
 };
@@ -135,7 +135,7 @@ impl Ruleset for Free {
     fn perform(&self, world: &mut World, figure: Id, _: &Deed, aim: &Aim) -> Flow {
         let (&Aim::Cell(to), from) = (aim, world.pose(figure)) else { return refuse("A move needs a cell.") };
         let path: Vec<Pose> = world.map().grid.line(from.at, to).map(|at| Pose { at, ..from }).collect();
-        let cells = format!("{} cell{}", path.len(), if path.len() == 1 { "" } else { "s" });
+        let cells = counted(path.len(), "cell");
         world.foresee(|_, forecast| forecast.needs.clone_from(&cells));
         if !path.is_empty() {
             world.put(figure, Position(to));

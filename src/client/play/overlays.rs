@@ -115,22 +115,23 @@ impl Session {
     }
 
     fn hint(&mut self, frame: &mut Frame, area: Rect) {
-        let (size, acting) = (HINT * vec2(1.0, self.log.hints_on_show().count() as f32), self.spotlight());
-        let hidden = |corner: &Align2| -> usize {
-            let rect = corner.align_size_within_rect(size, area);
+        let (unread, acting) = (self.log.hints_on_show().count(), self.spotlight());
+        let hidden = |&(count, corner): &(usize, Align2)| -> usize {
+            let rect = corner.align_size_within_rect(HINT * vec2(1.0, count as f32), area);
             let is_under = |figure: &&FigureView| {
                 self.lens.is_some_and(|lens| rect.contains(lens.to_screen(self.posture(figure).at)))
             };
             self.view.figures.iter().filter(is_under).map(|figure| if acting == Some(figure.id) { 10 } else { 1 }).sum()
         };
         let corners = [Align2::LEFT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_TOP, Align2::RIGHT_BOTTOM];
-        let corner = corners.into_iter().min_by_key(hidden).unwrap_or(Align2::LEFT_TOP);
+        let layouts = [unread, 1].into_iter().flat_map(|count| corners.map(|corner| (count, corner)));
+        let (count, corner) = layouts.min_by_key(hidden).unwrap_or((1, Align2::LEFT_TOP));
         let (scenario, log) = (&self.scenario, &mut self.log);
         if self.view.outcome.is_some() || self.table.is_some() || log.hints_on_show().next().is_none() {
             return;
         }
         floating("hints", corner, corner.pos_in_rect(&area.shrink(8.0)), true).show(frame.ctx, |ui| {
-            for (index, is_shown) in log.hints_on_show() {
+            for (index, is_shown) in log.hints_on_show().take(count) {
                 theme::card().fill(theme::PARCHMENT).inner_margin(8).show(ui, |ui| {
                     ui.set_width(196.0);
                     probe::note("hint", ui.cursor().min, || index.to_string());

@@ -17,7 +17,7 @@ use crate::{
         picture::{bare_name, open_ground, pixels, stem, stored},
         regrid::{checked_size, clip},
     },
-    files::{LARGEST_FILE, Problem, Source, read_at_most},
+    files::{LARGEST_FILE, Problem, Source, counted, read_at_most},
     grid::{Grid, Point},
     map::{LONGEST_SIDE, Light, MOST_MARKS, MOST_WALLS, Map, Picture, Scenery, Wall, WallKind},
 };
@@ -134,8 +134,7 @@ fn picture(file: &File, frame: &Frame, name: &str, left_out: &mut Vec<String>) -
 
 /// Adds a line such as "Left out 3 doors off the picture.", unless there are none.
 fn tally(left_out: &mut Vec<String>, count: usize, thing: &str, why: &str) {
-    let plural = if count == 1 { "" } else { "s" };
-    left_out.extend((count > 0).then(|| format!("Left out {count} {thing}{plural} {why}.")));
+    left_out.extend((count > 0).then(|| format!("Left out {} {why}.", counted(count, thing))));
 }
 
 fn walls(file: &File, frame: &Frame, left_out: &mut Vec<String>) -> Result<Vec<Wall>, String> {

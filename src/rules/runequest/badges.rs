@@ -8,6 +8,7 @@ use super::{
     state::{Holding, State, Status},
 };
 use crate::battle::{Badge, Table};
+use crate::files::counted;
 
 /// Its icon, its name, and what it does, where `#` stands for its power.
 pub const fn words(state: State) -> (&'static str, &'static str, &'static str) {
@@ -76,7 +77,8 @@ fn of_status(figure: &Fighter, status: &Status) -> Badge {
         _ => String::new(),
     };
     let is_minor = matches!(status.state, State::Dead | State::Prone | State::Studied | State::Visible);
-    Badge { icon, name, about: format!("{on}{}{until}", about.replace('#', &status.power.to_string())), is_minor }
+    let about = about.replace("# points", &counted(status.power, "point")).replace('#', &status.power.to_string());
+    Badge { icon, name, about: format!("{on}{about}{until}"), is_minor }
 }
 
 pub fn of(figure: &Fighter) -> Vec<Badge> {

@@ -10,6 +10,7 @@ use super::{
     state::{State, Timing},
 };
 use crate::battle::{Deed, Field, Player, Section, Side, Table};
+use crate::files::counted;
 
 /// Those of the computer's figures are known only to a party with the sight for it.
 pub fn magic_points(figure: &Fighter) -> String {
@@ -161,10 +162,11 @@ fn spell(figure: &Fighter, spell: &Spell) -> Field {
     let chance = Casting { caster: figure.id, spell, points: 1, boost: 0 }.chance(figure).total();
     let known = figure.sheet.spells.get(&spell.name).copied().unwrap_or(0);
     let points = match spell.school {
-        School::Spirit => format!("{known} points"),
+        School::Spirit => counted(known, "point"),
         School::Divine => format!(
-            "{} of {known} points",
-            known.saturating_sub(figure.sheet.spent.get(&spell.name).copied().unwrap_or(0))
+            "{} of {}",
+            known.saturating_sub(figure.sheet.spent.get(&spell.name).copied().unwrap_or(0)),
+            counted(known, "point")
         ),
         School::Sorcery => format!("intensity to {}", magic::most_points(figure, spell)),
     };

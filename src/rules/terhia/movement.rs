@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     battle::{Flow, Foresight, Id, Narrator, Pace, Position, Refusal, Route, Table, Tone, refuse},
-    files::Name,
+    files::{Name, counted},
     grid::{Cell, Pose},
 };
 
@@ -148,9 +148,7 @@ fn warn(world: &mut World, id: Id, doing: &Doing, footfalls: &[Footfall]) {
         forecast.warnings.extend(punishers.iter().map(|&foe| format!("{} can Punish it on the way.", world.name(foe))));
         forecast.warnings.extend(footfalls.iter().any(|it| it.is_hazard).then(|| "The way crosses a hazard.".into()));
         let beside = footfalls.last().map_or(0, |last| stride.threateners(last.to).count());
-        forecast
-            .notes
-            .extend((beside > 0).then(|| format!("It ends in the reach of {}.", super::sheet::counted(beside, "foe"))));
+        forecast.notes.extend((beside > 0).then(|| format!("It ends in the reach of {}.", counted(beside, "foe"))));
     });
 }
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     battle::{self, Aim, Badge, Emphasis, Id, Look, Plan, Player, Portrait, Stance, Table, Thing, Threat},
-    files::Name,
+    files::{Name, counted},
     grid::{Cell, Pose},
 };
 
@@ -59,10 +59,10 @@ fn summary(figure: &Fighter) -> String {
         let budget = figure.budget();
         let actions = budget.actions + budget.plain_actions;
         lines.push(format!(
-            "Left: {actions} Action{}, {} Quick, {} squares",
-            if actions == 1 { "" } else { "s" },
+            "Left: {}, {} Quick, {}",
+            counted(actions, "Action"),
             budget.quicks,
-            figure.movement()
+            counted(figure.movement(), "square")
         ));
     }
     lines.join("\n")

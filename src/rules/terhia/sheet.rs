@@ -10,6 +10,7 @@ use super::{
     state::{Hero, Stock},
 };
 use crate::battle::{Field, Section, Sum};
+use crate::files::counted;
 
 fn summed(label: &str, sum: &Sum) -> Field {
     Field::new(label, sum.total(), sum.lines())
@@ -21,12 +22,6 @@ fn signed(label: &str, sum: &Sum) -> Field {
 
 fn worded(label: &str, words: impl ToString) -> Option<Field> {
     Some(words.to_string()).filter(|words| !words.trim().is_empty()).map(|words| Field::new(label, "", [words]))
-}
-
-/// As in "1 pick" and "2 picks".
-pub fn counted(count: impl ToString, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 /// What its levels have given that it has not spent.

@@ -9,7 +9,7 @@ use crate::{
         lists::{self, Deal, Line},
         theme::{self, Button},
     },
-    files::Name,
+    files::{Name, counted},
     rules::runequest::{Character, Content, School, Spell},
 };
 
@@ -138,7 +138,7 @@ fn lesson(ui: &mut Ui, frame: &mut Frame, hero: &mut Character, content: &Conten
         _ if spell.school == School::Sorcery => String::new(),
         points => {
             let or_more = if known.is_none() && spell.varies { " or more" } else { "" };
-            format!("{points} point{}{or_more}", if points == 1 { "" } else { "s" })
+            counted(points, "point") + or_more
         }
     };
     let line = Line { name: name.as_str(), note: &note, about: &spell.about, is_chosen: known.is_some(), deals };

@@ -29,7 +29,7 @@ use crate::{
         Camping, Deed, Flow, Id, Joining, Keepsake, Library, Narrator, Out, Outcome, Page, Refusal, Side, Switch,
         Table, Telling, Tone, Turn, refuse,
     },
-    files::{Place, Problem, Source},
+    files::{Place, Problem, Source, counted},
 };
 
 /// After a fight of its own, a party can do all that it could in a town.
@@ -92,7 +92,7 @@ fn prove(hero: &mut Character, proofs: u8) {
 }
 
 fn award(world: &mut World, proofs: u8, why: &str, also: impl Fn(&mut Character)) -> Flow {
-    world.say(Tone::Grave, |_| format!("{proofs} Proof{}: {why}.", if proofs == 1 { "" } else { "s" }));
+    world.say(Tone::Grave, |_| format!("{}: {why}.", counted(proofs, "Proof")));
     living(world).into_iter().try_for_each(|id| {
         rewrite(world, id, |hero, _| {
             also(hero);
