@@ -198,7 +198,7 @@ fn wins(ui: &mut Ui, run: &Run, report: &Report, old: Option<&Report>) {
             ui.end_row();
         };
         for (index, side) in run.scenario.sides.iter().enumerate() {
-            let label = format!("{} win", side.name.as_str().chars().take(12).collect::<String>());
+            let label = format!("{} win", theme::shortened(side.name.as_str(), if old.is_some() { 10 } else { 20 }));
             row(label.into(), &|report| {
                 format!("{:.0}% ± {:.0}", report.win_rate(index).percent, report.win_rate(index).margin.ceil())
             });
@@ -258,7 +258,7 @@ fn figures(ui: &mut Ui, run: &Run, report: &Report) {
             .for_each(|heading| drop(ui.label(theme::faint(heading).size(11.5))));
         ui.end_row();
         for ((name, side, tactics), figure) in run.cast.iter().zip(&report.figures) {
-            let short = |name: &Name, most: usize| name.as_str().chars().take(most).collect::<String>();
+            let short = |name: &Name, most: usize| theme::shortened(name.as_str(), most);
             ui.label(
                 theme::faint(short(name, 14)).color(theme::side_colour(*side).lerp_to_gamma(Color32::WHITE, 0.55)),
             )

@@ -79,6 +79,8 @@ impl Card {
         let (rect, keys) = turn.paint(painter, |painter| {
             let width = WIDTH.min(painter.clip_rect().width() - 12.0) - 2.0 * MARGIN;
             let regions = acting.and_then(|id| view.figure(id)).map_or(&[][..], |figure| &figure.portrait.body);
+            // The card hides ground, so it grows only for wounds.
+            let regions = if regions.iter().any(|region| region.left < region.full) { regions } else { &[] };
             let diagram = if regions.is_empty() { 0.0 } else { BODY };
             let beside_dice = width - diagram - self.dice.len().min(5) as f32 * (KEY_HEIGHT + 4.0);
             let title = painter.layout(self.title.clone(), theme::display(21.0), theme::GOLD, beside_dice);
