@@ -17,9 +17,16 @@ const ROOM: [f32; 2] = [FIGURE_CANVAS[0] - 28.0, FIGURE_FEET[1] - 10.0];
 
 type Found = Option<Result<Arc<Pixmap>, Problem>>;
 
-/// None for a body that is drawn as it ships. A picture is read once, since every zoom draws it again.
+/// A picture is read once, since every zoom draws it again.
+static KNOWN: LazyLock<Mutex<HashMap<Name, Found>>> = LazyLock::new(Mutex::default);
+
+/// For a picture that has just arrived. True if it had been looked for before.
+pub(crate) fn forget_standee(body: Name) -> bool {
+    KNOWN.lock().unwrap_or_else(PoisonError::into_inner).remove(&body).is_some()
+}
+
+/// None for a body that is drawn as it ships.
 pub(crate) fn own_standee(body: Name) -> Found {
-    static KNOWN: LazyLock<Mutex<HashMap<Name, Found>>> = LazyLock::new(Mutex::default);
     let load = || {
         Some(own::standee(body)?.and_then(|(path, bytes)| {
             let whole = decode(&bytes, LONGEST_SIDE).map_err(|cause| Problem::new(path.display(), cause))?;

@@ -28,13 +28,14 @@ pub fn install(ctx: &Context) {
             .families
             .insert(family, [name.to_owned(), "text".to_owned()].into_iter().chain(fallbacks.clone()).collect());
     }
+    let ours = fallbacks.iter().map(String::as_str).chain(["text"]).filter_map(|name| fonts.font_data.get(name));
+    ctx.add_plugin(Borrower { ours: ours.cloned().collect(), met: HashSet::new() });
     ctx.set_fonts(fonts);
-    ctx.add_plugin(Borrower::default());
 }
 
 /// Reads what each frame has drawn, so that no screen need say which of its words came from a user.
-#[derive(Default)]
 struct Borrower {
+    ours: Vec<Arc<FontData>>,
     met: HashSet<char>,
 }
 
@@ -59,7 +60,8 @@ impl egui::Plugin for Borrower {
         let mut letters = Vec::new();
         output.shapes.iter().for_each(|clipped| self.read(&clipped.shape, &mut letters));
         letters.retain(|&letter| {
-            !FontRef::new(dejavu::sans_condensed::regular()).is_ok_and(|ours| ours.charmap().map(letter).is_some())
+            let mut ours = self.ours.iter().filter_map(|data| FontRef::new(&data.font).ok());
+            !letter.is_whitespace() && ours.all(|font| font.charmap().map(letter).is_none())
         });
         if letters.is_empty() {
             return;

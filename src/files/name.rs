@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use super::suggestion;
 
-const LONGEST_NAME: usize = 60;
+pub(super) const LONGEST_NAME: usize = 60;
 
 static WORDS: Interner<str> = Interner::new();
 

@@ -5,9 +5,9 @@ use std::{
     sync::OnceLock,
 };
 
-use super::{Name, Problem, read_at_most, shipped};
+use super::{Name, Problem, name::LONGEST_NAME, read_at_most, shipped};
 
-pub(crate) const PICTURE_ENDINGS: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
+const PICTURE_ENDINGS: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
 const LARGEST_STANDEE: u64 = 32 << 20;
 
 static FOLDER: OnceLock<PathBuf> = OnceLock::new();
@@ -45,7 +45,8 @@ fn name_of(part: Option<&std::ffi::OsStr>) -> Name {
 
 /// As a figure's `body` names them.
 pub(crate) fn standees() -> Vec<Name> {
-    files(standees_folder(), &PICTURE_ENDINGS).iter().map(|path| name_of(path.file_name())).collect()
+    let names = files(standees_folder(), &PICTURE_ENDINGS).into_iter().map(|path| name_of(path.file_name()));
+    names.filter(|name| name.as_str().chars().count() <= LONGEST_NAME).collect()
 }
 
 pub(crate) fn is_picture(body: Name) -> bool {

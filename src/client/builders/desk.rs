@@ -137,7 +137,8 @@ impl<C: Buildable> Desk<C> {
             let roster: Vec<_> =
                 self.files.iter().flatten().map(|file| (file.path.clone(), file.character.name())).collect();
             let first = roster.iter().position(|(path, _)| self.file.as_ref().is_some_and(|file| file.path == *path));
-            self.muster = Some(Muster::new(C::RULES, roster, first));
+            let muster = Muster::new(C::RULES, roster, first);
+            self.muster = muster.inspect_err(|problem| *frame.trouble = Some(problem.to_string())).ok();
         }
     }
 

@@ -31,10 +31,9 @@ pub struct Muster {
 }
 
 impl Muster {
-    pub fn new(rules: &'static str, roster: Vec<(PathBuf, Name)>, first: Option<usize>) -> Self {
-        let fights =
-            menu::shipped_fights(rules).into_iter().flatten().map(|fight| (fight, Library::shipped())).collect();
-        Self { fights, rules, files: None, fight: 0, roster, cast: vec![first] }
+    pub fn new(rules: &'static str, roster: Vec<(PathBuf, Name)>, first: Option<usize>) -> Result<Self, Problem> {
+        let fights = menu::shipped_fights(rules)?.into_iter().map(|fight| (fight, Library::shipped())).collect();
+        Ok(Self { fights, rules, files: None, fight: 0, roster, cast: vec![first] })
     }
 
     /// None while it is open; then the fight to start, if it was not cancelled.

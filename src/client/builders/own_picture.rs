@@ -36,6 +36,9 @@ impl OwnPictures {
             DialogState::Picked(path) => {
                 frame.standees.names = None;
                 let copied = copy(path, &own::standees_folder()?);
+                if copied.as_ref().is_ok_and(|&name| art::forget_standee(name)) {
+                    *frame.textures = Default::default();
+                }
                 return copied.inspect_err(|problem| *frame.trouble = Some(problem.to_string())).ok();
             }
             _ => {}
@@ -57,4 +60,30 @@ fn copy(picture: &Path, folder: &Path) -> Result<Name, Problem> {
     };
     let name = format!("{}.{ending}", stems.find(is_free).unwrap_or_default());
     write_atomically(&folder.join(&name), &bytes).map(|()| Name::new(&name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picture_replaces_no_other_and_takes_no_shipped_bodys_name() {
+        let folder = std::env::temp_dir().join(format!("embattle-{}-standees", std::process::id()));
+        let take = |name: &str, bytes: &[u8]| {
+            write_atomically(&folder.join(name), bytes).unwrap();
+            copy(&folder.join(name), &folder.join("standees")).map(Name::as_str).map_err(|problem| problem.cause)
+        };
+        let [one, other] = [1, 2].map(|grey| {
+            let mut bytes = Vec::new();
+            png::Encoder::new(&mut bytes, 1, 1).write_header().unwrap().write_image_data(&[grey]).unwrap();
+            bytes
+        });
+        assert_eq!(
+            [&one, &one, &other].map(|bytes| take("My Frog.JPG", bytes).unwrap()),
+            ["my-frog.png", "my-frog.png", "my-frog-2.png"]
+        );
+        assert_eq!(take("Goblin.png", &one), Ok("goblin-2.png"));
+        assert_eq!(take("notes.png", b"words"), Err("this is not a PNG, JPEG or WebP picture".into()));
+        std::fs::remove_dir_all(folder).unwrap();
+    }
 }
