@@ -1,6 +1,10 @@
 //! Opening the window, letting it sleep, and saying what to do when it cannot be opened.
 
-use std::{panic, sync::Mutex, time::Duration};
+use std::{
+    panic,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
 
 use bevy::{
     camera::visibility::RenderLayers,
@@ -87,7 +91,10 @@ fn app(client: Client) -> App {
         })
         .add_systems(
             PreUpdate,
-            (mend_modifiers, mend_pointers).after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+            (mend_clock, mend_modifiers, mend_pointers)
+                .chain()
+                .after(EguiPreUpdateSet::ProcessInput)
+                .before(EguiPreUpdateSet::BeginPass),
         )
         .add_systems(EguiPrimaryContextPass, super::draw);
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
@@ -99,14 +106,19 @@ pub(super) fn camera(layer: RenderLayers) -> impl Bundle {
     (Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled, layer)
 }
 
+/// Bevy's clock reads the end of the frame before. A press that wakes the window would seem to have been
+/// held for the whole sleep, which is too long to be a click.
+fn mend_clock(mut inputs: Query<&mut EguiInput>, time: Res<Time<Real>>) {
+    let now = Instant::now().duration_since(time.startup()).as_secs_f64();
+    inputs.iter_mut().for_each(|mut input| input.time = Some(now));
+}
+
 /// Fingers become the mouse. Keys work the game even if a tap has given the TV the keyboard.
-fn mend_pointers(
-    mut contexts: Query<(&mut EguiContext, &mut EguiInput, Has<PrimaryEguiContext>)>,
-    time: Res<Time<Real>>,
-) {
+fn mend_pointers(mut contexts: Query<(&mut EguiContext, &mut EguiInput, Has<PrimaryEguiContext>)>) {
     let mut keys = Vec::new();
     for (mut context, mut input, is_main) in &mut contexts {
-        touch::translate(context.get_mut(), &mut input.events, time.elapsed_secs_f64());
+        let now = input.time.unwrap_or_default();
+        touch::translate(context.get_mut(), &mut input.events, now);
         keys.extend(
             input
                 .events

@@ -11,6 +11,17 @@ fn labels<'a>(seen: &'a [Seen], kind: &str) -> Vec<&'a str> {
 }
 
 #[test]
+fn a_click_counts_after_the_pointer_has_rested_and_the_window_has_slept() {
+    let _turn = alone();
+    let screen = Screen::new("rested");
+    let mut window = Window::open(&screen, &[]);
+    let (x, y) =
+        find(&window.wait_for("the menu", |seen| find(seen, "button", "Play").is_some()), "button", "Play").unwrap().at;
+    window.xdotool(&format!("mousemove {x} {y} sleep 4 mousedown 1 sleep 0.1 mouseup 1"));
+    window.wait_for("the fights", |seen| find(seen, "button", "First Fight").is_some());
+}
+
+#[test]
 fn settings_hold_in_the_next_run_and_help_finds_a_rule() {
     let _turn = alone();
     let screen = Screen::new("settings");
