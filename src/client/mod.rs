@@ -350,7 +350,7 @@ fn draw(
     Setup::show(&mut frame);
     settings::Form::show(&mut frame);
     Help::show(&mut frame, in_play);
-    *frame.trouble = frame.trouble.take().or(frame.textures.take_trouble());
+    *frame.trouble = frame.trouble.take().or_else(|| frame.textures.take_trouble());
     show_trouble(&mut frame);
     if exit.is_some() {
         // This frame stays up while the next screen loads.
