@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    battle::{Aim, Audience, Command, Game, Id, Player, Role, Ruling, Side, Weather},
+    battle::{Aim, Audience, Command, Event, Game, Id, Player, Role, Ruling, Side, Weather},
     map::WallId,
     rules,
     saves::SaveFile,
@@ -61,12 +61,12 @@ pub fn saving(encounter: &Path, folder: &Path, steps: [usize; 2]) -> Result<[Dur
 }
 
 /// The advice is taken, and people pass.
-fn drift(game: &mut Game) -> Result<(), String> {
+pub(crate) fn drift(game: &mut Game) -> Result<Vec<Event>, String> {
     let step = match game.question().map(|question| question.advice) {
         Some(advice) => game.answer(advice),
         None => game.send(if game.can_advance() { Command::Advance } else { Command::Pass }),
     };
-    step.map(drop).map_err(|refusal| refusal.to_string())
+    step.map_err(|refusal| refusal.to_string())
 }
 
 /// What the pointer costs: every route of the first figure with the forecast of its longest, and then the odds of
@@ -80,7 +80,7 @@ pub fn pointing(encounter: &Path) -> Result<[Duration; 2], String> {
             let mut choices = battle.rules().choices(battle.world(), figure).into_iter();
             match choices.find(|choice| is_up && choice.role == role && choice.refusal.is_none()) {
                 Some(choice) => break choice.deed,
-                None => drift(&mut game)?,
+                None => drop(drift(&mut game)?),
             }
         };
         let once = |_| {

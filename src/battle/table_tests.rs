@@ -61,13 +61,8 @@ fn knows(game: &Game, column: i32) -> (bool, bool) {
     (chart.in_sight.has(index), chart.explored.has(index))
 }
 
-/// The least that anyone can do: the advice is taken, and people pass.
 fn drift(game: &mut Game) -> Vec<Event> {
-    match game.question().map(|question| question.advice) {
-        Some(advice) => game.answer(advice),
-        None => game.send(if game.can_advance() { Command::Advance } else { Command::Pass }),
-    }
-    .unwrap()
+    crate::timing::drift(game).unwrap()
 }
 
 fn drift_until(game: &mut Game, is_there: impl Fn(&Game) -> bool) -> Vec<Event> {

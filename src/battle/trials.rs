@@ -12,11 +12,7 @@ pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("EMBATTLE_FIGHTS").map_or(usual, |count| count.parse().unwrap())
 }
 
-/// The computer plays both sides, for at most 30 rounds.
-pub fn play_out(scenario: Arc<Scenario>, seed: u64, assert_sound: fn(&Battle, u64)) -> Battle {
-    play_for(30, scenario, seed, assert_sound)
-}
-
+/// The computer plays both sides, for at most so many rounds.
 pub fn play_for(rounds: u32, scenario: Arc<Scenario>, seed: u64, assert_sound: fn(&Battle, u64)) -> Battle {
     let (mut battle, mut steps) = (Battle::new(scenario, seed), 0);
     while battle.outcome().is_none() && battle.round() <= rounds {

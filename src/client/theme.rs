@@ -172,6 +172,12 @@ pub fn chip(painter: &egui::Painter, at: egui::Pos2, text: &str, size: f32, fill
     painter.galley(rect.center() - galley.size() / 2.0, galley, colour);
 }
 
+/// A label of a fixed size, so that the buttons after it line up from row to row.
+pub fn caption(ui: &mut Ui, words: &str, size: Vec2) {
+    let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+    ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, words, FontId::proportional(14.0), TEXT);
+}
+
 pub fn icon(ui: &mut Ui, textures: &mut Textures, name: &str, size: f32) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
     textures.icon(ui.painter(), name, rect);

@@ -67,11 +67,18 @@ pub(crate) fn modified(path: &Path) -> SystemTime {
     path.metadata().and_then(|data| data.modified()).unwrap_or(SystemTime::UNIX_EPOCH)
 }
 
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|its| endings.iter().any(|ending| its.eq_ignore_ascii_case(ending)))
+}
+
+fn files_in(folder: &Path, endings: &[&str]) -> Vec<PathBuf> {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| has_ending(path, endings)).collect()
+}
+
 /// The files in a folder that have this ending, the latest first.
 pub(crate) fn newest_first(folder: &Path, ending: &str) -> Vec<PathBuf> {
-    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut paths: Vec<_> =
-        paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))).collect();
+    let mut paths = files_in(folder, &[ending]);
     paths.sort_by_cached_key(|path| std::cmp::Reverse(modified(path)));
     paths
 }

@@ -5,7 +5,7 @@ use std::{
     sync::OnceLock,
 };
 
-use super::{Name, Problem, name::LONGEST_NAME, read_at_most, shipped};
+use super::{Name, Problem, files_in, has_ending, name::LONGEST_NAME, read_at_most, shipped};
 
 const PICTURE_ENDINGS: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
 const LARGEST_STANDEE: u64 = 32 << 20;
@@ -17,15 +17,10 @@ pub(crate) fn adopt(folder: PathBuf) {
     FOLDER.get_or_init(|| folder);
 }
 
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|its| endings.iter().any(|ending| its.eq_ignore_ascii_case(ending)))
-}
-
 /// In order of name, whatever its letter case. Editors and archivers leave hidden files behind, which are passed over.
 fn files(folder: Option<PathBuf>, endings: &[&str]) -> Vec<PathBuf> {
-    let entries = folder.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    let mut paths: Vec<_> = shown.map(|entry| entry.path()).filter(|path| has_ending(path, endings)).collect();
+    let mut paths = folder.map(|folder| files_in(&folder, endings)).unwrap_or_default();
+    paths.retain(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with('.'));
     paths.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
     paths
 }

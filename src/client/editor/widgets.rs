@@ -27,14 +27,7 @@ pub fn choose<T: Copy + PartialEq>(
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
         if !label.is_empty() {
-            let (rect, _) = ui.allocate_exact_size(egui::vec2(60.0, 25.0), egui::Sense::hover());
-            ui.painter().text(
-                rect.left_center(),
-                egui::Align2::LEFT_CENTER,
-                label,
-                egui::FontId::proportional(14.0),
-                theme::TEXT,
-            );
+            theme::caption(ui, label, egui::vec2(60.0, 25.0));
         }
         for &(option, name) in options {
             if small(ui, frame, Button::new(name).selected(option == *pick)).clicked() {

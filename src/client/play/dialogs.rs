@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{self, Sense, Ui, vec2};
+use bevy_egui::egui::{self, Ui, vec2};
 
 use egui_file_dialog::{DialogState, FileDialog};
 
@@ -186,8 +186,7 @@ impl Session {
                 .and_then(|seats| seats.get(side))
                 .map(|seat| seat.order(offer)));
             ui.horizontal(|ui| {
-                let (rect, _) = ui.allocate_exact_size(vec2(width, 24.0), Sense::hover());
-                ui.painter().text(rect.left_center(), egui::Align2::LEFT_CENTER, offer, font.clone(), theme::TEXT);
+                theme::caption(ui, offer, vec2(width, 24.0));
                 for (order, label, tip) in ORDERS {
                     if Button::new(label)
                         .selected(standing == Some(order))

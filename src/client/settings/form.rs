@@ -66,7 +66,7 @@ impl Form {
         let (binding, is_listening) = (shortcut.binding(), self.listening == Some(shortcut));
         let is_wide = binding.scope != Scope::Editor;
         ui.horizontal(|ui| {
-            caption(ui, binding.label, if is_wide { 100.0 } else { 76.0 });
+            theme::caption(ui, binding.label, vec2(if is_wide { 100.0 } else { 76.0 }, 23.0));
             let keys = if is_listening { "Press a key".into() } else { frame.settings.keys.of(shortcut) };
             let button = Button::new(&keys).selected(is_listening).at_least(if is_wide { 164.0 } else { 104.0 }, 23.0);
             if button.show(ui, frame.textures).clicked() {
@@ -92,14 +92,8 @@ impl Form {
     }
 }
 
-fn caption(ui: &mut Ui, words: &str, width: f32) {
-    let (rect, _) = ui.allocate_exact_size(vec2(width, 23.0), Sense::hover());
-    let font = egui::FontId::proportional(14.0);
-    ui.painter().text(rect.left_center(), egui::Align2::LEFT_CENTER, words, font, theme::TEXT);
-}
-
 fn pick<T: Copy + PartialEq>(ui: &mut Ui, frame: &mut Frame, label: &str, now: T, options: &[(T, &str)]) -> T {
-    caption(ui, label, 100.0);
+    theme::caption(ui, label, vec2(100.0, 23.0));
     let is_clicked = |(option, name): &&(T, &str)| {
         Button::new(name).selected(*option == now).at_least(104.0, 27.0).show(ui, frame.textures).clicked()
     };

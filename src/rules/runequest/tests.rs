@@ -86,7 +86,7 @@ fn an_adventurer_takes_home_its_wounds_and_its_checks() {
     let mut scenario = Scenario::read(encounter, library, RULESETS).unwrap();
     scenario.sides[0].player = Player::Computer;
     let scenario = Arc::new(scenario);
-    let fights = (0..20).map(|seed| trials::play_out(Arc::clone(&scenario), seed, assert_sound));
+    let fights = (0..20).map(|seed| trials::play_for(30, Arc::clone(&scenario), seed, assert_sound));
     let is_scarred = |it: &Battle| {
         fighter(it.world(), Id(1))
             .is_ok_and(|it| !it.is_out && !it.vitals.wounds.is_empty() && !it.vitals.checks.is_empty())
