@@ -32,13 +32,14 @@ pub(crate) struct Pending {
     command: Command,
     answers: Vec<Answer>,
     decided: bool,
-    /// How many rulings have been slipped in before it since its last answer. Undo takes those back first.
-    rulings: usize,
+    /// For each ruling slipped in before it since its last answer, the answers that it had until then.
+    /// Undo takes those rulings back first.
+    rulings: Vec<Vec<Answer>>,
 }
 
 impl Pending {
     fn new(command: Command, answers: Vec<Answer>) -> Self {
-        Self { decided: command != Command::Advance, command, answers, rulings: 0 }
+        Self { decided: command != Command::Advance, command, answers, rulings: Vec::new() }
     }
 }
 
@@ -168,7 +169,7 @@ impl Game {
         if self.open.is_some() && (is_amending || !matches!(command, Command::Rule(_))) {
             return refuse(ANSWER_FIRST);
         }
-        let Some(Open { pending, checkpoint, events: shown, .. }) = self.open.take() else {
+        let Some(Open { mut pending, checkpoint, events: shown, .. }) = self.open.take() else {
             return self.attempt(Pending::new(command, Vec::new()), self.battle.checkpoint(), 0);
         };
         // A ruling goes in ahead of the open command, which then runs again on the answers that still fit.
@@ -179,7 +180,7 @@ impl Game {
         if self.open.is_some() {
             return ruled;
         }
-        let pending = Pending { rulings: pending.rulings + usize::from(ruled.is_ok()), ..pending };
+        pending.rulings.extend(ruled.is_ok().then(|| pending.answers.clone()));
         let after = self.attempt_anew(pending, shown.len()).unwrap_or_default();
         ruled.map(|events| [events, after].concat())
     }
@@ -233,7 +234,7 @@ impl Game {
             return refuse("That is not an answer to any open question.");
         };
         open.pending.answers.push(answer);
-        open.pending.rulings = 0;
+        open.pending.rulings.clear();
         open.pending.decided |= open.question.stops || reply != 0;
         self.battle.restore(&open.checkpoint);
         self.attempt(open.pending, open.checkpoint, open.events.len())
@@ -290,7 +291,7 @@ impl Game {
 
     /// How many steps would stand after going back to just before a person's last decision.
     fn undo_point(&self) -> Option<usize> {
-        if self.pending().is_some_and(|pending| pending.decided && pending.rulings == 0) {
+        if self.pending().is_some_and(|pending| pending.decided && pending.rulings.is_empty()) {
             return Some(self.history.done);
         }
         self.history.steps[..self.history.done].iter().rposition(|step| step.decided)
@@ -311,7 +312,7 @@ impl Game {
     }
 
     fn has_fresh_ruling(&self) -> bool {
-        self.pending().is_some_and(|pending| pending.rulings > 0)
+        self.pending().is_some_and(|pending| !pending.rulings.is_empty())
     }
 
     fn has_rolled_since(&self, point: usize) -> bool {
@@ -321,10 +322,11 @@ impl Game {
     pub fn undo(&mut self) -> Result<(), Refusal> {
         let Some(point) = self.undo_point() else { return refuse("There is nothing to undo.") };
         match self.pending().filter(|_| self.has_fresh_ruling()).cloned() {
-            Some(pending) => {
+            Some(mut pending) => {
                 self.go_to(point)?;
+                pending.answers = pending.rulings.pop().unwrap_or_default();
                 // If it no longer runs, the fight simply stands before it.
-                let _ = self.attempt_anew(Pending { rulings: pending.rulings - 1, ..pending }, 0);
+                let _ = self.attempt_anew(pending, 0);
                 Ok(())
             }
             None => self.rewind(point),

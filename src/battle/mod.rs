@@ -4,6 +4,7 @@ mod amend;
 mod camp;
 mod command;
 mod computer;
+mod content;
 mod dice;
 mod encounter;
 mod event;
@@ -35,6 +36,7 @@ pub(crate) use amend::{Checked, Checking, Tweak};
 pub(crate) use camp::{Camping, Glimpse, Joining, MOST_MEMBERS, Page, Row, Telling, Verdict, member_file};
 pub(crate) use command::{Aim, Command, Deed, Flow, Halt, Refusal, refuse};
 pub(crate) use computer::Proposing;
+pub(crate) use content::{ContentFile, ContentFiles};
 pub(crate) use dice::{Dice, Die, Face, Faces, Roller, Rolls, SymbolDie, Throw};
 pub(crate) use encounter::{
     EncounterFile, GoalEntry, MOST_FIGURES, Placement, Scenario, Setting, SideEntry, SideSetup,

@@ -1,8 +1,5 @@
 //! Fog, real dice, proposals and rulings, in every ruleset.
 
-use rand::{RngExt, SeedableRng, seq::IndexedRandom};
-use rand_pcg::Pcg32;
-
 use super::*;
 use crate::{
     files::{Name, Source},
@@ -375,71 +372,4 @@ fn a_brazier_lights_four_cells() {
     let nearest =
         |index| fires.iter().map(|(fire, _)| map.grid.distance(*fire, map.tiles().nth(index).unwrap().0)).min();
     assert_eq!(map.vision(&[]).lit().iter().filter_map(nearest).max(), Some(4));
-}
-
-fn random_ruling(game: &Game, rng: &mut Pcg32) -> Ruling {
-    let (battle, map) = (game.battle(), &game.battle().scenario().map);
-    let everyone: Vec<Id> = battle.world().pieces().map(|(id, _)| id).collect();
-    let (figure, side) = (*everyone.choose(rng).unwrap(), Side(rng.random_range(0..2)));
-    let at = map.grid.cell(rng.random_range(-1..map.columns), rng.random_range(0..map.rows));
-    let pose = Pose::new(at, Facing(rng.random_range(0..6)));
-    match rng.random_range(0..15) {
-        0 | 1 => Ruling::Place { figure, to: pose, is_its_move: rng.random() },
-        2 | 3 => Ruling::Health { figure, change: rng.random_range(-20..20) },
-        4 | 5 => Ruling::Condition {
-            figure,
-            name: Name::new(battle.rules().conditions().choose(rng).unwrap().name),
-            is_on: rng.random(),
-        },
-        6 => Ruling::Side { figure, side },
-        7 => Ruling::Order { figure, precedence: *[Precedence::Next, Precedence::Last].choose(rng).unwrap() },
-        8 => Ruling::Add {
-            is: battle.rules().recruits(battle.world()).choose(rng).unwrap().name,
-            side,
-            pose,
-            is_hidden: rng.random(),
-        },
-        9 => Ruling::Remove(figure),
-        10 => Ruling::Hide(figure),
-        11 => Ruling::Reveal(figure),
-        12 => Ruling::Door(WallId(rng.random_range(0..60))),
-        13 => Ruling::Template(Template { area: Area::Cone, from: map.grid.cell(1, 1), to: at }),
-        _ => Ruling::Weather(*[Weather::Clear, Weather::Fog, Weather::Dark].choose(rng).unwrap()),
-    }
-}
-
-/// `EMBATTLE_FIGHTS` lengthens the run.
-#[test]
-fn random_rulings_never_stall_a_fight_and_each_can_be_undone() {
-    let seeds = std::env::var("EMBATTLE_FIGHTS").map_or(2, |count| count.parse().unwrap());
-    for (id, seed) in rules::shipped_ids().flat_map(|id| (0..seeds).map(move |seed| (id, seed))) {
-        let (mut game, mut rng) =
-            (Game::new(Arc::new(rules::open_shipped(id).unwrap()), seed), Pcg32::seed_from_u64(seed));
-        game.send(Command::Seat { side: Side::PARTY, player: Player::Computer }).unwrap();
-        game.set_customs(Customs { has_proposals: seed % 2 == 0, ..Customs::default() }).unwrap();
-        let (mut round, mut inputs) = (1, 0);
-        while game.battle().outcome().is_none() && round <= 6 {
-            let (before, ruling) = (game.present_state(), random_ruling(&game, &mut rng));
-            match game.recent_checks(2, Audience::Master).pop() {
-                Some(checked) if rng.random_ratio(1, 40) => {
-                    drop(game.amend(&checked, checked.tweak.with(1, rng.random::<bool>().then(|| rng.random()))))
-                }
-                _ if rng.random_ratio(1, 6) => {
-                    let was_asking = game.question().is_some();
-                    let is_made = game.send(Command::Rule(ruling.clone())).is_ok();
-                    if is_made && was_asking == game.question().is_some() && rng.random_ratio(1, 4) {
-                        game.undo().unwrap();
-                    } else if is_made {
-                        continue;
-                    }
-                    assert_eq!(game.present_state(), before, "{id} {seed}: {ruling:?}");
-                }
-                _ if game.question().is_some() => drop(drift(&mut game)),
-                _ => drop(game.send(Command::Advance).unwrap_or_else(|why| panic!("{id} {seed} is stuck: {why}"))),
-            }
-            assert!(game.battle().unregistered_state().is_empty() && players(&game).round > 0);
-            (round, inputs) = (game.battle().round(), if game.battle().round() == round { inputs + 1 } else { 0 });
-            assert!(inputs < 600, "{id} {seed}: round {round} has stalled");
-        }
-    }
 }

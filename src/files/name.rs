@@ -169,3 +169,11 @@ impl<T: Named> Extend<T> for Catalog<T> {
         }
     }
 }
+
+impl<T: Named> FromIterator<T> for Catalog<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut catalog = Self::default();
+        catalog.extend(items);
+        catalog
+    }
+}

@@ -16,6 +16,10 @@ use crate::{
 pub(crate) static RULESETS: &[&dyn Ruleset] =
     &[&pericle::Pericle, &epic::Epic, &terhia::Terhia, &runequest::RuneQuest, &free::Free];
 
+#[cfg(test)]
+pub(crate) const TRIALS: [crate::battle::trials::Trial; 4] =
+    [pericle::tests::TRIAL, epic::tests::TRIAL, terhia::tests::TRIAL, runequest::tests::TRIAL];
+
 /// The ids of the encounters that ship. Map files, which end in `.map.ron`, are not among them.
 pub(crate) fn shipped_ids() -> impl Iterator<Item = &'static str> {
     shipped::under("maps/")

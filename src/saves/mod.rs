@@ -193,4 +193,6 @@ pub(crate) fn newest_first(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[cfg(test)]
+mod random_tests;
+#[cfg(test)]
 mod tests;

@@ -1,18 +1,21 @@
 use std::path::PathBuf;
 
-use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::*;
 use crate::{
-    battle::{Aim, Aims, Command, Event, Player, Role, Side, Stance, trials::seeds},
+    battle::{
+        Command, Event, Player, Side,
+        trials::{Input, seeds},
+    },
     rules,
 };
 
-struct Folder(PathBuf);
+pub struct Folder(pub PathBuf);
 
 impl Folder {
-    fn new(name: &str) -> Self {
+    pub fn new(name: &str) -> Self {
         Self(std::env::temp_dir().join(format!("embattle-{}-{name}", std::process::id())))
     }
 }
@@ -28,134 +31,6 @@ fn begin(id: &str, seed: u64) -> Game {
     let mut game = Game::new(Arc::new(rules::open_shipped(id).unwrap()), seed);
     game.send(Command::Seat { side: Side(1), player: Player::Person }).unwrap();
     game
-}
-
-#[derive(Clone, Debug)]
-enum Input {
-    Send(Command),
-    Answer(usize),
-}
-
-impl Input {
-    fn give(&self, game: &mut Game) -> Result<Vec<Event>, crate::battle::Refusal> {
-        match self {
-            Self::Send(command) => game.send(command.clone()),
-            Self::Answer(reply) => game.answer(*reply),
-        }
-    }
-
-    /// Anything that the buttons offer. The computer's choice is mixed in, so that the sides do meet.
-    fn random(game: &Game, rng: &mut Pcg32) -> Self {
-        if let Some(question) = game.question() {
-            return Self::Answer(if rng.random_ratio(3, 4) {
-                0
-            } else {
-                rng.random_range(0..question.prompt.replies.len())
-            });
-        }
-        let battle = game.battle();
-        let Some(turn) = battle.turn() else { return Self::Send(Command::Advance) };
-        let Some(&figure) = turn.figures.choose(rng).filter(|_| rng.random_ratio(9, 10)) else {
-            return Self::Send(Command::Pass);
-        };
-        let choices: Vec<_> = battle
-            .rules()
-            .choices(battle.world(), figure)
-            .into_iter()
-            .filter(|choice| choice.refusal.is_none())
-            .collect();
-        let Some(choice) = choices.choose(rng).filter(|_| rng.random_ratio(1, 2)) else {
-            return Self::Send(Command::Delegate { figure });
-        };
-        let view = battle.view();
-        let pose = view.figure(figure).unwrap().pose;
-        let aim = match &choice.aims {
-            Aims::Nothing => Aim::Nothing,
-            Aims::Figure => {
-                let near = view.figures.iter().min_by_key(|other| {
-                    battle.scenario().map.grid.distance(other.pose.at, pose.at).max(1) + rng.random_range(0..4)
-                });
-                Aim::Figure(near.unwrap().id)
-            }
-            Aims::Cell(cells) => Aim::Cell(cells.choose(rng).copied().unwrap_or(pose.at)),
-            Aims::Route if choice.role == Role::Turn => {
-                Aim::Route(vec![crate::grid::Pose { facing: crate::grid::Facing(rng.random_range(0..6)), ..pose }])
-            }
-            Aims::Route => {
-                let routes = battle.rules().routes(battle.world(), figure, &choice.deed, &[]);
-                Aim::Route(routes.choose(rng).map(|route| route.poses.clone()).unwrap_or_default())
-            }
-        };
-        Self::Send(Command::Do { figure, deed: choice.deed.clone(), aim })
-    }
-}
-
-fn assert_sound(game: &Game) {
-    let (view, map) = (game.battle().view(), &game.battle().scenario().map);
-    // In Terhia figures swim, fall into pits, clamber over things, break walls down and wade into Mobs.
-    // In RuneQuest they are knocked into pits and water, and go down with hit points to spare.
-    let rules = game.battle().rules().name();
-    let is_rough = ["terhia", "runequest"].contains(&rules);
-    let is_solid = |cell| {
-        map.tile(cell).is_none_or(|tile| tile.footing() == crate::map::Footing::Solid) && !view.razed.contains(&cell)
-    };
-    let has_footing = |cell| if is_rough { !is_solid(cell) } else { map.is_walkable(cell) };
-    for stance in [Stance::Standing, Stance::Flying] {
-        let mut cells: Vec<_> = view
-            .figures
-            .iter()
-            .filter(|figure| figure.portrait.stance == stance && figure.size != crate::grid::Size::FourByThree)
-            .flat_map(|figure| figure.cells())
-            .collect();
-        assert!(
-            stance == Stance::Flying || cells.iter().all(|&cell| has_footing(cell)),
-            "someone stands on nothing: {view:?}"
-        );
-        cells.sort_unstable();
-        assert!(cells.windows(2).all(|pair| pair[0] != pair[1]), "figures overlap: {view:?}");
-    }
-    for portrait in view.figures.iter().map(|figure| &figure.portrait) {
-        let ends = ["Beaten", "Unconscious", "Disabled", "In shock", "Exhausted", "Dead"];
-        let ends = if rules == "runequest" { &ends[..] } else { &ends[..1] };
-        let is_beaten = portrait.badges.iter().any(|badge| ends.contains(&badge.name));
-        assert_eq!(portrait.health <= 0 || is_beaten, portrait.stance == Stance::Out, "{view:?}");
-    }
-    assert!(game.battle().unregistered_state().is_empty());
-}
-
-#[test]
-fn random_play_never_stalls_or_overlaps_and_refusals_and_forecasts_change_nothing() {
-    for (id, seed) in rules::shipped_ids().flat_map(|id| seeds(2).map(move |seed| (id, seed))) {
-        let (mut game, mut rng) = (begin(id, seed), Pcg32::seed_from_u64(seed));
-        let (mut round, mut inputs) = (1, 0);
-        let mut afterward = 0;
-        while round <= 12 && afterward < 40 {
-            // Some rulesets go on after the fight.
-            if game.battle().outcome().is_some() {
-                afterward += if game.battle().turn().is_some() || game.question().is_some() { 1 } else { 40 };
-            }
-            let (input, before) = (Input::random(&game, &mut rng), game.present_state());
-            let foreseen = if let Input::Send(command @ Command::Do { .. }) = &input {
-                Some(game.forecast(command, crate::battle::Audience::Master).refusal)
-            } else {
-                None
-            };
-            assert_eq!(game.present_state(), before, "{id} {seed}: the forecast of {input:?} left a trace");
-            let refusal = input.give(&mut game).err();
-            assert!(
-                refusal.is_none() || game.present_state() == before,
-                "{id} {seed}: the refused {input:?} left a trace"
-            );
-            if afterward == 0 || foreseen.is_some() {
-                assert_eq!(foreseen.unwrap_or(None), refusal, "{id} {seed}: {input:?}");
-            }
-            if game.question().is_none() {
-                assert_sound(&game);
-            }
-            (round, inputs) = (game.battle().round(), if game.battle().round() == round { inputs + 1 } else { 0 });
-            assert!(inputs < 600, "{id} {seed}: round {round} has stalled");
-        }
-    }
 }
 
 #[test]

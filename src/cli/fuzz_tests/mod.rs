@@ -169,14 +169,17 @@ fn round_trips(ending: &str, damage: fn(&[u8], &mut Pcg32) -> Vec<u8>) {
     };
     let good: Vec<_> = ["pericle-crypt", "epic-ruins", "terhia-toll"].into_iter().filter_map(export).collect();
     bench.run(30, |bench, rng| {
-        let path = bench.write(&format!("damaged.{ending}"), damage(good.choose(rng).unwrap(), rng));
-        let Ok(imported) = exchange::import(&path, &Importing::default()) else { return false };
-        let text = imported.draft.to_text();
-        let reread = Draft::read(&Source::new("imported", &text), Library::shipped(), None);
-        assert!(reread.is_ok() || ending == "zip", "what was imported cannot be opened: {:?}", reread.err());
-        drop(imported.draft.without_rules().scenario().map(play_scenario));
-        true
+        imports(&bench.write(&format!("damaged.{ending}"), damage(good.choose(rng).unwrap(), rng)))
     });
+}
+
+fn imports(path: &Path) -> bool {
+    let Ok(imported) = exchange::import(path, &Importing::default()) else { return false };
+    let text = imported.draft.to_text();
+    let reread = Draft::read(&Source::new("imported", &text), Library::shipped(), None);
+    assert!(reread.is_ok() || path.ends_with("damaged.zip"), "what was imported cannot be opened: {:?}", reread.err());
+    drop(imported.draft.without_rules().scenario().map(play_scenario));
+    true
 }
 
 fn as_text(bytes: &[u8], rng: &mut Pcg32) -> Vec<u8> {
@@ -194,6 +197,16 @@ fn universal_vtt() {
 #[test]
 fn tiled() {
     round_trips("tmx", as_text);
+}
+
+#[test]
+fn tiled_json() {
+    let bench = Bench::new("tmj");
+    let how = Exporting { cell_pixels: 4, ..Exporting::default() };
+    exchange::export(&Draft::open("epic-ruins".as_ref()).unwrap(), &bench.0.join("tiles.png"), &how).unwrap();
+    bench.write("door.tj", r#"{"type": "template", "object": {"type": "Door", "width": 4, "height": 16}}"#);
+    let good = [include_str!("finite.tmj"), include_str!("infinite.tmj")];
+    bench.run(30, |bench, rng| imports(&bench.write("damaged.tmj", mutate::text(good.choose(rng).unwrap(), rng))));
 }
 
 #[test]

@@ -32,7 +32,7 @@ mod state;
 mod stun;
 mod tactics;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use bevy_ecs::prelude::*;
 

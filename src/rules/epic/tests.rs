@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 
 use super::*;
 use crate::{
-    battle::{Battle, Command, Game, Player, Scenario, Side, Table},
+    battle::{Battle, Command, Game, Player, Scenario, Side, Table, trials},
     files::{Name, shipped},
     rules::{RULESETS, open_shipped},
 };
@@ -61,8 +61,11 @@ fn a_character_takes_home_its_wounds_and_a_level_that_it_earned() {
     assert!(Epic.keepsake(world, Id(2)).is_none());
 }
 
+pub const TRIAL: trials::Trial =
+    trials::Trial { rules: NAME, fight: |rng| random_fight(rng, &Content::shipped().unwrap()), assert_sound };
+
 /// Any of the shipped figures with any gear and tactics, among obstacles, in three sides.
-fn random_encounter(rng: &mut Pcg32, content: &Content, grid: &str) -> String {
+fn random_fight(rng: &mut Pcg32, content: &Content) -> Arc<Scenario> {
     fn name<'a, T: crate::files::Named + 'a>(rng: &mut Pcg32, all: impl Iterator<Item = &'a T>) -> String {
         format!("{:?}", all.collect::<Vec<_>>().choose(rng).unwrap().name())
     }
@@ -87,37 +90,30 @@ fn random_encounter(rng: &mut Pcg32, content: &Content, grid: &str) -> String {
         )
     };
     let figures: Vec<_> = (0..6).map(figure).collect();
-    format!(
+    let grid = ["Hex", "PointedHex", "Square"].choose(rng).unwrap();
+    let text = format!(
         r#"Encounter(version: 1, name: "Random", rules: "epic", sides: [(name: "0"), (name: "1"), (name: "2")], figures: [{}],
             map: (version: 1, grid: {grid}, rows: {rows:?}, legend: {{'.': (terrain: "Grass"), '#': (terrain: "Masonry"),
                 'b': (terrain: "Grass", prop: "Bush"), 'r': (terrain: "Grass", prop: "Rubble")}}))"#,
         figures.join(", ")
-    )
+    );
+    Arc::new(Scenario::read(Source::new("", &text), Library::shipped(), RULESETS).unwrap())
+}
+
+fn assert_sound(battle: &Battle, seed: u64) {
+    let scene = scene::Scene::of(battle.world());
+    for piece in scene.pieces.iter().filter(|piece| piece.is_up) {
+        assert!(scene.in_the_way(piece).next().is_none(), "{seed}: figures overlap");
+        assert!(piece.cells.iter().all(|&cell| scene.map.is_walkable(cell)), "{seed}: someone stands on nothing");
+    }
 }
 
 #[test]
 fn the_computer_plays_any_figures_on_any_grid_without_a_refusal_or_an_overlap() {
-    let (content, mut unfinished) = (Content::shipped().unwrap(), Vec::new());
-    let seeds = std::env::var("EMBATTLE_FIGHTS").map_or(8, |count| count.parse().unwrap());
-    for (grid, seed) in
-        ["Hex", "PointedHex", "Square"].into_iter().flat_map(|grid| (0..seeds).map(move |seed| (grid, seed)))
-    {
-        let text = random_encounter(&mut Pcg32::seed_from_u64(seed), &content, grid);
-        let mut battle =
-            Battle::new(Arc::new(Scenario::read(Source::new("", &text), Library::shipped(), RULESETS).unwrap()), seed);
-        while battle.outcome().is_none() && battle.round() <= 100 {
-            battle.run_silently(&Command::Advance).unwrap_or_else(|halt| panic!("{grid} {seed}: {halt:?}"));
-            let scene = scene::Scene::of(battle.world());
-            for piece in scene.pieces.iter().filter(|piece| piece.is_up) {
-                assert!(
-                    scene.in_the_way(piece).next().is_none()
-                        && piece.cells.iter().all(|&cell| scene.map.is_walkable(cell)),
-                    "{grid} {seed}"
-                );
-            }
-        }
-        unfinished.extend(battle.outcome().is_none().then_some((grid, seed)));
-    }
+    let (content, seeds) = (Content::shipped().unwrap(), trials::seeds(24));
+    let play =
+        |seed| trials::play_for(100, random_fight(&mut Pcg32::seed_from_u64(seed), &content), seed, assert_sound);
+    let unfinished: Vec<_> = seeds.clone().filter(|&seed| play(seed).outcome().is_none()).collect();
     // Large figures can be walled off from each other, and the unarmed may never get through armor.
-    assert!(unfinished.len() as u64 <= 3 * seeds / 10, "{unfinished:?}");
+    assert!(unfinished.len() as u64 <= seeds.end / 10, "{unfinished:?}");
 }

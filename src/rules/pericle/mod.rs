@@ -45,7 +45,7 @@ mod state;
 mod stride;
 mod tactics;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod travel;
 
 use bevy_ecs::prelude::*;
@@ -90,7 +90,7 @@ impl Ruleset for Pericle {
     }
 
     fn entries(&self) -> Result<Vec<Entry>, Problem> {
-        let content = Content::read(&mut Library::shipped(), None)?;
+        let content = Content::shipped()?;
         let abilities = content.abilities.iter().flat_map(|ability| {
             let kinds: &[_] = match ability.kind {
                 AbilityKind::Ancestry => &["ancestry"],
@@ -172,7 +172,7 @@ impl Ruleset for Pericle {
     }
 
     fn check_character(&self, source: &Source) -> Result<(), Problem> {
-        Character::read(source, &Content::read(&mut Library::shipped(), None)?).map(drop)
+        Character::read(source, &Content::shipped()?).map(drop)
     }
 
     fn conclude(&self, world: &mut World) -> Flow {

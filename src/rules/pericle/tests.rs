@@ -8,12 +8,15 @@ use rand_pcg::Pcg32;
 use super::*;
 use crate::{
     battle::{
-        Battle, Game, Scenario, Stance, member_file,
+        Battle, Scenario, Stance, member_file,
         trials::{self, seeds},
     },
     files::Source,
     rules::RULESETS,
 };
+
+pub const TRIAL: trials::Trial =
+    trials::Trial { rules: NAME, fight: |rng| random_fight(rng, &Content::shipped().unwrap()), assert_sound };
 
 /// Three heroes and a beast a side, among pillars, pits and a ledge.
 fn random_fight(rng: &mut Pcg32, content: &Content) -> Arc<Scenario> {
@@ -66,7 +69,7 @@ fn assert_sound(battle: &Battle, seed: u64) {
 
 #[test]
 fn the_computer_plays_random_heroes_without_a_refusal_a_stall_or_an_overlap() {
-    let content = Content::read(&mut Library::shipped(), None).unwrap();
+    let content = Content::shipped().unwrap();
     let mut unfinished = 0;
     for seed in seeds(40) {
         let battle = trials::play_for(100, random_fight(&mut Pcg32::seed_from_u64(seed), &content), seed, assert_sound);
@@ -84,16 +87,7 @@ fn the_computer_plays_random_heroes_without_a_refusal_a_stall_or_an_overlap() {
 /// In this one a healer, whose guise keeps it from its potion, comes to stand beside a fallen friend.
 #[test]
 fn the_computer_does_not_wait_for_ever_to_heal() {
-    let content = Content::read(&mut Library::shipped(), None).unwrap();
+    let content = Content::shipped().unwrap();
     let battle = trials::play_for(100, random_fight(&mut Pcg32::seed_from_u64(78), &content), 78, assert_sound);
     assert!(battle.outcome().is_some());
-}
-
-#[test]
-fn whatever_people_do_with_random_heroes_is_sound_and_refused_only_as_foreseen() {
-    let content = Content::read(&mut Library::shipped(), None).unwrap();
-    for seed in seeds(6) {
-        let mut rng = Pcg32::seed_from_u64(seed);
-        trials::play_at_random(Game::new(random_fight(&mut rng, &content), seed), &mut rng, seed, assert_sound);
-    }
 }

@@ -33,7 +33,7 @@ mod state;
 mod statuses;
 mod tactics;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod timing;
 mod track;
 

@@ -99,6 +99,9 @@ fn an_adventurer_takes_home_its_wounds_and_its_checks() {
     assert!(RuneQuest.keepsake(battle.world(), Id(2)).is_none());
 }
 
+pub const TRIAL: trials::Trial =
+    trials::Trial { rules: NAME, fight: |rng| random_fight(rng, &Content::shipped().unwrap()), assert_sound };
+
 /// Legal adventurers on both sides, and now and then a foe, among obstacles, pits and water.
 fn random_fight(rng: &mut Pcg32, content: &Content) -> Arc<Scenario> {
     let cell = |rng: &mut Pcg32, column: i32| {
@@ -155,15 +158,6 @@ fn the_computer_plays_any_legal_parties_without_a_refusal_or_a_stall() {
     println!("unfinished after 100 rounds: {unfinished:?}");
     // Fatigue ends even the dullest exchange of blows. Only those who cannot get at each other are left.
     assert!(unfinished.len() as u64 <= trials::seeds(30).end / 100, "{unfinished:?}");
-}
-
-#[test]
-fn people_can_press_any_button_and_the_forecast_agrees() {
-    let content = content();
-    for seed in trials::seeds(6) {
-        let mut rng = Pcg32::seed_from_u64(seed);
-        trials::play_at_random(Game::new(random_fight(&mut rng, &content), seed), &mut rng, seed, assert_sound);
-    }
 }
 
 #[test]

@@ -45,7 +45,7 @@ mod summons;
 mod sustain;
 mod tactics;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod triggers;
 mod turn;
 mod zones;

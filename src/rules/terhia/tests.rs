@@ -13,12 +13,15 @@ use super::{
 };
 use crate::{
     battle::{
-        Battle, Command, Game, Proposing, Ruling, Scenario, Weather, member_file,
+        Battle, Command, Proposing, Ruling, Scenario, Weather, member_file,
         trials::{self, seeds},
     },
     files::Source,
     rules::RULESETS,
 };
+
+pub const TRIAL: trials::Trial =
+    trials::Trial { rules: NAME, fight: |rng| random_fight(rng, &Content::shipped().unwrap()), assert_sound };
 
 /// Three heroes and a foe of their rank a side, among pillars, pits, water and a ledge.
 fn random_fight(rng: &mut Pcg32, content: &Content) -> Arc<Scenario> {
@@ -68,15 +71,6 @@ fn the_computer_plays_random_parties_without_a_refusal_a_stall_or_an_overlap() {
         unfinished += u64::from(battle.outcome().is_none());
     }
     println!("{unfinished} of {} fights went on past round 100", seeds(16).end);
-}
-
-#[test]
-fn whatever_people_do_with_random_parties_is_sound_and_refused_only_as_foreseen() {
-    let content = Content::shipped().unwrap();
-    for seed in seeds(3) {
-        let mut rng = Pcg32::seed_from_u64(seed);
-        trials::play_at_random(Game::new(random_fight(&mut rng, &content), seed), &mut rng, seed, assert_sound);
-    }
 }
 
 #[test]

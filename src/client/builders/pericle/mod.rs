@@ -16,7 +16,6 @@ use super::{
     widgets,
 };
 use crate::{
-    battle::Library,
     files::{Name, Problem, Source},
     rules::pericle::{self, Character, Content, Step},
 };
@@ -55,7 +54,7 @@ impl Buildable for Character {
 
 impl Builder {
     pub fn new(is_for_a_party: bool) -> Result<Self, Problem> {
-        let content = Content::read(&mut Library::shipped(), None)?;
+        let content = Content::shipped()?;
         let (ready_made, mut desk) = (Character::ready_made(&content).collect(), Desk::new(content));
         desk.can_fight = !is_for_a_party;
         Ok(Self { desk, ready_made, step: Step::Attributes, filter: Filter::default() })

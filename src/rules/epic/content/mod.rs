@@ -16,18 +16,16 @@ pub use tables::{Tables, tier};
 
 use super::character::Character;
 use crate::{
-    battle::Library,
+    battle::{ContentFile, ContentFiles, Library},
     files::{Catalog, Name, Place, Problem, named, shipped},
 };
 
-const VERSION: u32 = 1;
-const FOLDER: &str = "assets/rules/epic/";
 const MOST_OF_A_KIND: usize = 500;
 const FASTEST: u8 = 30;
 
 #[derive(Default, Deserialize)]
 #[serde(rename = "Content", default, deny_unknown_fields)]
-struct ContentFile {
+struct File {
     #[serde(rename = "version")]
     _version: u32,
     tables: Option<Tables>,
@@ -39,6 +37,10 @@ struct ContentFile {
     tactics: Vec<Tactics>,
     characters: Vec<Character>,
     foes: Vec<Character>,
+}
+
+impl ContentFile for File {
+    const RULES: &str = super::NAME;
 }
 
 #[derive(Clone, bevy_ecs::resource::Resource)]
@@ -66,35 +68,22 @@ impl Content {
 
     /// What ships, with `own` (an encounter's content) added to it or replacing it by name.
     pub fn read(library: &mut Library, own: Option<Place>) -> Result<Self, Problem> {
-        let sources = library.assets_under(FOLDER)?;
-        let places = sources.iter().map(|source| source.root()).chain(own);
-        let files = places.map(|place| Ok((place, place.document::<ContentFile>("Content", VERSION)?)));
-        let files = files.collect::<Result<Vec<_>, Problem>>()?;
-        fn all<T: crate::files::Named + Clone>(
-            files: &[(Place, ContentFile)],
-            list: fn(&ContentFile) -> &[T],
-        ) -> Catalog<T> {
-            let mut catalog = Catalog::default();
-            catalog.extend(files.iter().flat_map(|(_, file)| list(file)).cloned());
-            catalog
-        }
-        let tables = files.iter().rev().find_map(|(_, file)| file.tables.clone());
+        let files = ContentFiles::<File>::read(library, own)?;
         let mut content = Self {
-            tables: tables.ok_or_else(|| Problem::new(FOLDER, "the tables are missing"))?,
-            entries: all(&files, |file| &file.entries),
-            weapons: all(&files, |file| &file.weapons),
-            shields: all(&files, |file| &file.shields),
-            armor: all(&files, |file| &file.armor),
-            mounts: all(&files, |file| &file.mounts),
-            tactics: all(&files, |file| &file.tactics),
-            figures: Catalog::default(),
-            ready_made: files.iter().flat_map(|(_, file)| &file.characters).map(|made| made.name).collect(),
+            tables: files.tables(|file| &file.tables)?,
+            entries: files.catalog(|file| &file.entries),
+            weapons: files.catalog(|file| &file.weapons),
+            shields: files.catalog(|file| &file.shields),
+            armor: files.catalog(|file| &file.armor),
+            mounts: files.catalog(|file| &file.mounts),
+            tactics: files.catalog(|file| &file.tactics),
+            figures: files.iter().flat_map(|file| file.characters.iter().chain(&file.foes)).cloned().collect(),
+            ready_made: files.iter().flat_map(|file| &file.characters).map(|made| made.name).collect(),
             by_effect: HashMap::default(),
         };
-        content.figures.extend(files.iter().flat_map(|(_, file)| file.characters.iter().chain(&file.foes)).cloned());
         let effects = content.entries.iter().flat_map(|entry| entry.effects.iter().map(|&effect| (effect, entry.name)));
         content.by_effect = effects.collect();
-        files.iter().try_for_each(|(place, file)| content.check_file(*place, file))?;
+        files.check(|place, file| content.check_file(place, file))?;
         Ok(content)
     }
 
@@ -140,7 +129,7 @@ impl Content {
         entry.story.iter().try_for_each(|story| self.check_skill(story.skill))
     }
 
-    fn check_file(&self, place: Place, file: &ContentFile) -> Result<(), Problem> {
+    fn check_file(&self, place: Place, file: &File) -> Result<(), Problem> {
         let is_far = |tables: &Tables| tables.movement.max(tables.rebuke_range) > FASTEST;
         place.refuse_any([
             ("entries", file.entries.len() > MOST_OF_A_KIND, format!("there are at most {MOST_OF_A_KIND} entries")),

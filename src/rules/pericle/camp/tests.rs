@@ -89,7 +89,7 @@ fn a_rest_gives_back_the_arrows_that_show_a_success_icon() {
 
 #[test]
 fn whatever_is_done_in_camp_is_refused_only_as_shown_and_leaves_legal_heroes() {
-    let content = Content::read(&mut Library::shipped(), None).unwrap();
+    let content = Content::shipped().unwrap();
     for seed in 0..6 {
         let mut rng = Pcg32::seed_from_u64(seed);
         let rich = |nth| Character {

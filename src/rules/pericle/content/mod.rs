@@ -19,17 +19,15 @@ pub use orders::{Approach, Condition, Intent, Order, Plan, Priority, Tactics};
 pub use spell::{Area, Delivery, Hazard, Limit, Mark, Resistance, School, Spell, SpellEffect, Whom};
 
 use crate::{
-    battle::Library,
+    battle::{ContentFile, ContentFiles, Library},
     files::{Catalog, Name, Named, Place, Problem, named, own, shipped},
 };
 
 pub const MOST_STONES: usize = 3;
-const VERSION: u32 = 1;
-const FOLDER: &str = "assets/rules/pericle/";
 
 #[derive(Default, Deserialize)]
 #[serde(rename = "Content", default, deny_unknown_fields)]
-struct ContentFile {
+struct File {
     #[serde(rename = "version")]
     _version: u32,
     weapons: Vec<Weapon>,
@@ -43,6 +41,10 @@ struct ContentFile {
     spells: Vec<Spell>,
     tactics: Vec<Tactics>,
     creatures: Vec<Creature>,
+}
+
+impl ContentFile for File {
+    const RULES: &str = super::NAME;
 }
 
 #[derive(Clone, Default, bevy_ecs::resource::Resource)]
@@ -70,38 +72,36 @@ impl Named for Creature {
 }
 
 impl Content {
+    pub fn shipped() -> Result<Self, Problem> {
+        Self::read(&mut Library::shipped(), None)
+    }
+
     /// What ships, with `own` (an encounter's content) added to it or replacing it by name.
     pub fn read(library: &mut Library, own: Option<Place>) -> Result<Self, Problem> {
-        let sources = library.assets_under(FOLDER)?;
-        let mut content = Self::default();
-        let mut files = Vec::new();
-        let mut known = Vec::new();
-        for (index, place) in sources.iter().map(|source| source.root()).chain(own).enumerate() {
-            let file: ContentFile = place.document("Content", VERSION)?;
-            if index == sources.len() {
-                known = content.belongings().collect();
-            }
-            content.items.extend(file.weapons.iter().copied().map(Item::Weapon));
-            content.items.extend(file.shields.iter().copied().map(Item::Shield));
-            content.items.extend(file.potions.iter().copied().map(Item::Potion));
-            content.items.extend(file.scrolls.iter().copied().map(Item::Scroll));
-            content.armor.extend(file.armor.iter().copied());
-            content.runestones.extend(file.runestones.iter().cloned());
-            content.sundries.extend(file.sundries.iter().cloned());
-            content.abilities.extend(file.abilities.iter().cloned());
-            content.spells.extend(file.spells.iter().cloned());
-            content.items.extend(file.spells.iter().filter_map(Scroll::of).map(Item::Scroll));
-            content.tactics.extend(file.tactics.iter().cloned());
-            content.creatures.extend(file.creatures.iter().cloned());
-            files.push((place, file));
-        }
-        for (place, file) in &files {
-            content.check_file(*place, file)?;
-        }
-        if own.is_some() {
+        let (files, mut content) = (ContentFiles::<File>::read(library, own)?, Self::default());
+        files.shared().for_each(|(_, file)| content.add(file));
+        if let Some((_, file)) = files.encounter() {
+            let known: Vec<_> = content.belongings().collect();
+            content.add(file);
             content.local = content.belongings().filter(|name| !known.contains(name)).collect();
         }
+        files.check(|place, file| content.check_file(place, file))?;
         Ok(content)
+    }
+
+    fn add(&mut self, file: &File) {
+        self.items.extend(file.weapons.iter().copied().map(Item::Weapon));
+        self.items.extend(file.shields.iter().copied().map(Item::Shield));
+        self.items.extend(file.potions.iter().copied().map(Item::Potion));
+        self.items.extend(file.scrolls.iter().copied().map(Item::Scroll));
+        self.items.extend(file.spells.iter().filter_map(Scroll::of).map(Item::Scroll));
+        self.armor.extend(file.armor.iter().copied());
+        self.runestones.extend(file.runestones.iter().cloned());
+        self.sundries.extend(file.sundries.iter().cloned());
+        self.abilities.extend(file.abilities.iter().cloned());
+        self.spells.extend(file.spells.iter().cloned());
+        self.tactics.extend(file.tactics.iter().cloned());
+        self.creatures.extend(file.creatures.iter().cloned());
     }
 
     fn belongings(&self) -> impl Iterator<Item = Name> {
@@ -116,7 +116,7 @@ impl Content {
         if let Item::Shield(shield) = self.items.get(name)? { Some(shield) } else { None }
     }
 
-    fn check_file(&self, place: Place, file: &ContentFile) -> Result<(), Problem> {
+    fn check_file(&self, place: Place, file: &File) -> Result<(), Problem> {
         let held = |art: Option<Name>| art.map_or(Ok(()), |art| shipped::check_art("held", art.key()));
         place.each("weapons", &file.weapons, |weapon| held(weapon.art))?;
         place.each("shields", &file.shields, |shield| held(Some(shield.art)))?;

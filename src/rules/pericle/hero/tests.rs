@@ -1,10 +1,9 @@
 use rand::SeedableRng;
 
 use super::*;
-use crate::battle::Library;
 
 fn content() -> Content {
-    Content::read(&mut Library::shipped(), None).unwrap()
+    Content::shipped().unwrap()
 }
 
 #[test]

@@ -1,14 +1,11 @@
 use std::collections::BTreeSet;
 
 use super::super::content::{Content, Tactics};
-use crate::{
-    battle::Library,
-    files::{Named, shipped},
-};
+use crate::files::{Named, shipped};
 
 #[test]
 fn each_of_the_24_foes_has_orders_of_its_own() {
-    let content = Content::read(&mut Library::shipped(), None).unwrap();
+    let content = Content::shipped().unwrap();
     let file = shipped::text("assets/rules/pericle/foes.ron").unwrap();
     let foes: Vec<_> = content.creatures.iter().filter(|it| file.contains(&format!("name: {:?}", it.name()))).collect();
     let orders = |it: &Tactics| format!("{:?}", (&it.conditions, &it.free, &it.embattled, &it.targets));

@@ -14,19 +14,17 @@ pub use tables::{Bonus, Category, Force, Fright, FumbleTable, Fumes, Grade, Mish
 
 use super::character::Character;
 use crate::{
-    battle::Library,
-    files::{Catalog, Name, Named, Place, Problem, named, shipped},
+    battle::{ContentFile, ContentFiles, Library},
+    files::{Catalog, Name, Place, Problem, named, shipped},
 };
 
-const VERSION: u32 = 1;
-const FOLDER: &str = "assets/rules/runequest/";
 const MOST_OF_A_KIND: usize = 500;
 const MOST_PARTS: usize = 20;
 pub const FASTEST: u8 = 12;
 
 #[derive(Default, Deserialize)]
 #[serde(rename = "Content", default, deny_unknown_fields)]
-struct ContentFile {
+struct File {
     #[serde(rename = "version")]
     _version: u32,
     tables: Option<Tables>,
@@ -42,6 +40,16 @@ struct ContentFile {
     mounts: Vec<Mount>,
     characters: Vec<Character>,
     foes: Vec<Character>,
+}
+
+impl ContentFile for File {
+    const RULES: &str = super::NAME;
+
+    fn settle(&mut self, place: Place) -> Result<(), Problem> {
+        let longest = [self.weapons.len(), self.skills.len(), self.spells.len(), self.foes.len()].into_iter().max();
+        let cause = format!("content has at most {MOST_OF_A_KIND} things of a kind");
+        place.refuse_any([("", longest > Some(MOST_OF_A_KIND), cause)])
+    }
 }
 
 pub struct Content {
@@ -74,12 +82,6 @@ pub fn of(world: &World) -> Arc<Content> {
 
 named!(Skill: "skill", Maneuver: "maneuver", Spell: "spell", Culture: "culture", Cult: "cult", Body: "body");
 named!(Weapon: "weapon", Armor: "armor", Mount: "mount", FumbleTable: "fumble table", Character: "adventurer or foe");
-
-fn catalog<T: Named>(items: impl IntoIterator<Item = T>) -> Catalog<T> {
-    let mut catalog = Catalog::default();
-    catalog.extend(items);
-    catalog
-}
 
 fn skill_name(category: Name, word: &str, is_off_hand: bool) -> Name {
     Name::new(&format!("{}{category} {word}", if is_off_hand { "Off-hand " } else { "" }))
@@ -118,31 +120,21 @@ impl Content {
 
     /// What ships, with `own` (an encounter's content) added to it or replacing it by name.
     pub fn read(library: &mut Library, own: Option<Place>) -> Result<Self, Problem> {
-        let sources = library.assets_under(FOLDER)?;
-        let places = sources.iter().map(|source| source.root()).chain(own);
-        let files = places.map(|place| Ok((place, place.document::<ContentFile>("Content", VERSION)?)));
-        let files = files.collect::<Result<Vec<_>, Problem>>()?;
-        for (place, file) in &files {
-            let longest = [file.weapons.len(), file.skills.len(), file.spells.len(), file.foes.len()].into_iter().max();
-            let cause = format!("content has at most {MOST_OF_A_KIND} things of a kind");
-            place.refuse_any([("", longest > Some(MOST_OF_A_KIND), cause)])?;
-        }
-        let all = || files.iter().map(|(_, file)| file);
-        let tables = all().rev().find_map(|file| file.tables.clone());
+        let files = ContentFiles::<File>::read(library, own)?;
         let mut content = Self {
-            tables: tables.ok_or_else(|| Problem::new(FOLDER, "the tables are missing"))?,
-            fumbles: catalog(all().flat_map(|file| &file.fumbles).cloned()),
-            bodies: catalog(all().flat_map(|file| &file.bodies).cloned()),
-            skills: catalog(all().flat_map(|file| &file.skills).cloned()),
-            maneuvers: catalog(all().flat_map(|file| &file.maneuvers).cloned()),
-            spells: catalog(all().flat_map(|file| &file.spells).cloned()),
-            cultures: catalog(all().flat_map(|file| &file.cultures).map(cultured)),
-            cults: catalog(all().flat_map(|file| &file.cults).cloned()),
-            weapons: catalog(all().flat_map(|file| &file.weapons).map(skilled)),
-            armor: catalog(all().flat_map(|file| &file.armor).cloned()),
-            mounts: catalog(all().flat_map(|file| &file.mounts).copied()),
-            figures: catalog(all().flat_map(|file| file.characters.iter().chain(&file.foes)).cloned()),
-            ready_made: all().flat_map(|file| &file.characters).map(|made| made.name).collect(),
+            tables: files.tables(|file| &file.tables)?,
+            fumbles: files.catalog(|file| &file.fumbles),
+            bodies: files.catalog(|file| &file.bodies),
+            skills: files.catalog(|file| &file.skills),
+            maneuvers: files.catalog(|file| &file.maneuvers),
+            spells: files.catalog(|file| &file.spells),
+            cultures: files.iter().flat_map(|file| &file.cultures).map(cultured).collect(),
+            cults: files.catalog(|file| &file.cults),
+            weapons: files.iter().flat_map(|file| &file.weapons).map(skilled).collect(),
+            armor: files.catalog(|file| &file.armor),
+            mounts: files.catalog(|file| &file.mounts),
+            figures: files.iter().flat_map(|file| file.characters.iter().chain(&file.foes)).cloned().collect(),
+            ready_made: files.iter().flat_map(|file| &file.characters).map(|made| made.name).collect(),
             rules: [None; 64],
         };
         let skills = content.skills.iter().map(|skill| (skill.name, &skill.effects));
@@ -150,7 +142,7 @@ impl Content {
             rules.iter().for_each(|&rule| content.rules[rule as usize] = Some(name));
         }
         content.add_implied_skills();
-        files.iter().try_for_each(|(place, file)| content.check_file(*place, file))?;
+        files.check(|place, file| content.check_file(place, file))?;
         Ok(content)
     }
 
@@ -213,7 +205,7 @@ impl Content {
         body.weapons.iter().try_for_each(|natural| self.check_natural(body, natural))
     }
 
-    fn check_file(&self, place: Place, file: &ContentFile) -> Result<(), Problem> {
+    fn check_file(&self, place: Place, file: &File) -> Result<(), Problem> {
         let art = |folder, art: Option<Name>| art.map_or(Ok(()), |art| shipped::check_art(folder, art.key()));
         place.field("tables").blame(file.tables.iter().try_for_each(Tables::check))?;
         place.each("fumbles", &file.fumbles, |table| match table.rows.last() {

@@ -10,7 +10,7 @@ mod test;
 mod traits;
 mod words;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 pub use amount::{Amount, Term};
 use bevy_ecs::{resource::Resource, world::World};
@@ -27,19 +27,16 @@ pub use words::{
 
 use super::hero::Character;
 use crate::{
-    battle::Library,
-    files::{Catalog, Name, Named, Place, Problem, Source, named, own, shipped},
+    battle::{ContentFile, ContentFiles, Library},
+    files::{Catalog, Name, Place, Problem, named, own, shipped},
 };
 
-const VERSION: u32 = 1;
-const FOLDER: &str = "assets/rules/terhia/";
 const MOST_OF_A_KIND: usize = 500;
 const MOST_FORMS: usize = 8;
-const MOST_REMEMBERED: usize = 64;
 
 #[derive(Default, Deserialize)]
 #[serde(rename = "Content", default, deny_unknown_fields)]
-struct ContentFile {
+struct File {
     #[serde(rename = "version")]
     _version: u32,
     tables: Option<Tables>,
@@ -53,6 +50,24 @@ struct ContentFile {
     charters: Vec<Charter>,
     households: Vec<Household>,
     factions: Vec<Faction>,
+    /// The names that its entries and creatures use.
+    #[serde(skip)]
+    references: references::Found,
+}
+
+impl ContentFile for File {
+    const RULES: &str = super::NAME;
+
+    fn settle(&mut self, place: Place) -> Result<(), Problem> {
+        let class = self.class.as_ref().map(|class| class.name);
+        self.entries.iter_mut().for_each(|entry| entry.class = entry.class.or(class));
+        let counts = [("entries", self.entries.len()), ("foes", self.foes.len()), ("heroes", self.heroes.len())];
+        place.refuse_any(
+            counts.map(|(list, count)| (list, count > MOST_OF_A_KIND, format!("there are at most {MOST_OF_A_KIND}"))),
+        )?;
+        self.references = references::of(self);
+        Ok(())
+    }
 }
 
 pub struct Content {
@@ -82,38 +97,6 @@ pub fn of(world: &World) -> Arc<Content> {
     Arc::clone(&world.resource::<Rulebook>().0)
 }
 
-/// A file as it was parsed, and the names that its entries and creatures use.
-struct Parsed {
-    file: ContentFile,
-    references: references::Found,
-}
-
-impl Parsed {
-    fn new(place: Place) -> Result<Self, Problem> {
-        let mut file: ContentFile = place.document("Content", VERSION)?;
-        let class = file.class.as_ref().map(|class| class.name);
-        file.entries.iter_mut().for_each(|entry| entry.class = entry.class.or(class));
-        let counts = [("entries", file.entries.len()), ("foes", file.foes.len()), ("heroes", file.heroes.len())];
-        place.refuse_any(
-            counts.map(|(list, count)| (list, count > MOST_OF_A_KIND, format!("there are at most {MOST_OF_A_KIND}"))),
-        )?;
-        Ok(Self { references: references::of(&file), file })
-    }
-
-    /// A campaign or a simulation reads the same files for every fight.
-    fn remembered(source: &Source) -> Result<Arc<Self>, Problem> {
-        static KNOWN: Mutex<Vec<(Arc<str>, Arc<Parsed>)>> = Mutex::new(Vec::new());
-        let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = known().iter().find(|(text, _)| *text == source.text).map(|(_, parsed)| Arc::clone(parsed));
-        let parsed = kept.map_or_else(|| Self::new(source.root()).map(Arc::new), Ok)?;
-        let mut known = known();
-        known.retain(|(text, _)| *text != source.text);
-        known.insert(0, (Arc::clone(&source.text), Arc::clone(&parsed)));
-        known.truncate(MOST_REMEMBERED);
-        Ok(parsed)
-    }
-}
-
 impl Content {
     pub fn shipped() -> Result<Self, Problem> {
         Self::read(&mut Library::shipped(), None)
@@ -121,38 +104,28 @@ impl Content {
 
     /// What ships, with `own` (an encounter's content) added to it or replacing it by name.
     pub fn read(library: &mut Library, own: Option<Place>) -> Result<Self, Problem> {
-        let sources = library.assets_under(FOLDER)?;
-        let shipped = sources.iter().map(|source| Ok((source.root(), Parsed::remembered(source)?)));
-        let files = shipped.chain(own.map(|place| Ok((place, Arc::new(Parsed::new(place)?)))));
-        let files = files.collect::<Result<Vec<_>, Problem>>()?;
-        fn all<T: Named + Clone>(files: &[(Place, Arc<Parsed>)], list: fn(&ContentFile) -> &[T]) -> Catalog<T> {
-            let mut catalog = Catalog::default();
-            catalog.extend(files.iter().flat_map(|(_, parsed)| list(&parsed.file)).cloned());
-            catalog
-        }
-        let every_entry = || files.iter().flat_map(|(_, parsed)| &parsed.file.entries);
+        let files = ContentFiles::<File>::read(library, own)?;
+        let every_entry = || files.iter().flat_map(|file| &file.entries);
         let is_condition = |entry: &Entry| matches!(entry.sort, Sort::Boon | Sort::Hex);
         let condition = |condition: &Condition| {
             let found = every_entry().rfind(|entry| is_condition(entry) && entry.name.as_str() == condition.word());
-            found.cloned().ok_or_else(|| Problem::new(FOLDER, format!("{condition} is missing")))
+            found.cloned().ok_or_else(|| files.missing(&format!("{condition} is")))
         };
-        let tables = files.iter().rev().find_map(|(_, parsed)| parsed.file.tables.clone());
-        let mut content = Self {
-            tables: tables.ok_or_else(|| Problem::new(FOLDER, "the tables are missing"))?,
-            classes: all(&files, |file| file.class.as_slice()),
-            entries: Catalog::default(),
+        let content = Self {
+            tables: files.tables(|file| &file.tables)?,
+            classes: files.catalog(|file| file.class.as_slice()),
+            entries: every_entry().filter(|entry| !is_condition(entry)).cloned().collect(),
             conditions: Condition::ALL.iter().map(condition).collect::<Result<_, _>>()?,
-            foes: all(&files, |file| &file.foes),
-            summons: all(&files, |file| &file.summons),
-            heroes: all(&files, |file| &file.heroes),
-            cultures: all(&files, |file| &file.cultures),
-            charters: all(&files, |file| &file.charters),
-            households: all(&files, |file| &file.households),
-            factions: all(&files, |file| &file.factions),
+            foes: files.catalog(|file| &file.foes),
+            summons: files.catalog(|file| &file.summons),
+            heroes: files.catalog(|file| &file.heroes),
+            cultures: files.catalog(|file| &file.cultures),
+            charters: files.catalog(|file| &file.charters),
+            households: files.catalog(|file| &file.households),
+            factions: files.catalog(|file| &file.factions),
         };
-        content.entries.extend(every_entry().filter(|entry| !is_condition(entry)).cloned());
-        let mut numbered = files.iter().enumerate();
-        numbered.try_for_each(|(nth, (place, parsed))| content.check_file(*place, parsed, nth >= sources.len()))?;
+        files.shared().try_for_each(|(place, file)| content.check_file(place, file, false))?;
+        files.encounter().map_or(Ok(()), |(place, file)| content.check_file(place, file, true))?;
         Ok(content)
     }
 
@@ -208,7 +181,7 @@ impl Content {
         references::within(value).iter().try_for_each(|reference| reference.check(self))
     }
 
-    fn check_file(&self, place: Place, Parsed { file, references }: &Parsed, is_own: bool) -> Result<(), Problem> {
+    fn check_file(&self, place: Place, file: &File, is_own: bool) -> Result<(), Problem> {
         place.each("entries", &file.entries, |entry| self.check_entry(entry))?;
         place.each("foes", &file.foes, |foe| self.check_foe(foe))?;
         place.each("summons", &file.summons, |summon| check_looks(summon.look.body, &summon.weapon))?;
@@ -216,7 +189,7 @@ impl Content {
             check_looks(class.look.body, &class.weapon).and(shipped::check_art("icons", class.icon.key()))
         });
         place.field("class").blame(class)?;
-        for (list, index, reference) in references {
+        for (list, index, reference) in &file.references {
             place.field(list).item(*index).blame(reference.check(self))?;
         }
         let mut hazards = file.tables.iter().flat_map(|tables| &tables.terrain.hazards);

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Content, ContentFile};
+use super::{Content, File};
 use crate::files::{Name, shipped};
 
 pub enum Reference {
@@ -26,7 +26,7 @@ impl Reference {
     }
 }
 
-pub(super) fn of(file: &ContentFile) -> Found {
+pub(super) fn of(file: &File) -> Found {
     let lists: [(_, Vec<_>); 3] = [
         ("entries", file.entries.iter().map(within).collect()),
         ("foes", file.foes.iter().map(|foe| within(&foe.traits)).collect()),
