@@ -25,6 +25,12 @@ pub(crate) fn forget_standee(body: Name) -> bool {
     KNOWN.lock().unwrap_or_else(PoisonError::into_inner).remove(&body).is_some()
 }
 
+/// For a picture that came with a fight.
+pub(crate) fn lend_standee(body: Name, picture: Arc<[u8]>) {
+    own::lend(body, picture);
+    forget_standee(body);
+}
+
 /// None for a body that is drawn as it ships.
 pub(crate) fn own_standee(body: Name) -> Found {
     let load = || {

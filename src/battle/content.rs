@@ -55,6 +55,8 @@ fn remembered<F: ContentFile>(source: Source) -> Result<Arc<(Source, F)>, Proble
 
 impl<'a, F: ContentFile> ContentFiles<'a, F> {
     pub fn read(library: &mut Library, encounter: Option<Place<'a>>) -> Result<Self, Problem> {
+        #[cfg(test)]
+        crate::files::schema::note::<F>(None);
         Ok(Self {
             shared: library.assets_under(&folder::<F>())?.into_iter().map(remembered).collect::<Result<_, _>>()?,
             encounter: encounter.map(|place| parse(place).map(|file| (place, file))).transpose()?,

@@ -216,7 +216,13 @@ fn throw(
     Dealer::answer(world, die.key(), roller.number(), die.sides(), ready, |world| {
         let replies = (0..die.sides()).map(|face| Reply::new(die.word(face))).collect();
         let subject = Subject::Roll(Throw { roller, die, set: set.map(|(dice, nth)| (dice.each().collect(), nth)) });
-        Question { side, prompt: Prompt { text: purpose(world), replies }, advice: seeded, subject, stops: true }
+        Question {
+            side,
+            prompt: Prompt { text: purpose(world), replies, figure: None },
+            advice: seeded,
+            subject,
+            stops: true,
+        }
     })
 }
 

@@ -2,16 +2,16 @@
 
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
-use super::{Entrance, Goal, Id, Library, Player, Populate, Ruleset, Side};
+use super::{Entrance, Goal, Id, Library, Player, Populate, Ruleset, Setting, Side};
 use crate::{
-    files::{Name, Place, Problem, Source, quoted, suggestion},
+    files::{Name, Place, Problem, Source, own, quoted, suggestion},
     grid::{Cell, Compass, Pose},
     map::Map,
 };
 
 const VERSION: u32 = 1;
 pub(crate) const MOST_FIGURES: usize = 1000;
-const MOST_SIDES: usize = 8;
+pub(crate) const MOST_SIDES: usize = 8;
 
 /// `map`, `options`, `content` and a figure's `with` are read apart, by whoever knows their shape.
 #[derive(Deserialize)]
@@ -85,6 +85,8 @@ pub(crate) struct FigureEntry {
     /// The round in which it joins the fight.
     #[serde(default)]
     pub arrives: Option<u16>,
+    #[serde(default)]
+    pub standee: Option<Name>,
     #[serde(default, rename = "with")]
     _with: IgnoredAny,
 }
@@ -113,14 +115,8 @@ pub(crate) struct Placement {
     pub side: Side,
     pub pose: Pose,
     pub entrance: Entrance,
-}
-
-/// What a ruleset is given to check. `place` is the whole file, with `figures`, `options` and `content`.
-pub(crate) struct Setting<'a> {
-    pub place: Place<'a>,
-    pub map: &'a Map,
-    pub sides: &'a [SideSetup],
-    pub figures: &'a [Placement],
+    /// The body that it is drawn with, in place of its own.
+    pub standee: Option<Name>,
 }
 
 /// An encounter that is ready to play.
@@ -266,7 +262,8 @@ fn read_figures(place: Place, file: &EncounterFile, map: &Map) -> Result<Vec<Pla
             (false, Some(round @ 2..)) => Entrance::Round(round.into()),
             (false, _) => Entrance::AtOnce,
         };
-        Ok(Placement { is: entry.is, name, side: Side(side as u8), pose, entrance })
+        place.field("standee").blame(entry.standee.map(own::check_body).transpose())?;
+        Ok(Placement { is: entry.is, name, side: Side(side as u8), pose, entrance, standee: entry.standee })
     };
     file.figures.iter().enumerate().map(read).collect()
 }

@@ -97,7 +97,7 @@ impl Game {
             return Err("some of its steps are missing".into());
         }
         let mut game = Self { battle: Battle::new(scenario, seed), history, open: None, known: None };
-        game.load()?;
+        game.load(&Stored::new())?;
         let fitted = pending.is_none_or(|(pending, customs)| {
             game.battle.world.resource_mut::<Dealer>().customs = customs;
             game.attempt(pending, game.battle.checkpoint(), 0).is_ok()
@@ -357,16 +357,17 @@ impl Game {
     }
 
     fn go_to(&mut self, done: usize) -> Result<(), Refusal> {
+        // Part-way through a command, the world is in no stored state.
+        let now = if self.open.is_some() { Stored::new() } else { self.history.state().clone() };
         let before = std::mem::replace(&mut self.history.done, done);
-        self.load().map_err(|cause| {
+        self.load(&now).map_err(|cause| {
             self.history.done = before;
             damaged(cause)
         })
     }
 
-    fn load(&mut self) -> Result<(), String> {
-        let checkpoint = self.battle.registry.unpack(self.history.state())?;
-        self.battle.restore(&checkpoint);
+    fn load(&mut self, now: &Stored) -> Result<(), String> {
+        self.battle.registry.load_since(&mut self.battle.world, now, self.history.state())?;
         self.open = None;
         self.refresh_known();
         Ok(())

@@ -28,11 +28,12 @@ pub(crate) struct Library {
     pub(super) used: Vec<(String, Source)>,
     /// The map's picture, where it is not to be read from a folder.
     picture: Option<Arc<[u8]>>,
+    skips_own_content: bool,
 }
 
 impl Library {
     fn of(shelf: Shelf) -> Self {
-        Self { shelf, loose: Vec::new(), used: Vec::new(), picture: None }
+        Self { shelf, loose: Vec::new(), used: Vec::new(), picture: None, skips_own_content: false }
     }
 
     pub fn shipped() -> Self {
@@ -66,8 +67,12 @@ impl Library {
 
     /// With one more file of a ruleset's content, which is read after those that ship.
     pub fn with_content(mut self, rules: &str, content: Source) -> Self {
-        self.loose.push((format!("assets/rules/{rules}/~campaign.ron"), content));
+        self.loose.push((format!("assets/rules/{rules}/~added-{}.ron", self.loose.len()), content));
         self
+    }
+
+    pub fn without_own_content(self) -> Self {
+        Self { skips_own_content: true, ..self }
     }
 
     /// The files that an encounter names, as they came out of an archive, with the shipped assets behind them.
@@ -89,6 +94,7 @@ impl Library {
         };
         let (first, own) = match &self.shelf {
             Shelf::Saved(files) => (under(files), Vec::new()),
+            _ if self.skips_own_content => (shipped::under(folder).map(Into::into).collect(), Vec::new()),
             _ => {
                 let rules = folder.trim_start_matches("assets/rules/").trim_end_matches('/');
                 (shipped::under(folder).map(Into::into).collect(), own::content(rules))

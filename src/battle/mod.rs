@@ -22,6 +22,7 @@ mod roster;
 mod ruleset;
 mod rulings;
 mod secrets;
+mod setting;
 mod state;
 mod templates;
 #[cfg(test)]
@@ -39,7 +40,7 @@ pub(crate) use computer::Proposing;
 pub(crate) use content::{ContentFile, ContentFiles};
 pub(crate) use dice::{Dice, Die, Face, Faces, Roller, Rolls, SymbolDie, Throw};
 pub(crate) use encounter::{
-    EncounterFile, GoalEntry, MOST_FIGURES, Placement, Scenario, Setting, SideEntry, SideSetup,
+    EncounterFile, GoalEntry, MOST_FIGURES, MOST_SIDES, Placement, Scenario, SideEntry, SideSetup,
 };
 pub(crate) use event::{Audience, Event, Missile, Narrator, ShownDie, Tally, Tone};
 pub(crate) use fog::{Chart, Decree, Weather};
@@ -58,7 +59,8 @@ pub(crate) use ruleset::{
     Support, Threat, Topic, Turn,
 };
 pub(crate) use rulings::{Condition, Precedence, Referee, Ruling};
-pub(crate) use state::{Checkpoint, Id, Stored, Table, state};
+pub(crate) use setting::{CHARACTER_VERSION, Claims, Setting, name_after_character, read_character};
+pub(crate) use state::{Checkpoint, Id, Stored, Table, change, state};
 pub(crate) use templates::{Area, Template};
 pub(crate) use view::{
     Badge, Beat, Emphasis, FigureView, Look, Plan, Portrait, Region, Slot, Stance, Thing, Track, View, Zone,

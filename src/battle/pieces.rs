@@ -33,6 +33,7 @@ pub(super) fn plugin(rules: &mut RulesBuilder) {
         .state::<super::Verdict>("verdict")
         .state::<super::Glimpse>("glimpse")
         .state::<Figure>("figure")
+        .state::<Standee>("standee")
         .state::<Position>("position")
         .state::<Facing>("facing")
         .state::<Size>("size")
@@ -77,6 +78,10 @@ pub(crate) struct Figure {
 
 #[derive(Component, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Position(pub Cell);
+
+/// The body that an encounter has a figure drawn with.
+#[derive(Component, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Standee(pub Name);
 
 /// Dead or senseless: it no longer counts toward any goal.
 #[derive(Component, Clone, PartialEq, Serialize, Deserialize)]
@@ -129,12 +134,13 @@ pub(super) fn set_up(world: &mut World, scenario: &Scenario) {
         ),
     );
     for figure in &scenario.figures {
-        world.create((
+        let id = world.create((
             Figure { name: figure.name, side: figure.side },
             Position(figure.pose.at),
             figure.pose.facing,
             Size::One,
         ));
+        figure.standee.into_iter().for_each(|body| world.put(id, Standee(body)));
     }
 }
 

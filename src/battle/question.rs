@@ -19,17 +19,31 @@ impl Reply {
     pub fn new(label: impl Into<String>) -> Self {
         Self { label: label.into(), cell: None }
     }
+
+    pub fn naming(world: &World, figure: Id) -> Self {
+        Self { label: world.name(figure).into(), cell: Some(world.pose(figure).at) }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Prompt {
     pub text: String,
     pub replies: Vec<Reply>,
+    /// Whose decision it is, where that may not be the figure that is acting.
+    pub figure: Option<Id>,
 }
 
 impl Prompt {
     pub fn new(text: impl Into<String>, replies: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { text: text.into(), replies: replies.into_iter().map(Reply::new).collect() }
+        Self::of(text, replies.into_iter().map(Reply::new))
+    }
+
+    pub fn of(text: impl Into<String>, replies: impl IntoIterator<Item = Reply>) -> Self {
+        Self { text: text.into(), replies: replies.into_iter().collect(), figure: None }
+    }
+
+    pub fn put_to(self, figure: Id) -> Self {
+        Self { figure: Some(figure), ..self }
     }
 
     /// The replies that get a button. One with no label is a secret, or is given only by a click on its cell.
@@ -60,6 +74,14 @@ pub(crate) enum Subject {
 }
 
 impl Question {
+    /// Whom it is about.
+    pub fn figure(&self) -> Option<Id> {
+        match self.subject {
+            Subject::Proposal(id, _) | Subject::Roll(Throw { roller: Roller::Figure(id), .. }) => Some(id),
+            _ => self.prompt.figure,
+        }
+    }
+
     pub fn throw(&self) -> Option<&Throw> {
         if let Subject::Roll(throw) = &self.subject { Some(throw) } else { None }
     }

@@ -187,6 +187,13 @@ impl Table for World {
     }
 }
 
+/// Does nothing to one that lacks the component.
+pub(crate) fn change<C: Component<Mutability = Mutable>>(world: &mut World, id: Id, change: impl FnOnce(&mut C)) {
+    if let Some(component) = world.edit(id) {
+        change(component);
+    }
+}
+
 /// Declares components, and a `register` that gives each its stored name, so that none can be left out.
 macro_rules! state {
     ($($stored:literal => $(#[$meta:meta])* $name:ident $({ $($named:tt)* })? $(( $($unnamed:tt)* ))? $(@ $end:tt)?,)*) => {
@@ -216,7 +223,7 @@ struct Kind {
     copy: fn(EntityRef) -> Option<Value>,
     paste: fn(&mut EntityWorldMut, &Value),
     holds: fn(EntityRef, &Value) -> bool,
-    write: fn(EntityRef) -> Option<Box<RawValue>>,
+    write: fn(EntityRef) -> Option<String>,
     read: fn(&RawValue) -> Result<Value, String>,
 }
 
@@ -232,6 +239,8 @@ pub(super) struct Registry(BTreeMap<ComponentId, Kind>);
 impl Registry {
     pub fn add<C: State>(&mut self, world: &mut World, name: &'static str) {
         debug_assert!(self.0.values().all(|kind| kind.name != name), "two kinds of state are named {name}");
+        #[cfg(test)]
+        crate::files::schema::note::<C>(Some(name));
         let kind = Kind {
             name,
             copy: |entity| Some(Box::new(entity.get::<C>()?.clone())),
@@ -241,7 +250,7 @@ impl Registry {
                 }
             },
             holds: |entity, value| entity.get::<C>() == value.downcast_ref(),
-            write: |entity| RawValue::from_rust(entity.get::<C>()?).ok(),
+            write: |entity| ron::to_string(entity.get::<C>()?).ok(),
             read: |raw| {
                 raw.into_rust::<C>().map(|value| Box::new(value) as Value).map_err(|error| error.code.to_string())
             },
@@ -320,6 +329,17 @@ impl Registry {
             (id, earlier.get(&id).filter(|_| is_same).cloned().unwrap_or_else(|| self.text(entity)))
         };
         world.pieces().map(store).collect()
+    }
+
+    /// Brings a world that is as `now` says to what `wanted` says. Text that both share is not read, which is slow.
+    pub fn load_since(&self, world: &mut World, now: &Stored, wanted: &Stored) -> Result<(), String> {
+        let is_same = |id: &Id| now.get(id).is_some_and(|text| wanted.get(id) == Some(text));
+        let changed = wanted.iter().filter(|(id, _)| !is_same(id)).map(|(&id, text)| (id, Arc::clone(text)));
+        let Checkpoint(mut entities) = self.unpack(&changed.collect())?;
+        entities.extend(self.checkpoint(world).0.into_iter().filter(|(id, _)| is_same(id)));
+        entities.sort_by_key(|(id, _)| *id);
+        self.restore(world, &Checkpoint(entities));
+        Ok(())
     }
 
     pub fn unpack(&self, stored: &Stored) -> Result<Checkpoint, String> {

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Aim, Battle, Chart, Figure, Id, Outcome, Side, Table, Template, Turn, Weather, fog, goal, templates::Templates,
+    Aim, Battle, Chart, Figure, Id, Outcome, Side, Table, Template, Turn, Weather, fog, goal, pieces::Standee,
+    templates::Templates,
 };
 use crate::{
     files::Name,
@@ -216,6 +217,7 @@ impl Battle {
         let (world, rules) = (&self.world, self.rules());
         let figure = |(id, figure): (Id, &Figure)| {
             let mut portrait = rules.portrait(world, id)?;
+            portrait.look.body = world.of::<Standee>(id).map_or(portrait.look.body, |standee| standee.0);
             let torch = || Badge {
                 icon: "light",
                 name: Badge::TORCH,

@@ -22,7 +22,7 @@ struct PartyFile {
     title: String,
     scene: Name,
     #[serde(default)]
-    is_finished: bool,
+    finished: bool,
     #[serde(default)]
     seed: u64,
     #[serde(default)]
@@ -30,7 +30,7 @@ struct PartyFile {
     #[serde(default, rename = "options")]
     _options: IgnoredAny,
     #[serde(default)]
-    has_glimpse: bool,
+    glimpse: bool,
     #[serde(default)]
     fight: Option<Fighting>,
     members: Vec<IgnoredAny>,
@@ -70,7 +70,7 @@ impl Party {
     /// Where it has got to, and whether that is the end. Its campaign is not read.
     pub fn summary(path: &Path) -> Result<(String, bool), Problem> {
         let file: PartyFile = Source::read(path)?.root().document("Party", VERSION)?;
-        Ok((file.title, file.is_finished))
+        Ok((file.title, file.finished))
     }
 
     pub fn open(path: &Path) -> Result<(Campaign, Self), Problem> {
@@ -114,7 +114,7 @@ impl Party {
             seed: file.seed,
             marks: file.marks,
             switches: read_switches(place.get("options"), campaign.camping)?,
-            has_glimpse: file.has_glimpse,
+            has_glimpse: file.glimpse,
             fight: file.fight,
             members: place.field("members").items().map(|member| member.excerpt()).collect(),
             journal: file.journal,
@@ -133,11 +133,11 @@ impl Party {
             ("campaign", quoted(&campaign.id)),
             ("title", quoted(&title)),
             ("scene", quoted(self.scene.as_str())),
-            ("is_finished", scene.is_some_and(|scene| scene.ways.is_empty()).to_string()),
+            ("finished", scene.is_some_and(|scene| scene.ways.is_empty()).to_string()),
             ("seed", self.seed.to_string()),
             ("marks", to_ron(&self.marks)),
             ("options", format!("({})", switches_text(&self.switches))),
-            ("has_glimpse", self.has_glimpse.to_string()),
+            ("glimpse", self.has_glimpse.to_string()),
             ("fight", to_ron(&self.fight)),
             (
                 "members",

@@ -5,12 +5,14 @@ use serde_json::{Value, json};
 use super::{Outcome, complain, print, print_json};
 use crate::{
     art,
-    battle::Library,
+    battle::{Library, Scenario},
     campaign::{self, Campaign, Journey, Party},
     client::Settings,
+    exchange::{self, Format, Importing},
     files::{Problem, Source},
+    grid::Grid,
     map::Map,
-    rules,
+    rules::{self, RULESETS},
     saves::{self, SaveFile},
     script::Script,
 };
@@ -52,6 +54,11 @@ pub(super) fn check(path: &Path) -> Result<Value, Problem> {
     if saves::is_save(path) {
         return SaveFile::open(path).map(|_| json!({ "kind": "saved game" }));
     }
+    if Format::of(path) == Some(Format::Archive) {
+        let draft = exchange::import(path, &Importing::default())?.draft;
+        (!draft.setup.figures.is_empty()).then(|| exchange::open_archive(path)).transpose()?;
+        return describe("archive", &draft.map);
+    }
     if campaign::is_campaign(path) {
         return Campaign::open(path)
             .map(|campaign| json!({ "kind": "campaign", "scenes": campaign.scenes.iter().count() }));
@@ -65,6 +72,12 @@ pub(super) fn check(path: &Path) -> Result<Value, Problem> {
             return describe("map", &Library::beside(path).map(root)?);
         } else if root.is_a("Settings", "speed") {
             return Settings::read(&source).map(|_| json!({ "kind": "settings file" }));
+        } else if root.word().eq_ignore_ascii_case("Content") {
+            let folder = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.file_name()?.to_owned()));
+            let rules = Scenario::find_rules(&folder.unwrap_or_default().to_string_lossy(), RULESETS);
+            let rules = rules
+                .map_err(|cause| root.problem(format!("content goes in a folder named after its ruleset: {cause}")))?;
+            return rules.roster(Some(root), Grid::Hex).map(|_| json!({ "kind": "content file" }));
         } else if rules::is_character(path) {
             return rules::of_character(&source)?.check_character(&source).map(|()| json!({ "kind": "character" }));
         } else if root.is_a("Script", "runs") {

@@ -37,7 +37,7 @@ impl Import {
         let marks = self.marks.map(|numbers| self.in_fractions(numbers)).transpose()?;
         let mut imported =
             exchange::import(&self.file, &Importing { grid: self.grid.map(Into::into), columns: self.columns, marks })?;
-        exchange::attach(&imported.attachments, &self.output)?;
+        imported.attachments.write(&self.output)?;
         imported.draft.save(&self.output)?;
         let map = &imported.draft.map;
         print(format!(

@@ -6,6 +6,8 @@ mod desktop;
 mod edit;
 mod export;
 #[cfg(test)]
+mod format_tests;
+#[cfg(test)]
 mod fuzz_tests;
 mod generate;
 mod import;
@@ -36,7 +38,7 @@ enum Command {
     Edit(edit::Edit),
     /// List the encounters, or the campaigns, that ship
     List(list::List),
-    /// Check maps, encounters, campaigns, characters, parties, scripts, settings and saved games
+    /// Check maps, encounters, campaigns, characters, parties, content, scripts, settings, archives and saved games
     Check(check::Check),
     /// Play scripted fights and test their expectations
     Run(run::Run),

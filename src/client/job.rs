@@ -41,8 +41,4 @@ impl<T: Send + 'static> Job<T> {
         }
         result.ok()
     }
-
-    pub fn wait(self) -> Option<T> {
-        self.0.into_inner().ok()?.recv().ok()
-    }
 }

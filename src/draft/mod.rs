@@ -52,6 +52,7 @@ pub(crate) struct Placed {
     pub side: Side,
     pub pose: Pose,
     pub entrance: Entrance,
+    pub standee: Option<Name>,
     pub with: Fields,
 }
 
@@ -114,7 +115,14 @@ impl Draft {
 
     /// Checked, and ready to play.
     pub fn scenario(&self) -> Result<Scenario, Problem> {
-        let library = self.home.as_deref().map_or_else(Library::shipped, Library::beside);
+        self.scenario_from(self.library())
+    }
+
+    pub fn library(&self) -> Library {
+        self.home.as_deref().map_or_else(Library::shipped, Library::beside)
+    }
+
+    pub fn scenario_from(&self, library: Library) -> Result<Scenario, Problem> {
         let picture = self.map.picture.as_ref().and_then(|picture| picture.bytes.clone().ok());
         Scenario::read(
             Source::new(self.setup.name.as_str(), &self.encounter_text(None)),
@@ -143,7 +151,7 @@ impl Draft {
                 .collect();
         }
         let roster = self.roster().unwrap_or_default();
-        self.setup.figures.iter().map(|figure| figure.standee(&roster)).collect()
+        self.setup.figures.iter().map(|figure| figure.shown(&roster, &[])).collect()
     }
 
     /// The same map and figures with no rules. Each keeps only its hit points.
@@ -162,10 +170,12 @@ impl Draft {
 }
 
 impl Placed {
-    pub fn standee(&self, roster: &[Recruit]) -> Standee {
-        let recruit = roster.iter().find(|recruit| recruit.name == self.is);
-        let (look, size) =
-            recruit.map_or((Look::bare(Name::new("bandit")), Size::One), |recruit| (recruit.look, recruit.size));
+    /// `strangers` are how the rules last showed those that no roster lists, such as a character from a file.
+    pub fn shown(&self, roster: &[Recruit], strangers: &[(Name, Standee)]) -> Standee {
+        let recruit = roster.iter().find(|recruit| recruit.name == self.is).map(|it| (it.look, it.size));
+        let stranger = || strangers.iter().find(|(is, _)| *is == self.is).map(|(_, it)| (it.look, it.size));
+        let (look, size) = recruit.or_else(stranger).unwrap_or((Look::bare(Name::new("bandit")), Size::One));
+        let look = Look { body: self.standee.unwrap_or(look.body), ..look };
         Standee { name: self.name.unwrap_or(self.is), side: self.side, pose: self.pose, size, look }
     }
 }

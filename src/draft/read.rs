@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Draft, Fields, Placed, Setup};
 use crate::{
-    battle::{EncounterFile, Entrance, Library, MOST_FIGURES, Scenario, Side, find},
+    battle::{EncounterFile, Entrance, Library, MOST_FIGURES, MOST_SIDES, Scenario, Side, find},
     files::{Place, Problem, Source, shipped},
     grid::Pose,
     rules::{self, RULESETS},
@@ -31,7 +31,7 @@ impl Draft {
 
     pub fn read(source: &Source, mut library: Library, home: Option<&Path>) -> Result<Self, Problem> {
         let place = source.root();
-        if place.word().eq_ignore_ascii_case("Map") || (place.word().is_empty() && place.get("rows").is_some()) {
+        if place.is_a("Map", "rows") {
             let name = home.and_then(Path::file_name).map(|name| name.to_string_lossy()).unwrap_or_default();
             let draft = Self::of_map(library.map(place)?, name.split('.').next().unwrap_or_default());
             return Ok(Self { home: home.map(Into::into), ..draft });
@@ -41,7 +41,11 @@ impl Draft {
         let map = library.map(place.field("map"))?;
         place.refuse_any([
             ("figures", file.figures.len() > MOST_FIGURES, format!("an encounter has at most {MOST_FIGURES} figures")),
-            ("sides", !(2..=8).contains(&file.sides.len()), "an encounter has 2 to 8 sides".into()),
+            (
+                "sides",
+                !(2..=MOST_SIDES).contains(&file.sides.len()),
+                format!("an encounter has 2 to {MOST_SIDES} sides"),
+            ),
         ])?;
         let mut figures = Vec::new();
         for (index, entry) in file.figures.iter().enumerate() {
@@ -59,6 +63,7 @@ impl Draft {
                     Some(round @ 2..) => Entrance::Round(round.into()),
                     _ => Entrance::AtOnce,
                 },
+                standee: entry.standee,
                 with: Fields::of(place.get("with")),
             });
         }

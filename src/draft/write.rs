@@ -38,6 +38,7 @@ impl Draft {
                 Entrance::Ambush => Some("hidden: true".into()),
                 Entrance::Round(round) => Some(format!("arrives: {round}")),
             },
+            figure.standee.map(|body| format!("standee: {}", quoted(body.as_str()))),
             (!figure.with.is_empty()).then(|| format!("with: {}", figure.with.to_text())),
         ];
         format!("({})", fields.into_iter().flatten().collect::<Vec<_>>().join(", "))

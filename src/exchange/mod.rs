@@ -1,6 +1,7 @@
 //! Import and export: other programs' maps, pictures, paper and archives. No display is needed.
 
 mod archive;
+mod attachments;
 mod pdf;
 mod picture;
 mod png;
@@ -11,15 +12,12 @@ mod uvtt;
 use std::path::Path;
 
 pub(crate) use archive::scenario as open_archive;
+pub(crate) use attachments::Attachments;
 pub(crate) use pdf::{Paper, export_character, pages};
 pub(crate) use picture::{Marks, refit};
 pub(crate) use regrid::regrid;
 
-use crate::{
-    draft::Draft,
-    files::{Problem, write_atomically},
-    grid::Grid,
-};
+use crate::{draft::Draft, files::Problem, grid::Grid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -58,8 +56,7 @@ pub(crate) struct Imported {
     pub draft: Draft,
     /// What the file held that the map does not, a sentence each.
     pub left_out: Vec<String>,
-    /// Other files that the encounter names, to go beside it.
-    pub attachments: Vec<(String, Vec<u8>)>,
+    pub attachments: Attachments,
 }
 
 pub(crate) fn import(path: &Path, how: &Importing) -> Result<Imported, Problem> {
@@ -78,23 +75,6 @@ pub(crate) fn import(path: &Path, how: &Importing) -> Result<Imported, Problem> 
         imported.draft = regrid(&imported.draft, grid).map_err(|cause| Problem::new(path.display(), cause))?;
     }
     Ok(imported)
-}
-
-/// Writes an import's attachments beside `path`, and never over a different file.
-pub(crate) fn attach(attachments: &[(String, Vec<u8>)], path: &Path) -> Result<(), Problem> {
-    for (name, bytes) in attachments {
-        if path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)) {
-            return Err(Problem::new(path.display(), "one of its characters has this name; choose another"));
-        }
-        let path = path.with_file_name(name);
-        if path.exists() && std::fs::read(&path).ok().as_ref() != Some(bytes) {
-            return Err(Problem::new(
-                path.display(),
-                "a different file of this name is here already; choose another folder",
-            ));
-        }
-    }
-    attachments.iter().try_for_each(|(name, bytes)| write_atomically(&path.with_file_name(name), bytes))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,7 +103,7 @@ pub(crate) fn export(draft: &Draft, path: &Path, how: &Exporting) -> Result<Vec<
         Some(Format::Pdf) => pdf::export(draft, path, how),
         Some(Format::UniversalVtt) => uvtt::export(draft, path, how),
         Some(Format::Tiled) if ending == "tmx" => tiled::export(draft, path, how),
-        Some(Format::Archive) => archive::export(draft, path),
+        Some(Format::Archive) => archive::export(draft, path, how),
         _ => Err(Problem::new(path.display(), "only .png, .pdf, .uvtt, .dd2vtt, .tmx and .zip files can be written")),
     }
 }

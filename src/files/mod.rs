@@ -4,6 +4,8 @@ mod name;
 mod outline;
 pub(crate) mod own;
 mod place;
+#[cfg(test)]
+pub(crate) mod schema;
 pub(crate) mod shipped;
 mod source;
 

@@ -137,10 +137,14 @@ impl<'a> Place<'a> {
 
     /// Parses a field, or gives the default if it was left out.
     pub fn parse_field<T: DeserializeOwned + Default>(self, field: &str) -> Result<T, Problem> {
+        #[cfg(test)]
+        super::schema::note::<T>(None);
         self.get(field).map_or_else(|| Ok(T::default()), Self::parse)
     }
 
     fn parse_text<T: DeserializeOwned>(self, text: &str) -> Result<T, Problem> {
+        #[cfg(test)]
+        super::schema::note::<T>(None);
         let options = super::dialect();
         let mut text = text.to_owned();
         let mut tries = RECASING_BUDGET / (text.len() + 1);
@@ -191,6 +195,7 @@ fn explain(error: &SpannedError, cut_short: bool) -> String {
         }
         _ if cut_short => "the file ends too soon, or has stray text at its end".into(),
         Error::MissingStructField { field, .. } => format!("the field \"{field}\" is missing"),
+        Error::ExceededRecursionLimit => "brackets are nested too deeply here".into(),
         Error::IntegerOutOfBounds => "this number is out of range".into(),
         other => other.to_string(),
     }

@@ -11,8 +11,8 @@ use rusqlite::{Connection, Transaction, params};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    battle::{Game, Step, Stored},
-    files::Problem,
+    battle::{Battle, Game, Step, Stored},
+    files::{Problem, own},
 };
 
 pub(crate) use read::{Summary, is_save};
@@ -25,10 +25,11 @@ const EXTENSION: &str = "embattle";
 const FULL_STATE_EVERY: usize = 100;
 
 /// Step 0 is the start. A state's `ron` is null where the entity is gone.
-const SCHEMA: &str = "
+pub(crate) const SCHEMA: &str = "
     CREATE TABLE texts (hash TEXT PRIMARY KEY, text TEXT NOT NULL);
     CREATE TABLE files (position INTEGER PRIMARY KEY, key TEXT NOT NULL, name TEXT NOT NULL, hash TEXT NOT NULL REFERENCES texts);
     CREATE TABLE picture (bytes BLOB NOT NULL);
+    CREATE TABLE standees (name TEXT PRIMARY KEY, bytes BLOB NOT NULL);
     CREATE TABLE steps (step INTEGER PRIMARY KEY, command TEXT NOT NULL, answers TEXT NOT NULL, events TEXT NOT NULL, decided INTEGER NOT NULL);
     CREATE TABLE states (step INTEGER NOT NULL, entity INTEGER NOT NULL, ron TEXT, checksum INTEGER NOT NULL, PRIMARY KEY (step, entity)) WITHOUT ROWID;
     CREATE TABLE head (
@@ -46,6 +47,12 @@ pub(crate) struct SaveFile {
 
 fn to_ron(value: &impl Serialize) -> rusqlite::Result<String> {
     ron::to_string(value).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+}
+
+fn from_ron<T: DeserializeOwned>(text: &str) -> ron::error::SpannedResult<T> {
+    #[cfg(test)]
+    crate::files::schema::note::<T>(None);
+    ron::from_str(text)
 }
 
 impl SaveFile {
@@ -89,7 +96,7 @@ impl SaveFile {
     pub fn tabletop<T: DeserializeOwned>(&self) -> Result<Option<T>, Problem> {
         let text = self.connection.query_row("SELECT tabletop FROM head", [], |row| row.get::<_, Option<String>>(0));
         let text = text.map_err(|error| read::explain(&self.path, &error))?;
-        text.map(|text| ron::from_str(&text)).transpose().map_err(|error| read::explain(&self.path, &error))
+        text.map(|text| from_ron(&text)).transpose().map_err(|error| read::explain(&self.path, &error))
     }
 
     pub fn write_tabletop(&mut self, tabletop: &impl Serialize) -> Result<(), Problem> {
@@ -129,6 +136,13 @@ fn begin(connection: &mut Connection, game: &Game) -> rusqlite::Result<()> {
     }
     if let Some(Ok(bytes)) = scenario.map.picture.as_ref().map(|picture| &picture.bytes) {
         transaction.execute("INSERT INTO picture VALUES (?)", [&**bytes])?;
+    }
+    let everyone = Battle::with_everyone(Arc::clone(scenario)).view().figures;
+    for (body, picture) in own::pictures(everyone.iter().map(|figure| figure.portrait.look.body)) {
+        // The window tells of one that is missing.
+        if let Ok(bytes) = picture {
+            transaction.execute("INSERT INTO standees VALUES (?, ?)", params![body.as_str(), bytes])?;
+        }
     }
     write_state(&transaction, 0, &Stored::new(), &game.history().start)?;
     transaction.execute(

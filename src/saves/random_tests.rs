@@ -187,7 +187,9 @@ fn assert_shown_soundly(battle: &Battle) {
         let ends = ["Beaten", "Unconscious", "Disabled", "In shock", "Exhausted", "Dead"];
         let ends = if rules == "runequest" { &ends[..] } else { &ends[..1] };
         let is_beaten = portrait.badges.iter().any(|badge| ends.contains(&badge.name));
-        assert_eq!(portrait.health <= 0 || is_beaten, portrait.stance == Stance::Out, "{portrait:?}");
+        // Terhia's own trial knows who can fight on with no Vigor.
+        let is_spent = portrait.health <= 0 && (rules != "terhia" || portrait.stance == Stance::Out);
+        assert_eq!(is_spent || is_beaten, portrait.stance == Stance::Out, "{portrait:?}");
     }
 }
 

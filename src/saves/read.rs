@@ -4,10 +4,11 @@ use std::{error::Error, io::Read, path::Path, sync::Arc};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
 
-use super::{APPLICATION_ID, EXTENSION, SaveFile, VERSION, checksum, lock};
+use super::{APPLICATION_ID, EXTENSION, SaveFile, VERSION, checksum, from_ron, lock};
 use crate::{
+    art,
     battle::{Game, History, Id, Library, Scenario, Step, Stored},
-    files::{Problem, Source},
+    files::{Name, Problem, Source},
     rules::RULESETS,
 };
 
@@ -94,13 +95,18 @@ fn read_game(connection: &Connection) -> Outcome<(Game, bool)> {
     let (_, encounter) = files.first().cloned().ok_or("its encounter is missing")?;
     let picture: Option<Vec<u8>> =
         connection.query_row("SELECT bytes FROM picture", [], |row| row.get(0)).optional()?;
+    let mut standees = connection.prepare("SELECT name, bytes FROM standees")?;
+    for standee in standees.query_map([], |row| <(String, Vec<u8>)>::try_from(row))? {
+        let (body, bytes) = standee?;
+        art::lend_standee(Name::new(&body), bytes.into());
+    }
     let library = Library::saved(files).with_picture(picture.map(Into::into));
     let scenario = Scenario::read(encounter, library, RULESETS).map_err(|problem| problem.to_string())?;
     let head = |row: &rusqlite::Row| <(String, u32, String, Option<String>)>::try_from(row);
     let (seed, done, rewinds, pending) =
         connection.query_row("SELECT seed, done, rewinds, pending FROM head", [], head)?;
-    let history = History { done: done as usize, rewinds: ron::from_str(&rewinds)?, ..read_steps(connection)? };
-    Ok(Game::resume(Arc::new(scenario), seed.parse()?, history, pending.as_deref().map(ron::from_str).transpose()?)?)
+    let history = History { done: done as usize, rewinds: from_ron(&rewinds)?, ..read_steps(connection)? };
+    Ok(Game::resume(Arc::new(scenario), seed.parse()?, history, pending.as_deref().map(from_ron).transpose()?)?)
 }
 
 fn read_steps(connection: &Connection) -> Outcome<History> {
@@ -125,9 +131,9 @@ fn read_steps(connection: &Connection) -> Outcome<History> {
         let (command, answers, events, decided) = row?;
         let state = state_at(history.steps.len() + 1)?;
         let step = Step {
-            command: ron::from_str(&command)?,
-            answers: ron::from_str(&answers)?,
-            events: ron::from_str(&events)?,
+            command: from_ron(&command)?,
+            answers: from_ron(&answers)?,
+            events: from_ron(&events)?,
             decided,
             state,
         };

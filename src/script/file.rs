@@ -158,6 +158,7 @@ impl ScriptFile {
                 ));
             }
             figures.push(Placement {
+                standee: None,
                 is: entry.is,
                 name: entry.name.unwrap_or(entry.is),
                 side: Side(entry.side),

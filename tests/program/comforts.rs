@@ -73,9 +73,16 @@ fn a_picture_stands_on_the_board_and_the_save_outlives_the_content_folder() {
     window.play_until(|seen| find(seen, "button", "Undo").is_some());
     drop(window);
 
+    std::fs::remove_dir_all(content.join("standees")).unwrap();
+    let mut window = Window::open(&screen, &["edit", "fight.ron"]);
+    window.wait_for("word of the picture", |seen| {
+        find(seen, "trouble", "").is_some_and(|it| it.label.contains("lurker.png"))
+    });
+    assert_eq!(magenta(), 0);
+    drop(window);
+
     std::fs::remove_dir_all(content).unwrap();
     let mut window = Window::open(&screen, &[]);
     window.press("Continue");
-    assert!(find(&window.press("OK"), "foe", "Bog Lurker").is_some(), "it is told that the picture is missing");
-    assert_eq!(magenta(), 0);
+    window.wait_for("the saved picture", |seen| find(seen, "foe", "Bog Lurker").is_some() && magenta() > 2000);
 }

@@ -76,6 +76,21 @@ impl<'a> Window<'a> {
         }
     }
 
+    /// The same, without waiting for it to hold still.
+    pub fn watch_for(&self, what: &str, is_wanted: impl Fn(&[Seen]) -> bool) {
+        let start = Instant::now();
+        while !is_wanted(&self.look()) {
+            assert!(start.elapsed() < PATIENCE, "never saw {what}: {:?}", self.look());
+            sleep(Duration::from_millis(20));
+        }
+    }
+
+    /// Gives the last that it showed.
+    pub fn kill(mut self) -> Vec<Seen> {
+        self.process.0.kill().and_then(|()| self.process.0.wait()).unwrap();
+        self.look()
+    }
+
     /// Clicks, and waits for something to come of it.
     pub fn click(&mut self, target: &Seen) -> Vec<Seen> {
         let before = self.look();

@@ -12,6 +12,11 @@ mod exchange_uvtt;
 mod generate;
 mod layout;
 #[cfg(target_os = "linux")]
+mod limits;
+mod manual;
+#[cfg(target_os = "linux")]
+mod mishaps;
+#[cfg(target_os = "linux")]
 mod own;
 mod pericle;
 mod print;

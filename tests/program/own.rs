@@ -33,13 +33,38 @@ fn a_foe_from_the_content_folder_fights_and_a_fault_there_names_its_file() {
     write(&home, "embattle/content/pericle/._My Foes.ron", "left by an archiver");
     let (is_done, report) = embattle(&home, &["sim", "fight.ron", "--fights", "5"]);
     assert!(is_done && report.contains("Bog Lurker"), "{report}");
-    let (is_done, remarks) = embattle(&home, &["export", "fight.ron", "-o", "fight.zip"]);
-    assert!(is_done && ["My Foes.RON", "lurker.png"].iter().all(|name| remarks.contains(name)), "{remarks}");
+    assert!(embattle(&home, &["check", "embattle/content/pericle/My Foes.RON"]).0);
 
     write(&home, "embattle/content/pericle/worse.ron", "Content(version: 1,\n creaturs: [])");
     let (is_done, error) = embattle(&home, &["check", "pericle-crossroads"]);
     assert!(!is_done && error.contains("worse.ron:2:") && error.contains("creatures"), "{error}");
     assert!(embattle(&home, &["check", "epic-ruins"]).0, "the other rulesets are not harmed");
+}
+
+#[test]
+fn an_archive_takes_what_its_fight_needs_of_the_content_folder_to_another_computer() {
+    let (home, away) = (scratch("archive-home"), scratch("archive-away"));
+    write(&home, "fight.ron", FIGHT);
+    write(&home, "embattle/content/pericle/foes.ron", content());
+    let export = |what: &str, flags: &[&str]| {
+        let (is_done, remarks) = embattle(&home, &[&["export", what, "-o", "fight.zip"], flags].concat());
+        assert!(is_done, "{remarks}");
+        std::fs::rename(home.join("fight.zip"), away.join("fight.zip")).unwrap();
+        let zip = zip::ZipArchive::new(std::fs::File::open(away.join("fight.zip")).unwrap()).unwrap();
+        (remarks, zip.file_names().collect::<Vec<_>>().join(" "))
+    };
+    assert!(export("fight.ron", &[]).0.contains("lurker.png: this standee's picture is missing"));
+    write(&home, "embattle/content/standees/lurker.png", "a picture");
+    assert_eq!(export("pericle-crossroads", &[]).1, "encounter.ron");
+    assert_eq!(export("fight.ron", &["--player"]).1, "encounter.ron standees/lurker.png");
+    assert_eq!(export("fight.ron", &[]).1, "encounter.ron standees/lurker.png content/pericle/foes.ron");
+
+    assert!(embattle(&away, &["check", "fight.zip"]).0 && !away.join("embattle").exists());
+    assert!(embattle(&away, &["import", "fight.zip", "-o", "fight.ron"]).1.contains("content/pericle/foes.ron"));
+    let picture = || std::fs::read_to_string(away.join("embattle/content/standees/lurker.png")).unwrap();
+    assert_eq!(picture(), "a picture");
+    write(&away, "embattle/content/standees/lurker.png", "their own");
+    assert!(embattle(&away, &["import", "fight.zip", "-o", "fight.ron"]).0 && picture() == "their own");
 }
 
 #[test]

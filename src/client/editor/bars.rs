@@ -80,6 +80,11 @@ impl Editor {
                     Button::new("Grid").icon_only("grid").selected(self.shows_grid),
                     &keys.tip("Grid lines", Shortcut::GridLines),
                 );
+                frame.help.is_open ^=
+                    press(ui, frame, Button::new("Help"), &keys.tip("Rules and controls", Shortcut::Help));
+                if press(ui, frame, Button::new("Settings").icon_only("cog"), "Settings") {
+                    *frame.form = Some(Default::default());
+                }
                 let title = format!("{}{}", self.draft.setup.name, if self.is_saved() { "" } else { " •" });
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add(egui::Label::new(theme::title(title, 17.0)).truncate())

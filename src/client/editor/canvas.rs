@@ -170,7 +170,7 @@ impl Editor {
         let figures =
             self.draft.setup.figures.iter().enumerate().filter(|(_, figure)| board.is_visible(figure.pose.at));
         let figures = figures.map(|(index, figure)| {
-            let view = view_of(&figure.standee(&self.roster));
+            let view = view_of(&figure.shown(&self.roster, &self.survey.findings.strangers));
             (index, figure.entrance, Posture::of(grid, view.size, view.pose), view)
         });
         let mut figures: Vec<_> = figures.collect();

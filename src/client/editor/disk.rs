@@ -44,17 +44,26 @@ pub fn unsaved_work() -> Option<(PathBuf, String)> {
 }
 
 pub struct Recovery {
-    pub folder: PathBuf,
+    folder: PathBuf,
     lock: Option<File>,
+    /// The history's state when it was last written.
+    state: Option<u64>,
+    /// The picture that is in the folder, which is too large to compare at every step.
+    picture: Option<(Arc<[u8]>, String)>,
+    has_failed: bool,
 }
 
 impl Recovery {
     pub fn fresh() -> Self {
-        Self { folder: recovery_root().join(format!("{}-{}", fresh_seed(), std::process::id())), lock: None }
+        Self::at(recovery_root().join(format!("{}-{}", fresh_seed(), std::process::id())))
+    }
+
+    fn at(folder: PathBuf) -> Self {
+        Self { folder, lock: None, state: None, picture: None, has_failed: false }
     }
 
     pub fn resume(folder: &Path) -> Result<(Self, Draft), Problem> {
-        let (mut recovery, mut draft) = (Self { folder: folder.into(), lock: None }, Draft::open(&folder.join(DRAFT))?);
+        let (mut recovery, mut draft) = (Self::at(folder.into()), Draft::open(&folder.join(DRAFT))?);
         let about = std::fs::read_to_string(folder.join(ABOUT)).unwrap_or_default();
         draft.home = about.split_once('\n').map(|(_, home)| home).filter(|home| !home.is_empty()).map(Into::into);
         recovery.claim();
@@ -62,20 +71,39 @@ impl Recovery {
     }
 
     /// A failure here shows again, with its cause, when the copy is written.
-    pub fn claim(&mut self) {
+    fn claim(&mut self) {
         if self.lock.is_none() && std::fs::create_dir_all(&self.folder).is_ok() {
             self.lock = File::create(self.folder.join(LOCK)).ok().filter(|lock| lock.try_lock().is_ok());
         }
     }
 
-    pub fn write(folder: &Path, mut draft: Draft) -> Result<(), Problem> {
+    /// Of a run of failures, only the first is told.
+    pub fn keep(&mut self, draft: &Draft, state: u64) -> Result<(), Problem> {
+        if self.state.replace(state) == Some(state) {
+            return Ok(());
+        }
+        self.claim();
+        let written = self.write(draft.clone());
+        if std::mem::replace(&mut self.has_failed, written.is_err()) { Ok(()) } else { written }
+    }
+
+    fn write(&mut self, mut draft: Draft) -> Result<(), Problem> {
         let home = draft.home.as_deref().and_then(|home| std::path::absolute(home).ok()).unwrap_or_default();
-        write_atomically(&folder.join(ABOUT), format!("{}\n{}", draft.setup.name, home.display()))?;
-        draft.save(&folder.join(DRAFT))
+        write_atomically(&self.folder.join(ABOUT), format!("{}\n{}", draft.setup.name, home.display()))?;
+        if let Some((picture, (kept, file))) = draft.map.picture.as_mut().zip(self.picture.as_ref())
+            && picture.bytes.as_ref().is_ok_and(|bytes| Arc::ptr_eq(bytes, kept))
+        {
+            picture.file.clone_from(file);
+            return write_atomically(&self.folder.join(DRAFT), draft.to_text());
+        }
+        draft.save(&self.folder.join(DRAFT))?;
+        self.picture = draft.map.picture.and_then(|picture| Some((picture.bytes.ok()?, picture.file)));
+        Ok(())
     }
 
     /// The work is saved, or has been given up.
     pub fn discard(&mut self) {
+        (self.state, self.picture) = (None, None);
         if self.lock.take().is_some() {
             // At worst it is offered for recovery once more.
             let _ = std::fs::remove_dir_all(&self.folder);

@@ -9,7 +9,7 @@ use super::{
     super::{Exit, Frame, file_dialog, job::Job},
     Editor, Selection,
     dialogs::{Dialog, Leaving},
-    disk::{Recovery, Watch},
+    disk::Watch,
     history::History,
     survey::Findings,
     tools::Tool,
@@ -39,7 +39,7 @@ pub fn load(path: &Path) -> Result<Imported, Problem> {
     match Format::of(path) {
         Some(_) => exchange::import(path, &Importing::default()),
         None => match Draft::open(path) {
-            Ok(draft) => Ok(Imported { draft, left_out: Vec::new(), attachments: Vec::new() }),
+            Ok(draft) => Ok(Imported { draft, left_out: Vec::new(), attachments: Default::default() }),
             Err(_)
                 if Source::read(path).is_ok_and(|source| !source.text.contains("version"))
                     && path.extension().is_none_or(|it| !it.eq_ignore_ascii_case("ron")) =>
@@ -71,7 +71,7 @@ impl Editor {
     pub(super) fn leave(&mut self, leaving: Leaving) -> Option<Exit> {
         match leaving {
             Leaving::Menu => {
-                self.forget_recovery();
+                self.recovery.discard();
                 return Some(Exit::Menu);
             }
             Leaving::New => self.dialog = Some(Dialog::New(Default::default())),
@@ -86,14 +86,15 @@ impl Editor {
 
     /// Takes up another draft, with a history of its own.
     pub(super) fn adopt(&mut self, draft: Draft, is_saved: bool) {
-        self.forget_recovery();
+        self.recovery.discard();
+        self.checking = None;
         (self.history, self.saved_state, self.watch) =
             (History::new(&draft), is_saved.then_some(0), Watch::new(draft.files()));
         (self.draft, self.lens, self.selection, self.checked_state, self.roster_for) =
             (draft, None, Selection::Nothing, None, None);
         (self.balance, self.clipboard, self.notice, self.size) = (Default::default(), None, None, None);
         self.survey = Default::default();
-        self.attachments.clear();
+        self.attachments = Default::default();
         (self.marks, self.export.how.is_for_players) = (Vec::new(), false);
     }
 
@@ -169,20 +170,14 @@ impl Editor {
             self.draft.setup.name = Name::new(&stem.to_string_lossy().chars().take(50).collect::<String>());
         }
         self.history.settle(&self.draft);
-        if let Err(problem) = exchange::attach(&self.attachments, path).and_then(|()| self.draft.save(path)) {
+        if let Err(problem) = self.attachments.write(path).and_then(|()| self.draft.save(path)) {
             return *frame.trouble = Some(problem.to_string());
         }
-        self.attachments.clear();
-        self.forget_recovery();
+        self.attachments = Default::default();
+        self.recovery.discard();
         (self.saved_state, self.watch, self.checked_state) =
             (Some(self.history.state), Watch::new(self.draft.files()), None);
         (self.notice, self.dialog) = (Some(format!("Saved to {}.", path.display())), then.map(Dialog::Left));
-    }
-
-    fn forget_recovery(&mut self) {
-        // A copy that is still being written would bring the folder back.
-        self.checking.take().and_then(Job::wait);
-        self.recovery.discard();
     }
 
     /// Starts whatever a change calls for, and takes in whatever has finished.
@@ -203,25 +198,19 @@ impl Editor {
             Some(Err(problem)) => *frame.trouble = Some(problem.to_string()),
             None => {}
         }
-        if let Some((findings, copied)) = Job::finish(&mut self.checking) {
+        if let Some(findings) = Job::finish(&mut self.checking) {
             self.survey.findings = findings;
-            self.survey
-                .findings
-                .warnings
-                .extend(copied.err().map(|problem| format!("No copy is being kept for after a crash: {problem}")));
         }
         if self.checking.is_none() && self.checked_state.replace(self.history.state) != Some(self.history.state) {
-            let folder = (!self.is_saved()).then(|| self.recovery.folder.clone());
-            if folder.is_some() {
-                self.recovery.claim()
-            } else {
-                self.recovery.discard()
-            }
             let draft = self.draft.clone();
-            self.checking = Some(Job::start(move || {
-                let copied = folder.map_or(Ok(()), |folder| Recovery::write(&folder, draft.clone()));
-                (Findings::of(&draft), copied)
-            }));
+            self.checking = Some(Job::start(move || Findings::of(&draft)));
+        }
+        // Not in the background: a step that has been shown must outlive a crash.
+        if self.is_saved() {
+            self.recovery.discard();
+        } else if let Err(problem) = self.recovery.keep(&self.draft, self.history.state) {
+            *frame.trouble =
+                Some(format!("{problem}\n\nNo copy of your work is being kept for after a crash, so save it often."));
         }
     }
 

@@ -7,6 +7,7 @@ use bevy_egui::egui::{self, Sense, Ui, vec2};
 use super::{
     super::{
         Frame, board,
+        builders::OwnPictures,
         theme::{self, Button},
     },
     Editor, Selection,
@@ -17,7 +18,7 @@ use super::{
 use crate::{
     battle::{Dial, Entrance, Side, Usual},
     draft::Fields,
-    files::{Name, quoted},
+    files::{Name, own, quoted},
     grid::Cell,
     map::LONGEST_SIDE,
 };
@@ -113,7 +114,13 @@ impl Editor {
         let figure = &mut self.draft.setup.figures[index];
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(48.0, 54.0), Sense::hover());
-            board::likeness(ui.painter(), frame.textures, &view_of(&figure.standee(&self.roster)), rect, false);
+            board::likeness(
+                ui.painter(),
+                frame.textures,
+                &view_of(&figure.shown(&self.roster, &self.survey.findings.strangers)),
+                rect,
+                false,
+            );
             ui.vertical(|ui| {
                 ui.label(theme::title(figure.is.as_str(), 17.0));
                 figure.name = name_field(ui, "A name of its own", figure.name).unwrap_or(figure.name);
@@ -147,6 +154,12 @@ impl Editor {
             }
             Entrance::AtOnce => {}
         }
+        ui.horizontal(|ui| {
+            theme::caption(ui, "Standee", vec2(60.0, 25.0));
+            let bodies: Vec<_> = frame.standees.names().into_iter().chain(own::shipped_bodies()).collect();
+            pick_name(ui, "standee", Some("Its usual one"), &mut figure.standee, &bodies);
+        });
+        figure.standee = OwnPictures::button(ui, frame).or(figure.standee);
         let dials =
             self.roster.iter().find(|recruit| recruit.name == figure.is).map_or(&[][..], |recruit| &recruit.dials);
         egui::Grid::new("dials")

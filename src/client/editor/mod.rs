@@ -39,7 +39,7 @@ use super::{
 use crate::{
     battle::{Recruit, Scenario, Side},
     draft::Draft,
-    exchange::Format,
+    exchange::{Attachments, Format},
     files::{Name, Problem},
     grid::{Cell, Grid},
     map::{Map, Scenery, Terrain, Tile, WallKind},
@@ -115,15 +115,15 @@ pub struct Editor {
     shows_grid: bool,
     hovered: Option<Cell>,
 
-    /// The states that are on disk, and that were last checked and copied for recovery.
+    /// The state that is on disk, and the one that was last checked.
     saved_state: Option<u64>,
     checked_state: Option<u64>,
-    checking: Option<Job<(Findings, Result<(), Problem>)>>,
+    checking: Option<Job<Findings>>,
     exporting: Option<Job<Written>>,
     recovery: Recovery,
     watch: Watch,
     /// Files from an archive, to be written beside the first save.
-    attachments: Vec<(String, Vec<u8>)>,
+    attachments: Attachments,
 }
 
 impl Editor {
@@ -174,7 +174,7 @@ impl Editor {
             exporting: None,
             recovery: Recovery::fresh(),
             watch: Watch::new(Vec::new()),
-            attachments: Vec::new(),
+            attachments: Default::default(),
         })
     }
 
@@ -187,6 +187,8 @@ impl Editor {
             Some(path) => editor.adopt_file(filing::load(path)?, path),
             None => editor.dialog = Some(Dialog::New(Default::default())),
         }
+        let left = unsaved_work().filter(|_| file.is_some());
+        editor.notice = left.map(|(_, name)| format!("Unsaved work on {name} can be recovered from the title screen."));
         Ok(editor)
     }
 

@@ -6,7 +6,8 @@ use bevy_egui::egui::{Color32, Stroke};
 
 use super::super::{board::Board, theme};
 use crate::{
-    draft::Draft,
+    draft::{Draft, Placed, Standee},
+    files::Name,
     grid::{Cell, Size},
     map::{Cover, Map, Walker},
 };
@@ -37,6 +38,7 @@ pub struct Findings {
     /// Why it cannot be played.
     pub fault: Option<String>,
     pub warnings: Vec<String>,
+    pub strangers: Vec<(Name, Standee)>,
     sealed: Vec<Cell>,
 }
 
@@ -58,7 +60,13 @@ impl Findings {
             count => Some(format!("{count} cells are sealed off (see Sealed)")),
         });
         let (roster, mut fields) = (draft.roster().unwrap_or_default(), HashMap::new());
-        for figure in figures.iter().map(|figure| figure.standee(&roster)).filter(|figure| figure.size.is_large()) {
+        let is_stranger = |figure: &Placed| roster.iter().all(|recruit| recruit.name != figure.is);
+        let shown = if figures.iter().any(is_stranger) { draft.standees() } else { Vec::new() };
+        let strangers = figures.iter().zip(shown).filter(|(figure, _)| is_stranger(figure) && figure.standee.is_none());
+        let strangers: Vec<_> = strangers.map(|(figure, standee)| (figure.is, standee)).collect();
+        for figure in
+            figures.iter().map(|figure| figure.shown(&roster, &strangers)).filter(|figure| figure.size.is_large())
+        {
             let Some(foe) = figures.iter().find(|other| other.side != figure.side) else { continue };
             // One that starts in water, or over an obstacle, has some other way of getting about.
             if !figure.size.cells(figure.pose).iter().all(|&cell| map.is_walkable(cell)) {
@@ -76,7 +84,7 @@ impl Findings {
                 format!("{} cannot get to {}: every way is too narrow", figure.name, foe.name.unwrap_or(foe.is))
             }));
         }
-        Self { fault, warnings, sealed }
+        Self { fault, warnings, strangers, sealed }
     }
 }
 

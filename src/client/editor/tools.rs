@@ -132,11 +132,9 @@ impl Editor {
     }
 
     fn figure_at(&self, cell: Cell) -> Option<usize> {
-        self.draft
-            .setup
-            .figures
-            .iter()
-            .rposition(|figure| figure.standee(&self.roster).size.cells(figure.pose).contains(&cell))
+        self.draft.setup.figures.iter().rposition(|figure| {
+            figure.shown(&self.roster, &self.survey.findings.strangers).size.cells(figure.pose).contains(&cell)
+        })
     }
 
     fn wall_at(&self, at: Pos2, reach: f32) -> Option<usize> {
@@ -371,6 +369,7 @@ impl Editor {
         let toward = foe.map_or(grid.cell(self.draft.map.columns / 2, self.draft.map.rows / 2), |foe| foe.pose.at);
         let (index, pose) = (setup.figures.len(), Pose::new(cell, Facing(0)));
         self.draft.setup.figures.push(Placed {
+            standee: None,
             is,
             name: None,
             side,

@@ -4,7 +4,7 @@ use super::{
     super::{log::Log, show::Show},
     Dialog, Options, Session,
 };
-use crate::battle::{Command, Event, Id, Player, Question, Refusal, Roller, Ruling, Side, Subject, Table, Throw, Turn};
+use crate::battle::{Command, Event, Id, Player, Question, Refusal, Ruling, Side, Subject, Table, Turn};
 
 /// How long an offer that does not stop the game stays beside the dice, in seconds. People at a table need longer.
 const OFFER_LINGERS: f32 = 1.5;
@@ -35,13 +35,9 @@ impl Session {
 
     /// Whoever the show is about, or else the selected figure.
     pub(super) fn spotlight(&self) -> Option<Id> {
-        match self.game.question().map(|question| &question.subject) {
-            Some(&(Subject::Proposal(id, _) | Subject::Roll(Throw { roller: Roller::Figure(id), .. })))
-                if !self.show.is_playing() =>
-            {
-                Some(id)
-            }
-            subject if subject.is_some() || self.is_busy() => self.show.actor,
+        match self.game.question() {
+            Some(question) if !self.show.is_playing() => question.figure().or(self.show.actor),
+            question if question.is_some() || self.is_busy() => self.show.actor,
             _ => self.options.figure,
         }
     }

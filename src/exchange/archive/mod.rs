@@ -1,13 +1,13 @@
-//! One zip that holds a map or an encounter, its picture and its characters.
+//! One zip that holds a map or an encounter, with all that it needs of the user's.
 
 mod entries;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use super::{
-    Imported,
+    Attachments, Exporting, Imported,
     picture::{bare_name, stem, stored},
 };
 use crate::{
@@ -21,8 +21,10 @@ use entries::{Entries, MOST_TEXT, is_ron};
 
 const ENCOUNTER: &str = "encounter.ron";
 const MAP: &str = "map.ron";
+const STANDEES: &str = "standees/";
+const CONTENT: &str = "content/";
 
-pub fn export(draft: &Draft, path: &Path) -> Result<Vec<String>, Problem> {
+pub fn export(draft: &Draft, path: &Path, how: &Exporting) -> Result<Vec<String>, Problem> {
     let mut packed = draft.clone();
     let mut files = gather_characters(&mut packed, |name| {
         let folder = draft.folder().ok_or_else(|| Problem::new(name, "save the encounter beside this file first"))?;
@@ -35,26 +37,59 @@ pub fn export(draft: &Draft, path: &Path) -> Result<Vec<String>, Problem> {
         picture.file = format!("picture.{}", art::ending_of(&bytes).unwrap_or("png"));
         files.push((picture.file.clone(), bytes.to_vec()));
     }
+    let remarks = if draft.is_encounter() { gather_own(draft, how, &mut files) } else { Vec::new() };
     files.insert(0, (if packed.is_encounter() { ENCOUNTER } else { MAP }.into(), packed.to_text().into()));
     write_atomically(path, entries::pack(&files).map_err(|cause| Problem::new(path.display(), cause))?)?;
-    Ok(if draft.is_encounter() { shortcomings(draft) } else { Vec::new() })
+    Ok(remarks)
 }
 
-fn shortcomings(draft: &Draft) -> Vec<String> {
-    let scenario = match draft.scenario() {
-        Ok(scenario) => scenario,
-        Err(problem) => return vec![format!("It cannot be played as it is: {}.", problem.cause)],
-    };
-    let bodies = draft.standees().into_iter().map(|standee| standee.look.body).filter(|&body| own::is_picture(body));
-    let names = scenario.own_content().map(|source| source.name.clone()).chain(bodies.map(|body| body.to_string()));
-    let note = |name| format!("{name} is in your content folder, and not in the archive. Hand it on too.");
-    names.collect::<std::collections::BTreeSet<_>>().into_iter().map(note).collect()
+/// Adds what it draws on from the content folder, and says what stands in the way of playing it.
+fn gather_own(draft: &Draft, how: &Exporting, files: &mut Entries) -> Vec<String> {
+    let mut remarks = Vec::new();
+    for (body, picture) in own::pictures(draft.standees().into_iter().map(|standee| standee.look.body)) {
+        match picture {
+            Ok(bytes) => files.push((format!("{STANDEES}{}", bare_name(body.as_str())), bytes)),
+            Err(problem) => remarks.push(format!("{problem}.")),
+        }
+    }
+    let (library, rules) = (draft.library().without_own_content(), draft.setup.rules().name());
+    match draft.scenario() {
+        Err(problem) => remarks.push(format!("It cannot be played as it is: {}.", problem.cause)),
+        Ok(scenario) if scenario.own_content().next().is_none() => {}
+        // A game master's other foes are nobody else's business.
+        Ok(_) if draft.scenario_from(library).is_ok() => remarks
+            .push("It plays without your content folder, which is left out with any changes that it makes.".into()),
+        Ok(_) if how.is_for_players => {
+            remarks.push(format!("It needs the {rules} files of your content folder, which a player copy leaves out."))
+        }
+        Ok(scenario) => {
+            let entry = |it: &Source| (format!("{CONTENT}{rules}/{}", bare_name(&it.name)), it.text.as_bytes().into());
+            files.extend(scenario.own_content().map(entry));
+            remarks.push(format!("It needs the {rules} files of your content folder, so they are all in the archive."));
+        }
+    }
+    remarks
 }
 
 pub fn import(path: &Path) -> Result<Imported, Problem> {
+    let (mut imported, content) = unpack(path)?;
+    let note = |file: Source| format!("To play it from here, copy {} into your own content folder.", file.name);
+    imported.left_out.extend(content.into_iter().map(note));
+    Ok(imported)
+}
+
+/// With the files that came from a content folder.
+fn unpack(path: &Path) -> Result<(Imported, Vec<Source>), Problem> {
     let blame = |cause: String| Problem::new(path.display(), cause);
     let mut files = entries::unpack(&read_at_most(path, LARGEST_FILE)?).map_err(blame)?;
     let source = |(name, bytes): &(String, Vec<u8>)| Source::from_bytes(format!("{}/{name}", path.display()), bytes);
+    let is_content = |(name, _): &mut (String, _)| name.starts_with(CONTENT) && is_ron(name);
+    let content = files.extract_if(.., is_content).map(|file| source(&file)).collect();
+    let standees =
+        files.extract_if(.., |(name, bytes)| name.starts_with(STANDEES) && own::is_standee(bare_name(name), bytes));
+    let standees: Vec<(Name, Arc<[u8]>)> =
+        standees.map(|(name, bytes)| (Name::new(bare_name(&name)), bytes.into())).collect();
+    standees.iter().for_each(|(body, picture)| art::lend_standee(*body, Arc::clone(picture)));
     let main = files.remove(main_file(&files, source).map_err(blame)?);
     // People who make their own archive often zip the folder, and leave the map in a file of its own.
     let folder = &main.0[..main.0.rfind('/').map_or(0, |slash| slash + 1)];
@@ -89,25 +124,27 @@ pub fn import(path: &Path) -> Result<Imported, Problem> {
         };
         picture.file = bare_name(&picture.file).into();
     }
-    let attachments = gather_characters(&mut draft, |name| look_up(name).map(|(_, bytes)| bytes.clone()))?;
+    let characters = gather_characters(&mut draft, |name| look_up(name).map(|(_, bytes)| bytes.clone()))?;
     let spare = files.iter().zip(unused).filter(|(_, is_unused)| *is_unused);
     left_out.extend(spare.map(|((name, _), _)| format!("Left out {name:?}, which nothing names.")));
-    Ok(Imported { draft, left_out, attachments })
+    Ok((Imported { draft, left_out, attachments: Attachments { characters, standees } }, content))
 }
 
 /// Ready to play, straight from the archive.
 pub fn scenario(path: &Path) -> Result<Scenario, Problem> {
-    let Imported { draft, attachments, .. } = import(path)?;
+    let (Imported { draft, attachments, .. }, content) = unpack(path)?;
     if draft.setup.figures.is_empty() {
         return Err(Problem::new(path.display(), "this archive holds a map, with no figures to fight on it"));
     }
     let name = path.display().to_string();
-    let characters = attachments.into_iter().map(|(file, bytes)| {
+    let characters = attachments.characters.into_iter().map(|(file, bytes)| {
         let source = Source::from_bytes(format!("{name}/{file}"), &bytes);
         (file, source)
     });
     let picture = draft.map.picture.as_ref().and_then(|picture| picture.bytes.clone().ok());
     let library = Library::packed(characters.collect()).with_picture(picture);
+    let library =
+        content.into_iter().fold(library, |library, file| library.with_content(draft.setup.rules().name(), file));
     Scenario::read(Source::new(name, &draft.encounter_text(None)), library, RULESETS)
 }
 

@@ -42,7 +42,7 @@ pub fn import(path: &Path, how: &Importing) -> Result<Imported, Problem> {
     let mut map = Map::filled(grid, columns, rows, open_ground().map_err(blame)?);
     let file = path.file_name().unwrap_or_default().to_string_lossy().into();
     map.picture = Some(Picture { file, corners, bytes: Ok(stored(bytes, &mut left_out).map_err(blame)?) });
-    Ok(Imported { draft: Draft::of_map(map, &name), left_out, attachments: Vec::new() })
+    Ok(Imported { draft: Draft::of_map(map, &name), left_out, attachments: Default::default() })
 }
 
 /// The same draft, with its grid fitted to its picture. All that is on the map keeps its spot on the picture.

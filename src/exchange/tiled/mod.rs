@@ -35,5 +35,5 @@ pub(super) fn import(path: &Path) -> Result<Imported, Problem> {
         features::map(&document, &scenery, &mut notes).map_err(|cause| Problem::new(path.display(), cause))?;
     map.picture = paint::picture(&document, path, &mut notes)?;
     let draft = Draft::of_map(map, &path.file_stem().unwrap_or_default().to_string_lossy());
-    Ok(Imported { draft, left_out: notes.sentences(), attachments: Vec::new() })
+    Ok(Imported { draft, left_out: notes.sentences(), attachments: Default::default() })
 }

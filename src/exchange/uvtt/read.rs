@@ -39,7 +39,7 @@ pub fn import(path: &Path) -> Result<Imported, Problem> {
             their_map(&file, &name, &scenery, &mut left_out).map_err(|cause| Problem::new(path.display(), cause))?
         }
     };
-    Ok(Imported { draft: Draft::of_map(map, &name), left_out, attachments: Vec::new() })
+    Ok(Imported { draft: Draft::of_map(map, &name), left_out, attachments: Default::default() })
 }
 
 fn explain(path: &Path, error: &serde_json::Error) -> Problem {

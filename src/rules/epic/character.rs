@@ -6,12 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::content::{Content, Effect, Stat};
 use crate::{
-    battle::{Look, overridable},
+    battle::{CHARACTER_VERSION, Look, overridable, read_character},
     files::{Name, Place, Problem, Source, own},
     grid::{Grid, Size},
 };
 
-const VERSION: u32 = 1;
 /// What 3d6 can give.
 pub const STATS: std::ops::RangeInclusive<u8> = 3..=18;
 const HIGHEST_STAT: u8 = 40;
@@ -88,27 +87,18 @@ overridable! {
 
 impl Character {
     pub fn read(source: &Source, content: &Content) -> Result<Self, Problem> {
-        let place = source.root();
-        if let Some(rules) =
-            place.get("rules").filter(|rules| rules.parse().is_ok_and(|name: Name| name.key() != super::NAME))
-        {
-            return Err(rules.problem(format!("this character is for {}, not \"{}\"", rules.text(), super::NAME)));
-        }
-        let character: Self = place.document("Character", VERSION)?;
-        let missing = ["version", "rules", "name"]
-            .map(|field| ("", place.get(field).is_none(), format!("the field \"{field}\" is missing")));
-        place.refuse_any(missing)?;
+        let (place, character): (_, Self) = (source.root(), read_character(source, super::NAME)?);
         character.check(place, content)?;
         character.check_creation(place, content)?;
         Ok(Self { version: 0, rules: None, ..character })
     }
 
     pub fn to_text(&self) -> String {
-        let file = Self { version: VERSION, rules: Some(Name::new(super::NAME)), ..self.clone() };
-        let style = ron::ser::PrettyConfig::new().depth_limit(1).extensions(ron::extensions::Extensions::IMPLICIT_SOME);
-        let text = ron::ser::to_string_pretty(&file, style).unwrap_or_default();
-        // Every reader of ours has that extension on already.
-        format!("Character{}\n", text.trim_start_matches("#![enable(implicit_some)]").trim())
+        crate::files::to_pretty_ron(&Self {
+            version: CHARACTER_VERSION,
+            rules: Some(Name::new(super::NAME)),
+            ..self.clone()
+        })
     }
 
     pub fn stat(&self, stat: Stat) -> u8 {

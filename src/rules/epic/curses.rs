@@ -33,15 +33,12 @@ pub fn prepare(world: &mut World) -> Flow {
         foes.sort_unstable();
         let mut victims = Vec::new();
         while victims.len() < persons.into() && !foes.is_empty() {
-            let pick = world.choose(side, "curse victim", foes.len(), 0, |world| Prompt {
-                text: format!(
+            let pick = world.choose(side, "curse victim", foes.len(), 0, |world| {
+                let text = format!(
                     "Whom has {} prepared a curse against? It does nothing unless it is spoken.",
                     world.name(id)
-                ),
-                replies: foes
-                    .iter()
-                    .map(|&(_, foe)| Reply { label: world.name(foe).into(), cell: Some(world.pose(foe).at) })
-                    .collect(),
+                );
+                Prompt::of(text, foes.iter().map(|&(_, foe)| Reply::naming(world, foe))).put_to(id)
             })?;
             victims.push(foes.remove(pick).1);
         }

@@ -161,6 +161,7 @@ impl Harm {
                 ),
                 replies,
             )
+            .put_to(self.target)
         })?;
         if reply > 0 {
             world.moment("deferred");

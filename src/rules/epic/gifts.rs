@@ -90,7 +90,7 @@ pub fn claim(world: &mut World, mover: Id, from: Cell, to: Cell) -> Flow<[Vec<At
                     world.name(mover),
                     world.name(by)
                 );
-                Prompt::new(text, ["Let it pass".into()].into_iter().chain(open.iter().map(label)))
+                Prompt::new(text, ["Let it pass".into()].into_iter().chain(open.iter().map(label))).put_to(by)
             })?,
         };
         if let Some(&(when, attack, _)) = reply.checked_sub(1).and_then(|index| open.get(index)) {

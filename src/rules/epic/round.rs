@@ -210,13 +210,10 @@ fn act(world: &mut World, id: Id, mut action: Action, mut aim: Aim) -> Flow<bool
         else {
             return Ok(give_up(world, id, &refusal.0, is_held));
         };
-        let pick = world.choose(figure.side(), "new target", others.len() + 1, 0, |world| Prompt {
-            text: format!("{} cannot attack as declared. Attack whom instead?", world.name(id)),
-            replies: others
-                .iter()
-                .map(|&foe| Reply { label: world.name(foe).into(), cell: Some(world.pose(foe).at) })
-                .chain([Reply::new(if is_held { "Nobody: hold the attack" } else { "Nobody" })])
-                .collect(),
+        let pick = world.choose(figure.side(), "new target", others.len() + 1, 0, |world| {
+            let text = format!("{} cannot attack as declared. Attack whom instead?", world.name(id));
+            let nobody = Reply::new(if is_held { "Nobody: hold the attack" } else { "Nobody" });
+            Prompt::of(text, others.iter().map(|&foe| Reply::naming(world, foe)).chain([nobody])).put_to(id)
         })?;
         let Some(&other) = others.get(pick) else { return Ok(give_up(world, id, &refusal.0, is_held)) };
         (action, aim) = (way, Aim::Figure(other));

@@ -8,6 +8,7 @@ use super::{
     content::{Armor, Content, Effect, Entry, Fit, Kind, Mount, Shield, Stat, Weapon},
     state::*,
 };
+pub(crate) use crate::battle::change;
 use crate::{
     battle::{Figure, Id, Out, Refusal, Side, Sum, Table, refuse},
     files::Name,
@@ -42,16 +43,6 @@ pub fn options(world: &World) -> Options {
 }
 
 /// Changes a component that every figure has.
-pub fn change<C: Component<Mutability = bevy_ecs::component::Mutable>>(
-    world: &mut World,
-    id: Id,
-    change: impl FnOnce(&mut C),
-) {
-    if let Some(component) = world.edit(id) {
-        change(component);
-    }
-}
-
 impl<'a> Fighter<'a> {
     pub fn get<C: Component>(&self) -> Option<&'a C> {
         self.piece.get()

@@ -9,9 +9,9 @@ use super::{
     state::*,
 };
 use crate::{
-    battle::{Figure, Id, Library, Out, Placement, Populate, Setting, Table},
+    battle::{Claims, Id, Library, Out, Placement, Populate, Setting, Table, name_after_character},
     files::{Name, Place, Problem, suggestion},
-    grid::{Cells, Facing, Pose},
+    grid::{Facing, Pose},
 };
 
 struct Recruit {
@@ -23,16 +23,11 @@ struct Recruit {
 pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Problem> {
     let content = Content::read(library, setting.place.get("content"))?;
     let options: Options = setting.place.parse_field("options")?;
-    let (mut recruits, mut taken) = (Vec::new(), Vec::<(Name, Cells)>::new());
-    for (index, figure) in setting.figures.iter().enumerate() {
-        let place = setting.place.field("figures").item(index);
+    let (mut recruits, mut claims) = (Vec::new(), Claims::default());
+    for (place, figure) in setting.placed() {
         let recruit = recruit(place, figure, setting, &content, library)?;
         let cells = recruit.character.build.on(setting.map.grid).cells(Pose::new(figure.pose.at, Facing(0)));
-        place.field("at").blame(setting.map.check_footprint(figure.name, &cells, false))?;
-        if let Some((other, _)) = taken.iter().find(|(_, theirs)| theirs.iter().any(|cell| cells.contains(cell))) {
-            return Err(place.field("at").problem(format!("{} is in the same cell as {other}", figure.name)));
-        }
-        taken.push((figure.name, cells));
+        place.field("at").blame(claims.claim(setting.map, figure.name, &cells, false))?;
         recruits.push(recruit);
     }
     Ok(Box::new(move |world| {
@@ -49,13 +44,8 @@ fn recruit(
     content: &Content,
     library: &mut Library,
 ) -> Result<Recruit, Problem> {
-    let origin = match figure.is.key().ends_with(".ron") {
-        true => {
-            let source = place.field("is").blame(library.named(figure.is.as_str()))?;
-            Some(Origin { file: figure.is, character: Character::read(&source, content)? })
-        }
-        false => None,
-    };
+    let character = figure.file(place, library)?.map(|source| Character::read(&source, content)).transpose()?;
+    let origin = character.map(|character| Origin { file: figure.is, character });
     let base = match &origin {
         Some(origin) => &origin.character,
         None => place.field("is").blame(content.figures.find(figure.is))?,
@@ -121,9 +111,6 @@ fn embody(world: &mut World, id: Id, Recruit { character, origin, victims }: &Re
     }
     if let Some(origin) = origin {
         world.put(id, origin.clone());
-        // With no name of its own in the encounter, it would go by its file's.
-        if let Some(figure) = world.edit::<Figure>(id).filter(|figure| figure.name == origin.file) {
-            figure.name = character.name;
-        }
+        name_after_character(world, id, Some(origin.file), character.name);
     }
 }

@@ -16,13 +16,8 @@ pub fn pick_figure(
     text: impl FnOnce(&World) -> String,
 ) -> Flow<Option<Id>> {
     let advice = figures.iter().position(|&id| id == usual).unwrap_or(0);
-    let prompt = |world: &World| Prompt {
-        text: text(world),
-        replies: figures
-            .iter()
-            .map(|&id| Reply { label: world.name(id).into(), cell: Some(world.pose(id).at) })
-            .collect(),
-    };
+    let prompt =
+        |world: &World| Prompt::of(text(world), figures.iter().map(|&id| Reply::naming(world, id))).put_to(who);
     Ok(figures.get(world.choose(world.side(who), key, figures.len(), advice, prompt)?).copied())
 }
 
@@ -35,12 +30,9 @@ pub fn pick_way(
     cells: &[Cell],
     text: &str,
 ) -> Flow<Option<Cell>> {
-    let prompt = |world: &World| Prompt {
-        text: text.into(),
-        replies: cells
-            .iter()
-            .map(|&cell| Reply { label: world.map().grid.bearing(from, cell), cell: Some(cell) })
-            .collect(),
+    let prompt = |world: &World| {
+        let way = |&cell| Reply { label: world.map().grid.bearing(from, cell), cell: Some(cell) };
+        Prompt::of(text, cells.iter().map(way)).put_to(who)
     };
     Ok(cells.get(world.choose(world.side(who), key, cells.len(), 0, prompt)?).copied())
 }
@@ -61,7 +53,7 @@ pub fn pick_hex(
 ) -> Flow<Picked> {
     let prompt = |_: &World| {
         let hexes = cells.iter().map(|&cell| Reply { label: String::new(), cell: Some(cell) });
-        Prompt { text: text.into(), replies: buttons.iter().copied().map(Reply::new).chain(hexes).collect() }
+        Prompt::of(text, buttons.iter().copied().map(Reply::new).chain(hexes)).put_to(who)
     };
     let reply = world.choose(world.side(who), key, buttons.len() + cells.len(), 0, prompt)?;
     Ok(reply.checked_sub(buttons.len()).map_or(Picked::Button(reply), |nth| Picked::Hex(cells[nth])))
@@ -76,6 +68,6 @@ pub fn pick<T: Copy>(
     label: impl Fn(T) -> String,
     text: impl FnOnce(&World) -> String,
 ) -> Flow<Option<T>> {
-    let prompt = |world: &World| Prompt::new(text(world), options.iter().copied().map(label));
+    let prompt = |world: &World| Prompt::new(text(world), options.iter().copied().map(label)).put_to(who);
     Ok(options.get(world.choose(world.side(who), key, options.len(), 0, prompt)?).copied())
 }

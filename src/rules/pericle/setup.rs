@@ -14,7 +14,7 @@ use super::{
     state::*,
 };
 use crate::{
-    battle::{Figure, Id, Library, Look, Populate, Ruleset, Setting, Side, Table},
+    battle::{Claims, Id, Library, Look, Populate, Ruleset, Setting, Table, name_after_character},
     files::{Name, Place, Problem},
 };
 
@@ -43,29 +43,19 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
     }
     let content = Content::read(library, place.get("content"))?;
     let options: Options = place.parse_field("options")?;
-    let side = |field, name: Option<Name>| {
-        let find = |name| {
-            setting.sides.iter().position(|side| side.name == name).ok_or_else(|| format!("unknown side \"{name}\""))
-        };
-        place
-            .field("options")
-            .field(field)
-            .blame(name.map(|name| find(name).map(|index| Side(index as u8))).transpose())
-    };
     let opening = Opening {
-        surprise: side("surprise", options.surprise)?,
-        initiative: side("initiative", options.initiative)?,
+        surprise: setting.side("surprise", options.surprise)?,
+        initiative: setting.side("initiative", options.initiative)?,
         was_stalked: false,
     };
     let darkness = options.dark.then_some(Darkness { is_deep: options.deep_darkness });
     let (mut creatures, mut careers) = (Vec::new(), Vec::new());
-    for (index, figure) in setting.figures.iter().enumerate() {
-        let place = place.field("figures").item(index);
+    let [mut on_foot, mut aloft] = [Claims::default(), Claims::default()];
+    for (id, (place, figure)) in (1..).map(Id).zip(setting.placed()) {
         let changes: Creature = place.parse_field("with")?;
         content.check_creature(place.field("with"), &changes)?;
-        let file = figure.is.key().ends_with(".ron").then_some(figure.is);
-        let read = |file: Name| Character::read(&place.field("is").blame(library.named(file.as_str()))?, &content);
-        let mut hero = file.map(read).transpose()?;
+        let mut hero = figure.file(place, library)?.map(|source| Character::read(&source, &content)).transpose()?;
+        let file = hero.is_some().then_some(figure.is);
         let mut creature = match &hero {
             // Any other change would follow it home.
             Some(hero) => Creature { prone: changes.prone, ..hero.creature() },
@@ -80,9 +70,16 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
         if hero.is_none() {
             check_whole(place, &content, &creature)?;
         }
-        careers.extend(hero.map(|hero| (Id(index as u32 + 1), file, hero)));
+        careers.extend(hero.map(|hero| (id, file, hero)));
+        let (cells, is_flying) = (creature.size.unwrap_or_default().cells(figure.pose), creature.flying == Some(true));
+        let layer = match (creature.prone, is_flying) {
+            // Anyone can stand over it.
+            (Some(true), _) => &mut Claims::default(),
+            (_, true) => &mut aloft,
+            (_, false) => &mut on_foot,
+        };
+        place.field("at").blame(layer.claim(setting.map, figure.name, &cells, is_flying))?;
         creatures.push(creature);
-        place.field("at").blame(check_room(setting, &creatures))?;
     }
     Ok(Box::new(move |world| {
         world.insert_resource(content.clone());
@@ -97,9 +94,7 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
             mark(world, id, options.ammunition && creature.hero == Some(true), quiver);
         }
         for (id, file, hero) in &careers {
-            if let Some(figure) = world.edit::<Figure>(*id).filter(|figure| Some(figure.name) == *file) {
-                figure.name = hero.name;
-            }
+            name_after_character(world, *id, *file, hero.name);
             career::take_up(world, *id, *file, hero);
         }
         careers.iter().for_each(|(id, _, hero)| career::bring_servants(world, *id, hero));
@@ -150,19 +145,6 @@ fn check_whole(place: Place, content: &Content, creature: &Creature) -> Result<(
 }
 
 /// Whether the last of `creatures` can be where it is put, given those before it.
-fn check_room(setting: &Setting, creatures: &[Creature]) -> Result<(), String> {
-    let mut placed = creatures.iter().zip(setting.figures).map(|(creature, figure)| {
-        let layer = (creature.flying == Some(true), creature.prone == Some(true));
-        (figure.name, creature.size.unwrap_or_default().cells(figure.pose), layer)
-    });
-    let Some((name, cells, layer @ (is_flying, is_prone))) = placed.next_back() else { return Ok(()) };
-    setting.map.check_footprint(name, &cells, is_flying)?;
-    let rival = placed.find(|(_, theirs, their_layer)| {
-        !is_prone && *their_layer == layer && theirs.iter().any(|cell| cells.contains(cell))
-    });
-    rival.map_or(Ok(()), |(other, ..)| Err(format!("{name} is in the same hex as {other}")))
-}
-
 fn names(names: &Option<Vec<Name>>) -> Vec<Name> {
     names.clone().unwrap_or_default()
 }

@@ -66,13 +66,12 @@ fn other_target(world: &mut World, id: Id, act: &Act, why: &str) -> Flow<Option<
     let is_risky = act.action.is_shot() && foes.first().is_some_and(|foe| scene.melee(foe.id, id).len() > 1);
     drop(scene);
     let replies = foes.len() + usize::from(act.action.is_shot() && !foes.is_empty());
-    movement::point_out(world, id);
     let pick = world.choose(world.side(id), "new target", replies, if is_risky { foes.len() } else { 0 }, |world| {
         let odds = |foe| attack(world, id, act.action, &Aim::Figure(foe)).map_or(0, |attack| attack.percent(world));
         let label = |foe| format!("{} ({}%)", world.name(foe), odds(foe));
         let named = foes.iter().map(|foe| Reply { label: label(foe.id), cell: Some(foe.pose.at) });
         let text = format!("{}: {why} Attack whom instead?", world.name(id));
-        Prompt { text, replies: named.chain([Reply::new("Nobody")]).take(replies).collect() }
+        Prompt::of(text, named.chain([Reply::new("Nobody")]).take(replies)).put_to(id)
     })?;
     Ok(foes.get(pick).map(|foe| foe.id))
 }

@@ -16,7 +16,7 @@ use super::{
     timing,
 };
 use crate::{
-    battle::{Aim, Asking, Event, Flow, Id, Narrator, Offer, OpenDoors, Player, Position, Prompt, Table, Tone, Worth},
+    battle::{Aim, Asking, Event, Flow, Id, Narrator, Offer, OpenDoors, Position, Prompt, Table, Tone, Worth},
     grid::{Cell, Pose, Size},
     map::Walker,
 };
@@ -37,13 +37,6 @@ pub fn face(world: &mut World, id: Id, cell: Cell) {
     if let Some(facing) = heading(world.map().grid, pose.at, cell).filter(|&facing| facing != pose.facing) {
         world.put(id, facing);
         world.emit(|_| Event::Moved { figure: id, path: vec![Pose { facing, ..pose }] });
-    }
-}
-
-/// Makes it the figure that the screen is about, for a question that comes before it has done anything.
-pub fn point_out(world: &mut World, id: Id) {
-    if world.player(world.side(id)) == Player::Person {
-        world.emit(|world| Event::Moved { figure: id, path: vec![world.pose(id)] });
     }
 }
 
@@ -202,7 +195,7 @@ fn strike_in_passing(world: &mut World, by: Id, target: Id) -> Flow {
     let reply = world.offer(foe.side, offer, |world| {
         let how = if manner == Manner::Parting { "turns its back on" } else { "runs past" };
         let text = format!("{} {how} {}. A blow now uses this round's attack.", world.name(target), world.name(by));
-        Prompt::new(text, ["Let it go".into(), format!("Strike ({}%)", attack.percent(world))])
+        Prompt::new(text, ["Let it go".into(), format!("Strike ({}%)", attack.percent(world))]).put_to(by)
     })?;
     if reply == 0 {
         return Ok(());

@@ -13,45 +13,30 @@ use super::{
     statuses,
 };
 use crate::{
-    battle::{Figure, Id, Library, Placement, Populate, Setting, Table},
-    files::{Name, Place, Problem, suggestion},
+    battle::{Claims, Id, Library, Placement, Populate, Setting, Table, name_after_character},
+    files::{Name, Place, Problem},
 };
 
 pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Problem> {
     let content = Arc::new(Content::read(library, setting.place.get("content"))?);
     let options: Options = setting.place.parse_field("options")?;
-    if let Some(name) = options.surprised.filter(|&name| setting.sides.iter().all(|side| side.name != name)) {
-        let hint = suggestion(name.as_str(), setting.sides.iter().map(|side| side.name.as_str()));
-        return Err(setting
-            .place
-            .field("options")
-            .field("surprised")
-            .problem(format!("no side is named \"{name}\"{hint}")));
-    }
-    let mut recruits = Vec::new();
-    for (index, figure) in setting.figures.iter().enumerate() {
-        let place = setting.place.field("figures").item(index);
+    let surprised = setting.side("surprised", options.surprised)?;
+    let (mut recruits, mut claims) = (Vec::new(), Claims::default());
+    for (place, figure) in setting.placed() {
         recruits.push(recruit(place, figure, &content, library)?);
-        place.field("at").blame(setting.map.check_footprint(figure.name, &[figure.pose.at], false))?;
-        if let Some(other) = setting.figures[..index].iter().find(|other| other.pose.at == figure.pose.at) {
-            return Err(place.field("at").problem(format!("{} is in the same cell as {}", figure.name, other.name)));
-        }
+        place.field("at").blame(claims.claim(setting.map, figure.name, &[figure.pose.at], false))?;
     }
     Ok(Box::new(move |world| {
         world.insert_resource(Shared(Arc::clone(&content)));
         world.put(Id::TABLE, (options, Count::default(), Ruins::default()));
         for (id, (character, origin)) in (1..).map(Id).zip(&recruits) {
             embody(world, id, character);
-            if options.surprised.is_some_and(|name| name.as_str().eq_ignore_ascii_case(world.side_name(world.side(id))))
-            {
+            if surprised == Some(world.side(id)) {
                 surprise(world, id);
             }
             let Some(origin) = origin else { continue };
             world.put(id, origin.clone());
-            // With no name of its own in the encounter, it would go by its file's.
-            if let Some(figure) = world.edit::<Figure>(id).filter(|figure| figure.name == origin.file) {
-                figure.name = character.name;
-            }
+            name_after_character(world, id, Some(origin.file), character.name);
         }
     }))
 }
@@ -62,16 +47,10 @@ fn recruit(
     content: &Content,
     library: &mut Library,
 ) -> Result<(Arc<Character>, Option<Origin>), Problem> {
-    let origin = match figure.is.key().ends_with(".ron") {
-        true => {
-            let source = place.field("is").blame(library.named(figure.is.as_str()))?;
-            let is_on_show = figure.is.key() == crate::battle::member_file(0);
-            let character =
-                if is_on_show { Character::read_to_mend(&source, content) } else { Character::read(&source, content) };
-            Some(Origin { file: figure.is, character: Arc::new(character?) })
-        }
-        false => None,
-    };
+    let is_on_show = figure.is.key() == crate::battle::member_file(0);
+    let read = if is_on_show { Character::read_to_mend } else { Character::read };
+    let character = figure.file(place, library)?.map(|source| read(&source, content)).transpose()?;
+    let origin = character.map(|character| Origin { file: figure.is, character: Arc::new(character) });
     let base = match &origin {
         Some(origin) => &*origin.character,
         None => place.field("is").blame(content.figures.find(figure.is))?,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::{component::Mutable, prelude::*};
+use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -10,6 +10,7 @@ use super::{
     character::{Character, Wound},
     content::Fumes,
 };
+pub(crate) use crate::battle::change;
 use crate::{
     battle::{Aim, Id, Table, state},
     files::Name,
@@ -281,12 +282,6 @@ state! {
         /// What everyone has to breathe.
         pub air: Option<Fumes>,
     },
-}
-
-pub fn change<C: Component<Mutability = Mutable>>(world: &mut World, id: Id, change: impl FnOnce(&mut C)) {
-    if let Some(component) = world.edit(id) {
-        change(component);
-    }
 }
 
 pub fn count(world: &World) -> Count {

@@ -17,10 +17,8 @@ pub fn pick<T: Copy>(
     reply: impl Fn(&World, T) -> Reply,
     text: impl FnOnce(&World) -> String,
 ) -> Flow<Option<T>> {
-    let prompt = |world: &World| Prompt {
-        text: text(world),
-        replies: options.iter().map(|&option| reply(world, option)).collect(),
-    };
+    let prompt =
+        |world: &World| Prompt::of(text(world), options.iter().map(|&option| reply(world, option))).put_to(chooser);
     Ok(options.get(world.choose(world.side(chooser), key, options.len(), advice, prompt)?).copied())
 }
 

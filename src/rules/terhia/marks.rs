@@ -45,7 +45,7 @@ fn confirm(world: &mut World, id: Id, what: &str) -> Flow<bool> {
             "{what} costs {} a Mark.\nA Mark never goes away. It has {marks}, and its story ends at {THE_END}.",
             world.name(id)
         );
-        Prompt::new(text, ["Hold back", "Take the Mark"])
+        Prompt::new(text, ["Hold back", "Take the Mark"]).put_to(id)
     };
     world.moment("mark");
     Ok(world.choose(world.side(id), "mark", 2, 1, prompt)? == 1)
@@ -100,6 +100,7 @@ fn choose_push(world: &mut World, doing: &Doing, options: &[Push], die: u8) -> F
             format!("{} could Push this, for a Mark.", world.name(id)),
             ["No".to_owned()].into_iter().chain(options.iter().map(label)),
         )
+        .put_to(id)
     };
     let offer = Offer { kind: PUSH, worth: Worth::Possible, replies: options.len() + 1, best: 1 };
     let taken = if options.is_empty() { 0 } else { world.offer(world.side(id), offer, prompt)? };

@@ -23,9 +23,9 @@ use super::{
     statuses,
 };
 use crate::{
-    battle::{Figure, Flow, Id, Library, Out, Placement, Populate, Setting, Table},
+    battle::{Claims, Flow, Id, Library, Out, Placement, Populate, Setting, Table, name_after_character},
     files::{Name, Place, Problem, suggestion},
-    grid::{Cells, Facing, Grid},
+    grid::{Facing, Grid},
 };
 
 /// A figure's `with`. It is the encounter's own business, so a hero's rules of creation do not bind it.
@@ -90,13 +90,9 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
     root.field("map").blame(
         check_grid(setting.map.grid).or_else(|cause| if options.camp.is_some() { Ok(()) } else { Err(cause) }),
     )?;
-    if let Some(name) = options.surprised.filter(|&name| setting.sides.iter().all(|side| side.name != name)) {
-        let hint = suggestion(name.as_str(), setting.sides.iter().map(|side| side.name.as_str()));
-        return Err(root.field("options").field("surprised").problem(format!("unknown side \"{name}\"{hint}")));
-    }
-    let (mut recruits, mut taken) = (Vec::new(), Vec::<(Name, Cells)>::new());
-    for (index, figure) in setting.figures.iter().enumerate() {
-        let place = root.field("figures").item(index);
+    setting.side("surprised", options.surprised)?;
+    let (mut recruits, mut claims) = (Vec::new(), Claims::default());
+    for (place, figure) in setting.placed() {
         let recruit = recruit(place, figure, &content, &options, library)?;
         let cells = recruit.profile.size().cells(figure.pose);
         let is_airborne = recruit
@@ -104,11 +100,7 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
             .innate
             .iter()
             .any(|(_, traits)| traits.iter().any(|it| matches!(it, Trait::Knack(Knack::Flies | Knack::Swims))));
-        place.field("at").blame(setting.map.check_footprint(figure.name, &cells, is_airborne))?;
-        if let Some((other, _)) = taken.iter().find(|(_, theirs)| theirs.iter().any(|cell| cells.contains(cell))) {
-            return Err(place.field("at").problem(format!("{} is in the same cell as {other}", figure.name)));
-        }
-        taken.push((figure.name, cells));
+        place.field("at").blame(claims.claim(setting.map, figure.name, &cells, is_airborne))?;
         recruits.push(recruit);
     }
     Ok(Box::new(move |world| {
@@ -141,9 +133,10 @@ fn recruit(
     ])?;
     with.blame(content.check_names(&(&changes.traits, &changes.starts)))?;
     with.each("abilities", &changes.abilities, |&name| content.entries.find(name).map(drop))?;
-    let file = Some(figure.is).filter(|is| is.key().ends_with(".ron"));
-    let hero = match file {
-        Some(file) => Some(Character::read(&place.field("is").blame(library.named(file.as_str()))?, content)?),
+    let source = figure.file(place, library)?;
+    let file = source.is_some().then_some(figure.is);
+    let hero = match source {
+        Some(source) => Some(Character::read(&source, content)?),
         None => ready_made(content, figure.is, level)
             .or_else(|| Some(Character::plain(content.classes.get(figure.is)?, level))),
     };
@@ -312,10 +305,7 @@ pub fn embody(world: &mut World, id: Id, profile: Arc<Profile>) {
 fn dress(world: &mut World, id: Id, hero: &Hero) {
     let (content, character) = (content::of(world), &hero.character);
     world.put(id, hero.clone());
-    // With no name of its own in the encounter, it would go by its file's.
-    change(world, id, |figure: &mut Figure| {
-        figure.name = if Some(figure.name) == hero.file { character.name } else { figure.name }
-    });
+    name_after_character(world, id, hero.file, character.name);
     if character.prepares(&content).contains(&true) {
         world.put(id, character.career.stock.clone().unwrap_or_else(|| character.prepared(&content)));
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::{component::Mutable, prelude::*};
+use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -10,6 +10,7 @@ use super::{
     hero::Character,
     profile::Profile,
 };
+pub(crate) use crate::battle::change;
 use crate::{
     battle::{Id, Side, Table, state},
     files::Name,
@@ -247,12 +248,6 @@ state! {
         /// Each Boss that has checked against it, and whether it got free.
         pub bosses: Vec<(Id, bool)>,
     },
-}
-
-pub fn change<C: Component<Mutability = Mutable>>(world: &mut World, id: Id, change: impl FnOnce(&mut C)) {
-    if let Some(component) = world.edit::<C>(id) {
-        change(component);
-    }
 }
 
 pub fn options(world: &World) -> &Options {

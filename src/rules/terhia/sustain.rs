@@ -66,6 +66,7 @@ pub fn upkeep(world: &mut World, id: Id) -> Flow {
             format!("{} is sustaining {}.", world.name(id), kept.origin.name),
             [format!("Keep it, for {cost}"), "Let it end".into()],
         )
+        .put_to(id)
     };
     match takes {
         Some(takes) if world.choose(side, "upkeep", 2, 0, prompt)? == 0 => {

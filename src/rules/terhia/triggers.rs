@@ -182,7 +182,7 @@ fn offer(world: &mut World, id: Id, entry: &Entry, event: &mut Happening) -> Flo
         let (name, payer) = (world.name(id), fighter(world, id).ok().filter(|_| entry.strain > 0));
         let left = payer.map_or_else(String::new, |it| format!(" {name} has {} Strain.", it.strain()));
         let text = format!("{} {name} can use {}.\n{}{left}", cause(world, &doing, event), entry.name, entry.about);
-        Prompt::new(text, ["No".to_owned(), format!("{} ({cost})", entry.name)])
+        Prompt::new(text, ["No".to_owned(), format!("{} ({cost})", entry.name)]).put_to(id)
     };
     if world.offer(side, Offer { kind: entry.name.as_str(), worth, replies: 2, best: 1 }, prompt)? == 1 {
         ability::carry_out(world, &mut doing, entry, price, &[event.subject])?;

@@ -110,6 +110,6 @@ pub struct Story {
     #[serde(default)]
     pub once_a_day: bool,
     /// Each reach needs the skill to be in its tier, and failure curses the caster.
-    #[serde(default)]
+    #[serde(default, rename = "curse")]
     pub is_curse: bool,
 }

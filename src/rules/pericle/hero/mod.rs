@@ -18,11 +18,9 @@ pub use legality::{STARTING_POINTS, Step};
 
 use super::content::{AbilityKind, Class, Content, Creature, Effect, Goods, Item, Score};
 use crate::{
-    battle::Look,
+    battle::{CHARACTER_VERSION, Look, read_character},
     files::{Name, Named, Problem, Source, to_pretty_ron},
 };
-
-const VERSION: u32 = 1;
 
 fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -60,7 +58,7 @@ macro_rules! character {
         impl Character {
             pub fn blank(name: Name) -> Self {
                 let (rules, ancestry) = (Name::new(super::NAME), Name::new("Human"));
-                Self { version: VERSION, rules, name, ancestry, look: usual_look(), mt: 0, dx: 0, kn: 0, $($field: Default::default(),)* }
+                Self { version: CHARACTER_VERSION, rules, name, ancestry, look: usual_look(), mt: 0, dx: 0, kn: 0, $($field: Default::default(),)* }
             }
         }
     };
@@ -131,12 +129,8 @@ impl Character {
 
     /// It may break the rules of hero creation.
     pub fn read_to_mend(source: &Source, content: &Content) -> Result<Self, Problem> {
-        let place = source.root();
-        if let Some(rules) = place.get("rules").filter(|rules| rules.parse() != Ok(Name::new(super::NAME))) {
-            return Err(rules.problem(format!("this character is for {}, and Pericle is being played", rules.text())));
-        }
-        let hero: Self = place.document("Character", VERSION)?;
-        hero.check_sense(place, content).map(|()| hero)
+        let hero: Self = read_character(source, super::NAME)?;
+        hero.check_sense(source.root(), content).map(|()| hero)
     }
 
     pub fn to_text(&self) -> String {

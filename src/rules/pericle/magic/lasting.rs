@@ -237,7 +237,7 @@ pub fn upkeep(world: &mut World, caster: Id) -> Flow {
         };
         let prompt = |world: &World| {
             let text = format!("Keeping {name} up would leave {} on {left} HP.", world.name(caster));
-            Prompt::new(text, [format!("Pay {due} Exhaustion"), "Let it go".into()])
+            Prompt::new(text, [format!("Pay {due} Exhaustion"), "Let it go".into()]).put_to(caster)
         };
         let is_idle = due > 0 && world.player(side) == Player::Computer && tactics::is_idle(world, &ongoing, spell);
         if is_over || is_idle || (due > 0 && world.offer(side, offer, prompt)? == 1) {

@@ -11,11 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::content::{Content, School, Stat};
 use crate::{
-    battle::{Look, overridable},
+    battle::{CHARACTER_VERSION, Look, overridable, read_character},
     files::{Name, Place, Problem, Source, to_pretty_ron},
 };
-
-const VERSION: u32 = 1;
 
 pub type Percentiles = BTreeMap<Name, u16>;
 
@@ -142,15 +140,8 @@ impl Character {
     }
 
     fn read_as(source: &Source, content: &Content, is_strict: bool) -> Result<Self, Problem> {
-        let place = source.root();
-        let character: Self = place.document("Character", VERSION)?;
-        let is_ours = character.rules == Some(Name::new(super::NAME));
-        place.refuse_any([
-            ("", place.get("version").is_none(), "the field \"version\" is missing"),
-            ("rules", !is_ours, "a RuneQuest adventurer has rules: \"runequest\""),
-            ("", place.get("name").is_none(), "the field \"name\" is missing"),
-        ])?;
-        character.check(place, content, is_strict)?;
+        let character: Self = read_character(source, super::NAME)?;
+        character.check(source.root(), content, is_strict)?;
         Ok(Self { version: 0, rules: None, ..character })
     }
 
@@ -163,7 +154,7 @@ impl Character {
     }
 
     pub fn to_text(&self) -> String {
-        to_pretty_ron(&Self { version: VERSION, rules: Some(Name::new(super::NAME)), ..self.clone() })
+        to_pretty_ron(&Self { version: CHARACTER_VERSION, rules: Some(Name::new(super::NAME)), ..self.clone() })
     }
 
     /// As it was rolled.

@@ -194,6 +194,7 @@ pub fn choose(world: &mut World, attack: &Attack) -> Flow<Defense> {
             text,
             [if standing.is_some() { "Only dodge" } else { "No defense" }.into()].into_iter().chain(labels),
         )
+        .put_to(id)
     };
     let reply = if options.is_empty() { 0 } else { world.offer(side, offer, prompt)? };
     let chosen = reply.checked_sub(1).and_then(|nth| options.get(nth)).copied().unwrap_or_default();

@@ -68,10 +68,10 @@ pub struct Skill {
     #[serde(default)]
     pub base: u8,
     /// It has no check box, so experience does not raise it.
-    #[serde(default)]
+    #[serde(default, rename = "studied")]
     pub is_studied: bool,
     /// Only experience does.
-    #[serde(default)]
+    #[serde(default, rename = "untaught")]
     pub is_untaught: bool,
     /// Percentiles lost for each ENC.
     #[serde(default)]
@@ -96,7 +96,7 @@ pub enum Source {
 pub struct Maneuver {
     pub name: Name,
     /// A person says what comes of it.
-    #[serde(default)]
+    #[serde(default, rename = "story")]
     pub is_story: bool,
     pub about: String,
     pub effects: Vec<Rule>,
@@ -168,13 +168,13 @@ pub struct Spell {
     /// It is variable, stackable or has an intensity that matters.
     #[serde(default)]
     pub varies: bool,
-    #[serde(default)]
+    #[serde(default, rename = "touch")]
     pub is_touch: bool,
     /// It needs its caster's concentration while it lasts.
-    #[serde(default)]
+    #[serde(default, rename = "active")]
     pub is_active: bool,
     /// Its target resists it.
-    #[serde(default)]
+    #[serde(default, rename = "hostile")]
     pub is_hostile: bool,
     #[serde(default)]
     pub clashes: Option<Name>,

@@ -103,6 +103,7 @@ pub struct Weapon {
     pub rate: Rate,
     pub parries: bool,
     pub can_be_set: bool,
+    #[serde(rename = "lance")]
     pub is_lance: bool,
     /// The potency of the poison in a wound that it makes.
     pub venom: u8,

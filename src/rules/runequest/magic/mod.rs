@@ -258,7 +258,7 @@ pub fn ask_strength(world: &mut World, id: Id, name: Name, aim: &Aim) -> Flow<Ac
             let prompt = |world: &World| {
                 let is_paid = options.iter().any(|&(points, boost)| cost(spell, points, boost) > 0);
                 let means = if is_paid { format!("has {has} magic points") } else { format!("calls on {name}") };
-                Prompt::new(format!("{} {means}. {what}", world.name(id)), options.iter().map(label))
+                Prompt::new(format!("{} {means}. {what}", world.name(id)), options.iter().map(label)).put_to(id)
             };
             let advice = options.iter().position(|&it| it == advice).unwrap_or(0);
             world
@@ -303,7 +303,7 @@ pub fn offer_self_healing(world: &mut World, id: Id) -> Flow {
     let prompt = |world: &World| {
         let spell = fighter(world, id).map(|figure| super::captions::of(&figure, action).1).unwrap_or_default();
         let replies = ["Lie still".into(), format!("Cast {spell} ({chance}%, {cost} MP)")];
-        Prompt::new(format!("{} is down, but can still cast a healing spell.", world.name(id)), replies)
+        Prompt::new(format!("{} is down, but can still cast a healing spell.", world.name(id)), replies).put_to(id)
     };
     if world.offer(world.side(id), offer, prompt)? == 1 {
         intent::state(world, id, action, &Aim::Figure(id))

@@ -20,7 +20,7 @@ pub struct Weapon {
     #[serde(default)]
     pub against: Defense,
     /// It is no worse against an adjacent target.
-    #[serde(default)]
+    #[serde(default, rename = "focus")]
     pub is_focus: bool,
     #[serde(default)]
     pub crushes: bool,
@@ -137,7 +137,7 @@ impl Foe {
 pub struct Summon {
     pub name: Name,
     pub about: String,
-    #[serde(default)]
+    #[serde(default, rename = "mob")]
     pub is_mob: bool,
     #[serde(default)]
     pub build: Build,

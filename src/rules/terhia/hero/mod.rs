@@ -19,11 +19,10 @@ use super::{
     state::Stock,
 };
 use crate::{
-    battle::Look,
+    battle::{CHARACTER_VERSION, Look, read_character},
     files::{Name, Place, Problem, Source, to_pretty_ron},
 };
 
-const VERSION: u32 = 1;
 pub const LONGEST_LIST: usize = 40;
 pub const MOST_RELICS: usize = 20;
 pub const PROOFS_TO_A_LEVEL: u8 = 5;
@@ -134,14 +133,16 @@ pub struct Career {
     /// What is left since its last Rest. With none, all of it.
     pub stock: Option<Stock>,
     /// Its Companion has died since its last Rest.
+    #[serde(rename = "bereft")]
     pub is_bereft: bool,
+    #[serde(rename = "dead")]
     pub is_dead: bool,
 }
 
 impl Default for Character {
     fn default() -> Self {
         Self {
-            version: VERSION,
+            version: CHARACTER_VERSION,
             rules: Name::new(super::NAME),
             name: Name::new("Nameless"),
             about: String::new(),
@@ -180,14 +181,8 @@ impl Character {
 
     /// It may break the rules of creation, but every name in it is known.
     pub fn read_to_mend(source: &Source, content: &Content) -> Result<Self, Problem> {
-        let (root, hero) = (source.root(), source.root().document::<Self>("Character", VERSION)?);
-        let missing = ["version", "name", "class"]
-            .map(|field| (field, root.get(field).is_none(), format!("the field \"{field}\" is missing")));
-        root.refuse_any(missing.into_iter().chain([(
-            "rules",
-            hero.rules.key() != super::NAME,
-            format!("this character is for \"{}\"", hero.rules),
-        )]))?;
+        let (root, hero): (_, Self) = (source.root(), read_character(source, super::NAME)?);
+        root.refuse_any([("", root.get("class").is_none(), "the field \"class\" is missing")])?;
         hero.check_sense(root, content).map(|()| hero)
     }
 
