@@ -35,6 +35,11 @@ fn full_height() -> u8 {
 }
 
 impl Look {
+    /// Another body may have no hands to hold its gear in.
+    pub fn or_standee(self, body: Option<Name>) -> Self {
+        body.map_or(self, |body| Self { height: self.height, ..Self::bare(body) })
+    }
+
     pub fn bare(body: Name) -> Self {
         Self { body, height: full_height(), armor: None, main_hand: None, off_hand: None, mount: None }
     }
@@ -217,7 +222,7 @@ impl Battle {
         let (world, rules) = (&self.world, self.rules());
         let figure = |(id, figure): (Id, &Figure)| {
             let mut portrait = rules.portrait(world, id)?;
-            portrait.look.body = world.of::<Standee>(id).map_or(portrait.look.body, |standee| standee.0);
+            portrait.look = portrait.look.or_standee(world.of::<Standee>(id).map(|standee| standee.0));
             let torch = || Badge {
                 icon: "light",
                 name: Badge::TORCH,

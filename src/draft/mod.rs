@@ -175,7 +175,7 @@ impl Placed {
         let recruit = roster.iter().find(|recruit| recruit.name == self.is).map(|it| (it.look, it.size));
         let stranger = || strangers.iter().find(|(is, _)| *is == self.is).map(|(_, it)| (it.look, it.size));
         let (look, size) = recruit.or_else(stranger).unwrap_or((Look::bare(Name::new("bandit")), Size::One));
-        let look = Look { body: self.standee.unwrap_or(look.body), ..look };
+        let look = look.or_standee(self.standee);
         Standee { name: self.name.unwrap_or(self.is), side: self.side, pose: self.pose, size, look }
     }
 }

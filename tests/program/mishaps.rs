@@ -132,7 +132,7 @@ fn a_second_copy_is_told_that_the_game_is_open_and_the_first_plays_on() {
     let _turn = alone();
     let screen = Screen::new("two-copies");
     let mut window = Window::open(&screen, &["play", "pericle-first-fight", "--seed", "1"]);
-    let before = steps(&window.wait_for("a step", |seen| steps(seen) > 0));
+    let before = steps(&window.play_until(|seen| steps(seen) > 0).0);
     let save = only_file_in(&screen.folder.join("embattle/saves"), "embattle");
     let second = screen.command(crate::screen::PROGRAM).arg("play").arg(&save).output().unwrap();
     assert!(second.status.code() == Some(1) && String::from_utf8_lossy(&second.stderr).contains("another copy"));

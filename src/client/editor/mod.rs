@@ -237,7 +237,7 @@ impl Editor {
         let bar = |panel: egui::Panel, size| panel.frame(theme::bar()).resizable(false).exact_size(size);
         let mut exit = bar(egui::Panel::top("editor top"), 42.0).show(ui, |ui| self.top_bar(ui, frame)).inner;
         bar(egui::Panel::bottom("editor status"), 52.0).show(ui, |ui| self.status(ui, frame));
-        bar(egui::Panel::left("palette"), 232.0).show(ui, |ui| self.palette(ui, frame));
+        bar(egui::Panel::left("palette"), 238.0).show(ui, |ui| self.palette(ui, frame));
         exit = bar(egui::Panel::right("editor panels"), 316.0).show(ui, |ui| self.panels(ui, frame)).inner.or(exit);
         let has_board = self.lens.is_some();
         self.area = ui.available_rect_before_wrap();

@@ -91,7 +91,14 @@ impl Editor {
             (Shelf::Hazards, "Hazards"),
             (Shelf::Height, "Height"),
         ];
-        choose(ui, frame, "", &mut self.shelf, &shelves);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (shelf, label) in shelves {
+                if Button::new(label).tight().small().selected(shelf == self.shelf).show(ui, frame.textures).clicked() {
+                    self.shelf = shelf;
+                }
+            }
+        });
         if matches!(self.tool, Tool::Brush | Tool::Line) {
             choose(ui, frame, "Width", &mut self.brush_radius, &[(0, "1"), (1, "3"), (2, "5"), (4, "9")]);
         }

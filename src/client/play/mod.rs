@@ -294,7 +294,7 @@ impl Session {
         probe::note("state", Pos2::ZERO, || {
             format!(
                 "{} {} {}",
-                if self.is_busy() || !has_board { "busy" } else { "idle" },
+                if (self.is_busy() && !is_blocked) || !has_board { "busy" } else { "idle" },
                 self.game.history().done,
                 self.view.phase
             )
