@@ -16,6 +16,14 @@ pub(crate) struct Recruit {
 }
 
 impl Recruit {
+    /// Whether its name, its story, its gear or its tactics hold some text in lower case.
+    pub fn is_known_by(&self, text: &str) -> bool {
+        let picks =
+            self.dials.iter().filter_map(|dial| if let Usual::Pick(usual, _) = dial.usual { usual } else { None });
+        let holds_it = |words: &str| words.to_lowercase().contains(text);
+        holds_it(&self.about) || picks.chain([self.name]).any(|name| holds_it(name.as_str()))
+    }
+
     pub fn hit_points(&self) -> Option<i32> {
         self.dials.iter().find_map(|dial| match dial.usual {
             Usual::Number(hp, _) if dial.field == "hp" => Some(hp),

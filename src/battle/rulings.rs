@@ -132,7 +132,7 @@ fn announce(world: &mut World, text: String) {
 
 /// For the game master's log alone.
 fn confide(world: &mut World, text: String) {
-    let whole = Box::new(Event::Said { tone: Tone::Ruling, text: format!("Unannounced: {text}.") });
+    let whole = Box::new(Event::Said { tone: Tone::Ruling, text: format!("Game master only: {text}.") });
     world.emit(|_| Event::Veiled { whole, players: None });
 }
 

@@ -373,3 +373,12 @@ fn a_brazier_lights_four_cells() {
         |index| fires.iter().map(|(fire, _)| map.grid.distance(*fire, map.tiles().nth(index).unwrap().0)).min();
     assert_eq!(map.vision(&[]).lit().iter().filter_map(nearest).max(), Some(4));
 }
+
+#[test]
+fn a_defence_is_put_to_the_defender_and_not_to_whoever_is_acting() {
+    let mut game = duel(CASTS[5]);
+    let attack = line_up(&mut game);
+    game.send(attack).unwrap();
+    drift_until(&mut game, |game| game.question().is_some_and(|it| it.prompt.text.contains("attacks Brigand")));
+    assert_eq!(game.question().unwrap().figure(), Some(FOE));
+}

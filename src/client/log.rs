@@ -26,8 +26,15 @@ pub struct Log {
     /// The latest reason that the computer gave for each figure.
     pub reasons: BTreeMap<Id, String>,
     pub damage_dealt: BTreeMap<Id, i64>,
-    /// The hints that have come up, in order, and whether each is still unread.
-    pub hints: Vec<(usize, bool)>,
+    /// The hints that have come up, in order.
+    pub hints: Vec<(usize, Reading)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    Waiting,
+    Shown,
+    Done,
 }
 
 impl Log {
@@ -49,21 +56,26 @@ impl Log {
                 .for_each(|event| log.hear(event, game.battle().scenario()));
             rewound(&mut log, step + 1);
         }
-        log.hints.iter_mut().for_each(|(_, is_unread)| *is_unread = false);
+        log.hints.iter_mut().for_each(|(_, reading)| *reading = Reading::Done);
         if earlier.hints.is_empty() { log } else { Self { hints: earlier.hints, ..log } }
     }
 
+    /// A blow is not pushed aside by the next figure's merely waiting.
     pub fn latest(&self) -> &str {
-        self.lines.iter().rfind(|line| line.tone.is_some()).map_or("", |line| &line.text)
+        let mut said = self.lines.iter().rev().filter(|line| line.tone.is_some());
+        let telling = said.clone().take(2).find(|line| line.tone != Some(Tone::Quiet));
+        telling.or(said.next()).map_or("", |line| &line.text)
     }
 
     pub fn put_hints_away(&mut self) {
-        self.hints_on_show().for_each(|(_, is_unread)| *is_unread = false);
+        self.hints_on_show().for_each(|(_, reading)| *reading = Reading::Shown);
+        let shown = self.hints.iter_mut().filter(|(_, reading)| *reading == Reading::Shown);
+        shown.for_each(|(_, reading)| *reading = Reading::Done);
     }
 
-    /// The two latest that are unread. Any that they pushed aside come back after them.
-    pub fn hints_on_show(&mut self) -> impl Iterator<Item = &mut (usize, bool)> {
-        self.hints.iter_mut().rev().filter(|(_, is_unread)| *is_unread).take(2)
+    /// The two latest that are unread. Any that they pushed aside unseen come after them.
+    pub fn hints_on_show(&mut self) -> impl Iterator<Item = &mut (usize, Reading)> {
+        self.hints.iter_mut().rev().filter(|(_, reading)| *reading != Reading::Done).take(2)
     }
 
     fn add(&mut self, tone: Option<Tone>, text: String) {
@@ -93,7 +105,7 @@ impl Log {
                     .iter()
                     .enumerate()
                     .filter(|(_, hint)| hint.when.key() == moment)
-                    .map(|(index, _)| (index, true));
+                    .map(|(index, _)| (index, Reading::Waiting));
                 let new: Vec<_> = due.filter(|(index, _)| self.hints.iter().all(|(seen, _)| seen != index)).collect();
                 self.hints.extend(new);
             }
@@ -145,5 +157,18 @@ impl Line {
                 ui.label(theme::faint(self.details.join("\n")));
             });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hint_that_was_pushed_aside_comes_back_only_if_it_was_never_seen() {
+        use Reading::*;
+        let mut log = Log { hints: vec![(0, Shown), (1, Waiting), (2, Shown), (3, Waiting)], ..Log::default() };
+        log.put_hints_away();
+        assert_eq!(log.hints_on_show().map(|(index, _)| *index).collect::<Vec<_>>(), [1]);
     }
 }

@@ -135,6 +135,13 @@ fn file_dialog(title: &str) -> FileDialog {
     FileDialog::new().title(title).anchor(egui::Align2::CENTER_CENTER, egui::Vec2::ZERO).load_via_thread(false)
 }
 
+/// It lists the files with these endings, in any letter case, until asked for all.
+fn file_picker(title: &str, kind: &str, endings: &[&'static str]) -> FileDialog {
+    let endings = endings.to_vec();
+    let filter = egui_file_dialog::Filter::new(move |path: &std::path::Path| crate::files::has_ending(path, &endings));
+    file_dialog(title).add_file_filter(kind, filter).default_file_filter(kind)
+}
+
 /// Puts it in the list, or takes it out.
 fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T) {
     if list.extract_if(.., |other| *other == item).count() == 0 {

@@ -178,6 +178,16 @@ pub fn caption(ui: &mut Ui, words: &str, size: Vec2) {
     ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, words, FontId::proportional(14.0), TEXT);
 }
 
+/// A line of words and controls, level with each other.
+pub fn row<R>(ui: &mut Ui, height: f32, add: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), height),
+        egui::Layout::left_to_right(egui::Align::Center),
+        add,
+    )
+    .inner
+}
+
 pub fn icon(ui: &mut Ui, textures: &mut Textures, name: &str, size: f32) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
     textures.icon(ui.painter(), name, rect);

@@ -19,6 +19,9 @@ pub(crate) use regrid::regrid;
 
 use crate::{draft::Draft, files::Problem, grid::Grid};
 
+pub(crate) const IMPORTED: [&str; 11] =
+    ["uvtt", "dd2vtt", "df2vtt", "tmx", "tmj", "json", "png", "jpg", "jpeg", "webp", "zip"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     UniversalVtt,

@@ -8,7 +8,7 @@ use std::{
 
 use super::{Name, Problem, files_in, has_ending, name::LONGEST_NAME, read_at_most, shipped, write_atomically};
 
-const PICTURE_ENDINGS: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
+pub(crate) const PICTURE_ENDINGS: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
 const LARGEST_STANDEE: u64 = 32 << 20;
 
 static FOLDER: OnceLock<PathBuf> = OnceLock::new();

@@ -71,8 +71,9 @@ impl SaveFile {
                 made => Some(made.map(|_| path)),
             })
             .map_or_else(|| Err(failed(&"no name is free")), |made| made.map_err(|error| failed(&error)))?;
-        let mut connection = Connection::open(&path).map_err(|error| failed(&error))?;
-        begin(&mut connection, game).map_err(|error| failed(&error))?;
+        let begun =
+            Connection::open(&path).and_then(|mut connection| begin(&mut connection, game).map(|()| connection));
+        let connection = begun.inspect_err(|_| drop(std::fs::remove_file(&path))).map_err(|error| failed(&error))?;
         Ok(Self { path, connection, written: Vec::new() })
     }
 

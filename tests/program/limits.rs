@@ -74,6 +74,8 @@ fn a_file_past_its_limit_is_refused() {
         let command = if name == "a.ron" { "check a.ron".into() } else { format!("import {name} -o out.ron") };
         assert_refused(&folder, &command, &format!("{mebibytes} MiB"));
     }
+    std::fs::write(folder.join("a.uvtt"), format!(r#"{{"line_of_sight": [{}[]]}}"#, "[],".repeat(3_000_000))).unwrap();
+    assert_refused(&folder, "import a.uvtt -o out.ron", "3000000 lists");
     assert_refused(&folder, "check /dev/zero", "16 MiB");
     let mut picture =
         png::Encoder::new(File::create(folder.join("a.png")).unwrap(), 16_001, 16_000).write_header().unwrap();

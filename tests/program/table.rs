@@ -315,3 +315,34 @@ fn the_tv_shows_the_area_that_a_hero_is_aiming() {
     table.window.xdotool("mousemove 1900 20");
     table.window.wait_for("the area to go", |_| !is_caught());
 }
+
+#[test]
+fn enter_confirms_the_miniatures_before_a_proposal_and_a_right_click_opens_a_door() {
+    let _turn = alone();
+    let screen = yard("table-door", "");
+    let text = std::fs::read_to_string(screen.folder.join("yard.ron")).unwrap();
+    let text = text.replace("(along: Line((4.6, -1.0), (4.6, 7.0)))", "(kind: Door, along: Edge((1, 4), S))");
+    std::fs::write(screen.folder.join("yard.ron"), text).unwrap();
+    let mut table = Table::open(&screen, &["play", "yard.ron", "--table", "--seed", "1"]);
+    table.window.press("Lift the cover");
+    let seen = table.window.press("Minis are placed");
+    let [hero, foe] = ["hero", "foe"].map(|kind| find(&seen, kind, "").unwrap().at);
+    let before = labels(&seen, "state");
+    table.window.xdotool(&format!(
+        "mousemove {} {} sleep 0.5 click 3",
+        1280 + hero.0,
+        hero.1 + (hero.1 - foe.1) * 3 / 2
+    ));
+    table.window.wait_for("a step", |seen| labels(seen, "state") != before);
+    assert!(labels(&table.window.press("History"), "entry")[0].contains("a door is opened"));
+
+    let mut seen = table.window.press("TV");
+    while find(&seen, "button", "Accept").is_none() {
+        let buttons = ["We move first", "End movement", "Done turning", "Nobody", "End turn"];
+        let next = buttons.iter().find_map(|label| find(&seen, "button", label)).unwrap_or_else(|| panic!("{seen:?}"));
+        seen = table.window.click(&next.clone());
+    }
+    let proposed = labels(&table.window.press("←"), "state");
+    let seen = table.key("Return");
+    assert!(find(&seen, "button", "Minis are placed").is_none() && labels(&seen, "state") == proposed);
+}

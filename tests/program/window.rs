@@ -101,7 +101,10 @@ fn a_room_is_drawn_peopled_recovered_saved_reopened_and_played() {
         "mousemove {left} {top} sleep 0.6 mousedown 1 sleep 0.6 mousemove {right} {bottom} sleep 0.6 mouseup 1"
     ));
     window.wait_for("a room", |seen| find(seen, "remarks", "").is_some_and(|it| it.label.contains("sealed")));
+    window.xdotool("search --name Embattle windowfocus");
     window.press("Figure");
+    // These go to the filter, and do not take up the Line tool.
+    window.xdotool("key l sleep 0.6 key BackSpace sleep 0.6");
     window.click(&cell(6, 6));
     window.tap("recruit", "Goblin", 1);
     window.click(&cell(8, 6));

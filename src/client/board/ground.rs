@@ -33,7 +33,7 @@ impl Board<'_> {
         layers.into_values().for_each(|mesh| _ = self.painter.add(mesh));
         // Firmer than on screen, since miniatures are placed by it.
         for cell in lines {
-            self.fill(cell, 1.0, Color32::TRANSPARENT, Stroke::new(1.0, Color32::from_black_alpha(55)));
+            self.fill(cell, 1.0, Color32::TRANSPARENT, Stroke::new(1.3, Color32::from_black_alpha(95)));
         }
     }
 

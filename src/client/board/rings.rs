@@ -59,13 +59,27 @@ impl Board<'_> {
             (0..count).map(corner).collect::<Vec<_>>()
         };
         let corners: Vec<_> = figures.iter().map(corners).collect();
-        let mut taken: Vec<_> = corners.iter().map(|corners| corners[0]).collect();
+        let mut taken = Vec::new();
         for &(figure, posture) in figures.iter().filter(|(figure, _)| figure.portrait.stance >= Stance::Standing) {
             if self.has_facing {
                 let colour = theme::side_colour(figure.side).lerp_to_gamma(Color32::WHITE, 0.6);
-                let tip = self.rim(figure.size, posture, 0.0, OUT + 24.0);
-                self.arrowhead(tip, posture.ahead, self.scaled(38.0), colour);
+                let tip = self.rim(figure.size, posture, 0.0, OUT + 32.0);
+                self.arrowhead(tip, posture.ahead, self.scaled(40.0), colour);
+                taken.push(tip - posture.ahead * self.scaled(20.0));
             }
+        }
+        // Clear of any arrow, and on the side where it cannot be taken for a neighbour's.
+        let mut plates = Vec::new();
+        for (&(own, _), corners) in figures.iter().zip(&corners) {
+            let crowding = |at: &Pos2| {
+                let is_near = |other: Pos2, reach: f32| other.distance(*at) < reach;
+                let others = figures.iter().filter(|(other, _)| other.id != own.id);
+                let neighbours = others.filter(|(_, it)| is_near(self.lens.to_screen(it.at), self.scaled(85.0)));
+                (taken.iter().filter(|&&other| is_near(other, size * 1.15)).count(), neighbours.count())
+            };
+            let at = corners.iter().copied().min_by_key(crowding).unwrap_or_default();
+            taken.push(at);
+            plates.push(at);
         }
         for ((figure, _), corners) in figures.iter().zip(&corners) {
             // Who is in melee is plain from the miniatures themselves.
@@ -77,9 +91,9 @@ impl Board<'_> {
                 taken.push(at);
             }
         }
-        for ((figure, _), corners) in figures.iter().zip(&corners) {
+        for ((figure, _), at) in figures.iter().zip(plates) {
             let colour = theme::side_colour(figure.side).lerp_to_gamma(theme::INK, 0.35);
-            theme::chip(&self.painter, corners[0], &figure.portrait.health.to_string(), size, colour, Color32::WHITE);
+            theme::chip(&self.painter, at, &figure.portrait.health.to_string(), size, colour, Color32::WHITE);
         }
     }
 }

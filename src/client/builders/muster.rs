@@ -9,7 +9,7 @@ use bevy_egui::egui::{self, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::super::{
-    Exit, Frame, file_dialog, menu,
+    Exit, Frame, file_picker, menu,
     theme::{self, Button},
 };
 use crate::{
@@ -60,7 +60,7 @@ impl Muster {
                     .on_hover_text("Any encounter file")
                     .clicked()
                 {
-                    self.files.insert(Box::new(file_dialog("Open an encounter"))).pick_file();
+                    self.files.insert(Box::new(file_picker("Open an encounter", "Encounters", &["ron"]))).pick_file();
                 }
             });
             let Some((fight, library)) = self.fights.get(self.fight).cloned() else { return Some(None) };

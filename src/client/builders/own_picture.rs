@@ -5,7 +5,7 @@ use std::path::Path;
 use bevy_egui::egui::{self, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::super::{Frame, characters, file_dialog, theme::Button};
+use super::super::{Frame, characters, file_picker, theme::Button};
 use crate::{
     art,
     files::{Name, Problem, own, write_atomically},
@@ -26,7 +26,11 @@ impl OwnPictures {
     pub fn button(ui: &mut Ui, frame: &mut Frame) -> Option<Name> {
         let button = Button::new("Your own picture…").icon("open").small().show(ui, frame.textures);
         if button.on_hover_text("A PNG, JPEG or WebP. One with a clear background is cut out").clicked() {
-            frame.standees.files.insert(Box::new(file_dialog("A picture for the standee"))).pick_file();
+            frame
+                .standees
+                .files
+                .insert(Box::new(file_picker("A picture for the standee", "Pictures", &own::PICTURE_ENDINGS)))
+                .pick_file();
         }
         let mut files = frame.standees.files.take()?;
         match files.update(frame.ctx).state() {

@@ -157,7 +157,7 @@ impl Balance {
         ui.label(theme::faint(format!("From {} fights", report.fights)));
         wins(ui, run, &report, old.as_deref());
         lengths(ui, &report, old.as_deref());
-        ui.horizontal(|ui| {
+        theme::row(ui, 24.0, |ui| {
             ui.label("Map:");
             for (heat, label) in [(Heat::Fallen, "Fallen"), (Heat::Walked, "Walked"), (Heat::Off, "Off")] {
                 if Button::new(label).selected(self.heat == heat).at_least(0.0, 24.0).show(ui, frame.textures).clicked()
@@ -170,7 +170,7 @@ impl Balance {
             ui.label(theme::faint("The stronger the colour, the more often."));
         }
         let mut watched = None;
-        ui.horizontal(|ui| {
+        theme::row(ui, 24.0, |ui| {
             ui.label("Watch:");
             for (label, seed) in
                 [("Typical", report.typical_seed()), ("Worst", report.worst_seed()), ("No.", Some(self.seed))]
@@ -198,9 +198,9 @@ fn wins(ui: &mut Ui, run: &Run, report: &Report, old: Option<&Report>) {
             ui.end_row();
         };
         for (index, side) in run.scenario.sides.iter().enumerate() {
-            let label = format!("{} win", theme::shortened(side.name.as_str(), if old.is_some() { 10 } else { 20 }));
+            let label = format!("{} win", theme::shortened(side.name.as_str(), if old.is_some() { 8 } else { 20 }));
             row(label.into(), &|report| {
-                format!("{:.0}% ± {:.0}", report.win_rate(index).percent, report.win_rate(index).margin.ceil())
+                format!("{:.1}% ± {:.1}", report.win_rate(index).percent, report.win_rate(index).margin)
             });
         }
         row("Rounds".into(), &|report| format!("{:.1}", report.mean_rounds()));
@@ -222,9 +222,12 @@ fn wins(ui: &mut Ui, run: &Run, report: &Report, old: Option<&Report>) {
 fn lengths(ui: &mut Ui, report: &Report, old: Option<&Report>) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 70.0), Sense::hover());
     let (plot, reports) = (rect.with_max_y(rect.bottom() - 14.0), || [report].into_iter().chain(old));
-    let longest = reports().filter_map(|report| report.lengths.keys().last()).max().copied().unwrap_or(1);
-    let tallest =
-        reports().flat_map(|report| report.lengths.values().map(|&count| report.each(count))).fold(0.0, f64::max);
+    let shares =
+        || reports().flat_map(|report| report.lengths.iter().map(|(&rounds, &count)| (rounds, report.each(count))));
+    let tallest = shares().map(|(_, share)| share).fold(0.0, f64::max);
+    // A freak fight, whose bar could not be seen, would squeeze all the rest.
+    let is_seen = |&(_, share): &(u32, f64)| share / tallest * f64::from(plot.height()) >= 1.0;
+    let longest = shares().filter(is_seen).map(|(rounds, _)| rounds).max().unwrap_or(1);
     let width = plot.width() / longest as f32;
     let top = |report: &Report, rounds: u32| {
         let share = report.each(report.lengths.get(&rounds).copied().unwrap_or(0)) / tallest;
@@ -244,7 +247,11 @@ fn lengths(ui: &mut Ui, report: &Report, old: Option<&Report>) {
     }
     for (at, align, text) in [
         (rect.left_bottom(), Align2::LEFT_BOTTOM, "1".into()),
-        (rect.center_bottom(), Align2::CENTER_BOTTOM, "rounds".into()),
+        (
+            rect.center_bottom(),
+            Align2::CENTER_BOTTOM,
+            if old.is_some() { "rounds; the line is the run before" } else { "rounds" }.into(),
+        ),
         (rect.right_bottom(), Align2::RIGHT_BOTTOM, longest.to_string()),
     ] {
         painter.text(at, align, text, egui::FontId::proportional(11.5), theme::FAINT);

@@ -106,6 +106,7 @@ impl Editor {
                     .clicked()
                 {
                     self.survey.overlay = if self.survey.overlay == overlay { Overlay::Nothing } else { overlay };
+                    self.survey.tool_then = self.tool;
                 }
             }
             theme::icon(ui, frame.textures, "eye", 22.0);
@@ -116,6 +117,7 @@ impl Editor {
                     Some(format!("   {:?} {}", map.grid.column_and_row(cell), map.tile(cell)?.name()))
                 });
                 let key = OVERLAYS.iter().find(|(overlay, ..)| *overlay == self.survey.overlay).map(|(.., key)| *key);
+                let key = key.filter(|_| self.tool == self.survey.tool_then);
                 ui.add(
                     egui::Label::new(format!(
                         "{}{}",

@@ -62,8 +62,9 @@ impl Editor {
         let response = ui.interact(area, "canvas".into(), Sense::CLICK | Sense::DRAG);
         let Some(lens) = self.lens else {
             let whole = Lens::fitting(&self.draft.map, area);
-            self.lens =
-                Some(whole.moved(area.center(), (WORKABLE / whole.zoom).max(1.0), Vec2::ZERO, &self.draft.map, area));
+            // One that nearly fits is better seen whole.
+            let closer = if whole.zoom < WORKABLE / 2.0 { WORKABLE / whole.zoom } else { 1.0 };
+            self.lens = Some(whole.moved(area.center(), closer, Vec2::ZERO, &self.draft.map, area));
             return ui.ctx().request_repaint();
         };
         let modifiers = ui.input(|input| input.modifiers);
@@ -78,7 +79,7 @@ impl Editor {
         self.survey.paint(&board);
         self.balance.paint(&board, self.tab == Tab::Balance);
         self.paint_uprights(&mut board);
-        board.labels(true);
+        board.labels(self.shows_secrets());
         self.paint_tool(&mut board, pointer, modifiers);
         if frame.picture.is_empty() && board.map.picture.as_ref().is_some_and(|picture| picture.bytes.is_ok()) {
             theme::chip(&board.painter, area.center(), "Loading the picture…", 16.0, theme::GOLD, theme::INK);
@@ -99,6 +100,11 @@ impl Editor {
         if self.lens.replace(next) != Some(next) {
             ui.ctx().request_repaint();
         }
+    }
+
+    /// Not while a player copy is being previewed.
+    fn shows_secrets(&self) -> bool {
+        self.tab != Tab::Export || !self.export.how.is_for_players
     }
 
     /// Event by event, so that a slow frame loses no part of a stroke.
@@ -167,8 +173,9 @@ impl Editor {
 
     fn paint_uprights(&self, board: &mut Board) {
         let grid = board.map.grid;
-        let figures =
-            self.draft.setup.figures.iter().enumerate().filter(|(_, figure)| board.is_visible(figure.pose.at));
+        let figures = self.draft.setup.figures.iter().enumerate().filter(|(_, figure)| {
+            board.is_visible(figure.pose.at) && (figure.entrance == Entrance::AtOnce || self.shows_secrets())
+        });
         let figures = figures.map(|(index, figure)| {
             let view = view_of(&figure.shown(&self.roster, &self.survey.findings.strangers));
             (index, figure.entrance, Posture::of(grid, view.size, view.pose), view)

@@ -6,7 +6,7 @@ use bevy_egui::egui;
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
-    super::{Exit, Frame, file_dialog, job::Job},
+    super::{Exit, Frame, file_dialog, file_picker, job::Job},
     Editor, Selection,
     dialogs::{Dialog, Leaving},
     disk::Watch,
@@ -118,20 +118,17 @@ impl Editor {
             .folder()
             .and_then(|folder| std::path::absolute(folder.join(".")).ok())
             .or_else(|| std::env::current_dir().ok());
-        let mut files = file_dialog("").initial_directory(folder.unwrap_or_default());
-        if matches!(purpose, Purpose::Open) {
-            let endings =
-                vec!["ron", "uvtt", "dd2vtt", "df2vtt", "tmx", "tmj", "json", "png", "jpg", "jpeg", "webp", "zip"];
-            files = files
-                .title("Open or import")
-                .add_file_filter_extensions("Maps and pictures", endings)
-                .default_file_filter("Maps and pictures");
-            files.pick_file();
+        let is_opening = matches!(purpose, Purpose::Open);
+        let files = match is_opening {
+            true => file_picker("Open or import", "Maps and pictures", &[&["ron"][..], &exchange::IMPORTED].concat()),
+            false => file_dialog(if ending == "ron" { "Save" } else { "Export" })
+                .default_file_name(&format!("{stem}.{ending}")),
+        };
+        let mut files = files.initial_directory(folder.unwrap_or_default());
+        if is_opening {
+            files.pick_file()
         } else {
-            files = files
-                .title(if ending == "ron" { "Save" } else { "Export" })
-                .default_file_name(&format!("{stem}.{ending}"));
-            files.save_file();
+            files.save_file()
         }
         self.dialog = Some(Dialog::Files(Box::new(files), purpose));
     }
@@ -151,6 +148,7 @@ impl Editor {
             }
             Purpose::Save(then) => self.save_as(&path, then, frame),
             Purpose::Export => {
+                self.name_after(&path);
                 let (draft, how) = (self.draft.clone(), self.export.how);
                 self.exporting =
                     Some(Job::start(move || exchange::export(&draft, &path, &how).map(|remarks| (path, remarks))));
@@ -165,10 +163,15 @@ impl Editor {
         }
     }
 
-    fn save_as(&mut self, path: &Path, then: Option<Leaving>, frame: &mut Frame) {
-        if let Some(stem) = path.file_stem().filter(|_| self.draft.setup.name == Name::new("Untitled")) {
-            self.draft.setup.name = Name::new(&stem.to_string_lossy().chars().take(50).collect::<String>());
+    fn name_after(&mut self, file: &Path) {
+        let stem: String = file.file_stem().unwrap_or_default().to_string_lossy().trim().chars().take(50).collect();
+        if self.draft.setup.name == Name::new("Untitled") && !stem.is_empty() {
+            self.draft.setup.name = Name::new(&stem);
         }
+    }
+
+    fn save_as(&mut self, path: &Path, then: Option<Leaving>, frame: &mut Frame) {
+        self.name_after(path);
         self.history.settle(&self.draft);
         if let Err(problem) = self.attachments.write(path).and_then(|()| self.draft.save(path)) {
             return *frame.trouble = Some(problem.to_string());

@@ -154,7 +154,7 @@ impl Editor {
             }
             Entrance::AtOnce => {}
         }
-        ui.horizontal(|ui| {
+        theme::row(ui, 25.0, |ui| {
             theme::caption(ui, "Standee", vec2(60.0, 25.0));
             let bodies: Vec<_> = frame.standees.names().into_iter().chain(own::shipped_bodies()).collect();
             pick_name(ui, "standee", Some("Its usual one"), &mut figure.standee, &bodies);
@@ -165,6 +165,7 @@ impl Editor {
         egui::Grid::new("dials")
             .num_columns(2)
             .spacing([8.0, 3.0])
+            .min_row_height(24.0)
             .show(ui, |ui| dials.iter().for_each(|dial| turn_dial(ui, dial, &mut figure.with)));
         if !figure.with.is_empty() && small(ui, frame, Button::new("Back to the usual numbers")).clicked() {
             figure.with = Fields::default();

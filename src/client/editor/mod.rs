@@ -90,6 +90,7 @@ pub struct Editor {
     recruit: Option<Name>,
     side: Side,
     search: String,
+    wants_filter: bool,
     stroke: Option<tools::Stroke>,
     last_release: Option<Pos2>,
     selection: Selection,
@@ -99,9 +100,9 @@ pub struct Editor {
     /// A size that has been typed but not yet applied.
     size: Option<(i32, i32)>,
     seed: u64,
-    /// For fitting a grid: spots on the picture, as fractions of it, and the columns and rows between them.
+    /// For fitting a grid: spots on the picture, as fractions of it, and the columns and rows between them, as typed.
     marks: Vec<(f64, f64)>,
-    apart: (f64, f64),
+    apart: [String; 2],
     export: panels::Export,
     survey: survey::Survey,
     balance: balance::Balance,
@@ -148,6 +149,7 @@ impl Editor {
             recruit: None,
             side: Side(0),
             search: String::new(),
+            wants_filter: false,
             stroke: None,
             last_release: None,
             selection: Selection::Nothing,
@@ -156,7 +158,7 @@ impl Editor {
             size: None,
             seed: 1,
             marks: Vec::new(),
-            apart: (10.0, 0.0),
+            apart: Default::default(),
             export: Default::default(),
             survey: Default::default(),
             balance: Default::default(),
@@ -267,7 +269,7 @@ impl Editor {
     fn gist(&self) -> impl PartialEq + use<> {
         let History { identity, revision, state, .. } = self.history;
         let work = (self.exporting.is_some(), self.checking.is_some(), self.checked_state);
-        (identity, revision, state, self.shows_grid, work, self.notice.clone())
+        (identity, revision, state, self.shows_grid, self.wants_filter, work, self.notice.clone())
     }
 
     fn read_roster(&mut self) {

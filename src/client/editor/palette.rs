@@ -46,9 +46,7 @@ impl Editor {
                     if button.show(ui, frame.textures).on_hover_text(frame.settings.keys.tip(name, shortcut)).clicked()
                     {
                         self.tool = tool;
-                        if tool == Tool::Figure {
-                            ui.memory_mut(|memory| memory.request_focus(FILTER.into()));
-                        }
+                        self.wants_filter = tool == Tool::Figure;
                     }
                 }
             });
@@ -75,7 +73,8 @@ impl Editor {
                     .copied()
                     .map(Paint::Terrain)
                     .collect();
-                if let Some(Paint::Terrain(floor)) = self.swatches(ui, frame, floors, Paint::Terrain(self.floor)) {
+                if let Some(Paint::Terrain(floor)) = self.swatches(ui, frame, floors, Some(Paint::Terrain(self.floor)))
+                {
                     self.floor = floor;
                 }
             }
@@ -121,32 +120,32 @@ impl Editor {
         let picked = egui::ScrollArea::vertical()
             .id_salt("paints")
             .auto_shrink(false)
-            .show(ui, |ui| self.swatches(ui, frame, paints, self.paint));
+            .show(ui, |ui| self.swatches(ui, frame, paints, Some(self.paint).filter(|_| self.tool.paints())));
         if let Some(paint) = picked.inner {
             (self.paint, self.tool) = (paint, if self.tool.paints() { self.tool } else { Tool::Brush });
         }
     }
 
-    fn swatches(&self, ui: &mut Ui, frame: &mut Frame, paints: Vec<Paint>, now: Paint) -> Option<Paint> {
+    fn swatches(&self, ui: &mut Ui, frame: &mut Frame, paints: Vec<Paint>, now: Option<Paint>) -> Option<Paint> {
         let mut picked = None;
         ui.horizontal_wrapped(|ui| {
             for paint in paints {
                 let (rect, response) = ui.allocate_exact_size(vec2(47.0, 47.0), Sense::click());
                 let edge =
-                    if paint == now || response.hovered() { Stroke::new(2.0, theme::GOLD) } else { Stroke::NONE };
+                    if Some(paint) == now || response.hovered() { Stroke::new(2.0, theme::GOLD) } else { Stroke::NONE };
                 let painter = ui.painter();
                 painter.rect(rect, 4, theme::RAISED, edge, StrokeKind::Inside);
                 let (name, footing) = match paint {
                     Paint::Terrain(terrain) if terrain.clear => {
                         painter.rect(
-                            rect.shrink(8.0),
+                            rect.shrink(3.0),
                             2,
                             tint(terrain.footing).gamma_multiply(0.6),
                             Stroke::new(1.0, theme::TEXT),
                             StrokeKind::Inside,
                         );
                         let word = format!("{:?}", terrain.footing).replace("Cluttered", "Rough");
-                        theme::outlined(painter, rect.center(), &word, theme::bold(11.0), theme::TEXT);
+                        theme::outlined(painter, rect.center(), &word, theme::bold(10.5), theme::TEXT);
                         (terrain.name.to_string(), terrain.footing)
                     }
                     Paint::Terrain(terrain) => {
@@ -193,15 +192,15 @@ impl Editor {
     fn recruits(&mut self, ui: &mut Ui, frame: &mut Frame) {
         let sides: Vec<_> = (0..).map(Side).zip(self.draft.setup.sides.iter().map(|side| side.name.as_str())).collect();
         choose(ui, frame, "", &mut self.side, &sides);
+        // The click that asked for it would take the keyboard away again.
+        if !ui.input(|input| input.pointer.any_click()) && std::mem::take(&mut self.wants_filter) {
+            ui.memory_mut(|memory| memory.request_focus(FILTER.into()));
+        }
         let filter = egui::TextEdit::singleline(&mut self.search).id(FILTER.into()).hint_text("Type to filter");
         let is_retyped = ui.add(filter.desired_width(f32::INFINITY)).changed();
         let (wanted, mut picked) = (self.search.trim().to_lowercase(), None);
         egui::ScrollArea::vertical().id_salt("recruits").auto_shrink(false).show(ui, |ui| {
-            let mut shown: Vec<_> = self
-                .roster
-                .iter()
-                .filter(|recruit| format!("{} {}", recruit.name, recruit.about).to_lowercase().contains(&wanted))
-                .collect();
+            let mut shown: Vec<_> = self.roster.iter().filter(|recruit| recruit.is_known_by(&wanted)).collect();
             shown.sort_by_key(|recruit| (!recruit.name.as_str().to_lowercase().contains(&wanted), !recruit.is_hero));
             picked = shown.first().filter(|_| is_retyped).map(|recruit| (recruit.name, recruit.is_hero));
             if shown.is_empty() {

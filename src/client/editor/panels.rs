@@ -16,7 +16,7 @@ use crate::{
     battle::{GoalEntry, Player, Side, SideEntry, Switch},
     draft::{Draft, Fields},
     exchange::{self, Exporting, Marks, Paper},
-    files::{Name, quoted},
+    files::{Name, counted, quoted},
     map::{
         LONGEST_SIDE,
         generate::{Style, generate},
@@ -79,7 +79,8 @@ impl Editor {
                         setup.options.set(field, (is_on != usual).then(|| is_on.to_string()));
                     }
                 }
-                Switch::Word { field, label, left_out, words } => drop(ui.horizontal(|ui| {
+                Switch::Word { field, label, left_out, words } => theme::row(ui, 25.0, |ui| {
+                    theme::caption(ui, label, egui::vec2(100.0, 25.0));
                     let labels: Vec<Name> = words.iter().map(|(_, label)| Name::new(label)).collect();
                     let written = setup.options.word(field);
                     let is_written = |(word, _): &(&str, _)| written.is_some_and(|it| it.eq_ignore_ascii_case(word));
@@ -88,15 +89,14 @@ impl Editor {
                         let nth = labels.iter().position(|&label| Some(label) == pick);
                         setup.options.set(field, nth.map(|nth| words[nth].0.into()));
                     }
-                    ui.label(label);
-                })),
-                Switch::Side { field, label } => drop(ui.horizontal(|ui| {
+                }),
+                Switch::Side { field, label } => theme::row(ui, 25.0, |ui| {
+                    theme::caption(ui, label, egui::vec2(100.0, 25.0));
                     let mut pick = setup.options.parse(field);
                     if pick_name(ui, field, Some("Neither"), &mut pick, &sides) {
                         setup.options.set(field, pick.map(|name| quoted(name.as_str())));
                     }
-                    ui.label(label);
-                })),
+                }),
             }
         }
     }
@@ -221,22 +221,38 @@ impl Editor {
             (self.tool, self.marks) = (Tool::FitGrid, Vec::new());
         }
         let id = egui::Id::new("has asked how far");
-        let is_fresh = !ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), self.marks.len() == 2));
+        // The click that made the second mark would take the keyboard away again.
+        let is_ready =
+            self.marks.len() == 2 && !ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+        let has_asked = ui.data_mut(|data| {
+            let has_asked: &mut bool = data.get_temp_mut_or_default(id);
+            std::mem::replace(has_asked, self.marks.len() == 2 && (*has_asked || is_ready))
+        });
+        let is_fresh = is_ready && !has_asked;
         let [first, second] = self.marks[..] else {
             return drop(ui.label(theme::faint(format!("{} of 2 marked.", self.marks.len()))));
         };
-        ui.label(theme::faint("How far apart are they? Leave one at 0 if the cells are not stretched."));
-        ui.horizontal(|ui| {
-            let fields = [(&mut self.apart.0, " columns"), (&mut self.apart.1, " rows")].map(|(count, unit)| {
-                ui.add(egui::DragValue::new(count).range(0..=LONGEST_SIDE).speed(0.1).max_decimals(1).suffix(unit))
+        ui.label(theme::faint("How far apart are they? One count is enough, unless the picture is stretched."));
+        theme::row(ui, 25.0, |ui| {
+            let fields = [0, 1].map(|axis| {
+                let field = ui.add(egui::TextEdit::singleline(&mut self.apart[axis]).char_limit(6).desired_width(40.0));
+                ui.label(["columns", "rows"][axis]);
+                field
             });
             if is_fresh {
-                ui.memory_mut(|memory| memory.request_focus(fields[0].id));
+                self.apart = Default::default();
+                fields[0].request_focus();
             }
             let is_entered =
                 fields.iter().any(egui::Response::lost_focus) && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if small(ui, frame, Button::new("Apply").primary()).on_hover_text("Enter").clicked() || is_entered {
-                self.reshape(exchange::refit(&self.draft, Marks { at: [first, second], apart: self.apart }));
+                let count = |typed: &str| if typed.is_empty() { Ok(0.0) } else { typed.replace(',', ".").parse() };
+                self.reshape(match self.apart.each_ref().map(|typed| count(typed.trim())) {
+                    [Ok(columns), Ok(rows)] => {
+                        exchange::refit(&self.draft, Marks { at: [first, second], apart: (columns, rows) })
+                    }
+                    _ => Err("a count is a number, such as 19 or 12.5".into()),
+                });
                 self.notice.get_or_insert_with(|| {
                     "The grid is fitted. If it lies on the picture's own, pick a tool and go on.".into()
                 });
@@ -281,10 +297,13 @@ impl Editor {
                 }
                 choose(ui, frame, "", is_in_inches, &[(true, "inches"), (false, "mm")]);
             });
-            ui.label(
-                exchange::pages(&self.draft.map, how)
-                    .map_or_else(|cause| cause, |pages| format!("Sheets of map: {}", pages.len())),
-            );
+            ui.label(exchange::pages(&self.draft.map, how).map_or_else(
+                |cause| cause,
+                |pages| {
+                    let standees = if self.draft.setup.figures.is_empty() { "" } else { ", and then the standees" };
+                    format!("{} of map{standees}", counted(pages.len(), "sheet"))
+                },
+            ));
         } else if *ending != "zip" {
             ui.add(egui::DragValue::new(&mut how.cell_pixels).range(4..=1000).suffix(" pixels to a cell"));
         }

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use bevy_egui::egui::{Color32, Stroke};
 
-use super::super::{board::Board, theme};
+use super::{
+    super::{board::Board, theme},
+    tools::Tool,
+};
 use crate::{
     draft::{Draft, Placed, Standee},
     files::Name,
@@ -27,9 +30,9 @@ pub enum Overlay {
 
 pub const OVERLAYS: [(Overlay, &str, &str); 4] = [
     (Overlay::Sight, "Sight", "Darkens what cannot be seen from the cell under the pointer"),
-    (Overlay::Cover, "Cover", "From the cell under the pointer: gold is partial cover, and red complete"),
+    (Overlay::Cover, "Cover", "From the cell under the pointer: gold is partial cover, and dark is complete"),
     (Overlay::Cost, "Cost", "Steps from the cell under the pointer, with unlocked doors counted as open"),
-    (Overlay::Unreachable, "Sealed", "Ground that the first figure cannot walk to"),
+    (Overlay::Unreachable, "Sealed", "Reddens ground that cannot be walked to"),
 ];
 
 /// What is worked out in the background after each change.
@@ -81,7 +84,9 @@ impl Findings {
                 .entry((foe.pose.at, figure.size as u8))
                 .or_insert_with(|| map.distances_once(foe.pose.at, walker));
             warnings.extend((!field.reaches(figure.pose.at)).then(|| {
-                format!("{} cannot get to {}: every way is too narrow", figure.name, foe.name.unwrap_or(foe.is))
+                let is_sealed = sealed.contains(&figure.pose.at) != sealed.contains(&foe.pose.at);
+                let why = if is_sealed { "it is walled off" } else { "every way is too narrow" };
+                format!("{} cannot get to {}: {why}", figure.name, foe.name.unwrap_or(foe.is))
             }));
         }
         Self { fault, warnings, strangers, sealed }
@@ -104,6 +109,8 @@ fn sealed_from_most(map: &Map) -> Vec<Cell> {
 #[derive(Default)]
 pub struct Survey {
     pub overlay: Overlay,
+    /// The one in hand when the overlay was chosen. Another has its own hint to give.
+    pub tool_then: Tool,
     pub findings: Findings,
     /// The overlay, cell and state that `marks` are for.
     made_for: Option<(Overlay, Cell, u64)>,
@@ -131,9 +138,8 @@ impl Survey {
             )),
             (Some(_), _) => Some((cell, shade, None)),
             (None, _) => match (map.obstruction(from, cell, &open).cover(), overlay) {
-                (Cover::Complete, Overlay::Sight) => Some((cell, shade, None)),
-                (Cover::Complete, _) => Some((cell, theme::BAD.gamma_multiply(0.55), None)),
-                (Cover::Partial, Overlay::Cover) => Some((cell, theme::GOLD.gamma_multiply(0.55), None)),
+                (Cover::Complete, _) => Some((cell, shade, None)),
+                (Cover::Partial, Overlay::Cover) => Some((cell, theme::GOLD.gamma_multiply(0.7), None)),
                 _ => None,
             },
         };

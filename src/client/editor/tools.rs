@@ -15,8 +15,9 @@ use crate::{
 /// How near the pointer must be to something small, on the map's plane.
 const NEAR: f32 = 30.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
+    #[default]
     Select,
     Brush,
     Line,

@@ -47,10 +47,13 @@ pub fn pick_name(
     names: &[Name],
 ) -> bool {
     let (before, shown) = (*pick, pick.map_or(nothing.unwrap_or("None"), Name::as_str).to_owned());
+    // A list box hangs below its row unless the row is known to be as high as it is.
+    let usual = std::mem::replace(&mut ui.spacing_mut().interact_size.y, 24.0);
     egui::ComboBox::from_id_salt(salt).width(140.0).height(400.0).selected_text(shown).show_ui(ui, |ui| {
         nothing.into_iter().for_each(|nothing| drop(ui.selectable_value(pick, None, nothing)));
         names.iter().for_each(|&name| drop(ui.selectable_value(pick, Some(name), name.as_str())));
     });
+    ui.spacing_mut().interact_size.y = usual;
     *pick != before
 }
 

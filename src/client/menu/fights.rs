@@ -9,7 +9,7 @@ use egui_file_dialog::DialogState;
 
 use super::{
     super::{
-        Exit, Frame, file_dialog, probe,
+        Exit, Frame, file_picker, probe,
         table::Output,
         textures::WHOLE,
         theme::{self, Button},
@@ -19,6 +19,7 @@ use super::{
 use crate::{
     art,
     battle::{Entrance, Player, Scenario},
+    exchange,
     files::Problem,
     rules,
 };
@@ -80,7 +81,8 @@ impl Menu {
                 }
                 let tip = "An encounter, archive, campaign, party or saved game, or for free play any map. You can also drop it here";
                 if Button::new("Open a file…").icon("open").show(ui, frame.textures).on_hover_text(tip).clicked() {
-                    let mut files = file_dialog("Open");
+                    let endings = [&["ron", "embattle"][..], &exchange::IMPORTED].concat();
+                    let mut files = file_picker("Open", "Fights and maps", &endings);
                     files.pick_file();
                     self.files = Some(Box::new(files));
                 }
@@ -111,9 +113,10 @@ impl Menu {
             for (row, fights) in fights.chunks(3).enumerate() {
                 ui.horizontal(|ui| {
                     for (column, fight) in fights.iter().enumerate() {
-                        if card(ui, frame, fight, size, row * 3 + column == suggested && !ruleset.is_free())
-                            && self.files.is_none()
-                        {
+                        let is_suggested = row * 3 + column == suggested && !ruleset.is_free();
+                        let start = if suggested == 0 { "Start here" } else { "Next" };
+                        let tag = is_suggested.then_some(start).or(is_played(fight).then_some("Played"));
+                        if card(ui, frame, fight, size, (tag, is_suggested)) && self.files.is_none() {
                             let id = std::path::Path::new(&fight.source.name).file_stem().filter(|_| ruleset.is_free());
                             exit = Some(id.map_or_else(|| Exit::Fight(Arc::clone(fight)), |id| Exit::Free(id.into())));
                         }
@@ -126,7 +129,13 @@ impl Menu {
 }
 
 /// True if it was clicked.
-fn card(ui: &mut Ui, frame: &mut Frame, fight: &Scenario, size: Vec2, is_suggested: bool) -> bool {
+fn card(
+    ui: &mut Ui,
+    frame: &mut Frame,
+    fight: &Scenario,
+    size: Vec2,
+    (tag, is_suggested): (Option<&str>, bool),
+) -> bool {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     let is_lit = response.hovered() || response.has_focus();
     let painter = ui.painter_at(rect);
@@ -148,8 +157,9 @@ fn card(ui: &mut Ui, frame: &mut Frame, fight: &Scenario, size: Vec2, is_suggest
         let at = picture.min + (Vec2::from(art::centre(fight.map.grid, figure.pose.at)) - least) * scale;
         painter.circle(at, 42.0 * scale, theme::side_colour(figure.side), Stroke::new(1.5, theme::TEXT));
     }
-    if is_suggested {
-        theme::chip(&painter, window.left_top() + vec2(50.0, 15.0), "Start here", 14.0, theme::GOLD, theme::INK);
+    if let Some(tag) = tag {
+        let (fill, ink) = if is_suggested { (theme::GOLD, theme::INK) } else { (theme::RAISED, theme::TEXT) };
+        theme::chip(&painter, window.left_top() + vec2(50.0, 15.0), tag, 14.0, fill, ink);
     }
     let counts: Vec<_> = (0..fight.sides.len())
         .filter(|_| !is_public)

@@ -46,6 +46,8 @@ impl Menu {
             .into_iter()
             .take(SAVES_READ)
             .map(|path| (Summary::of(&path), path))
+            // A game that was cut off before its first step leaves an empty file.
+            .filter(|(_, path)| path.metadata().is_ok_and(|file| file.len() > 0))
             .collect();
         let unreadable = saves.first().and_then(|(summary, _)| summary.as_ref().err()).map(ToString::to_string);
         let saves: Vec<_> = saves.into_iter().filter_map(|(summary, path)| Some((path, summary.ok()?))).collect();

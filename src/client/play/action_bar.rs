@@ -68,6 +68,9 @@ impl Session {
                 "The TV is covered. Check the preview, move the view if you wish, and lift the cover.".into(),
                 theme::TEXT,
             ),
+            _ if errands.len() > 4 && !self.is_busy() => {
+                (None, format!("The TV shows what to do with {} miniatures.", errands.len()), theme::TEXT)
+            }
             _ if !errands.is_empty() && !self.is_busy() => (
                 None,
                 format!("On the TV: {}", errands.iter().map(|errand| errand.words() + ". ").collect::<String>()),

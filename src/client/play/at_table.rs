@@ -15,7 +15,7 @@ use super::{
         textures::Textures,
         theme,
     },
-    Saving, Session, Tab, Tool,
+    Framing, Saving, Session, Tab, Tool,
     pointer::{Click, Intent},
 };
 use crate::{
@@ -76,7 +76,9 @@ impl Session {
             table.is_overview ^= frame.settings.keys.is_pressed(frame.ctx, Shortcut::Overview);
             let (seating, glass) = (&mut self.seating, frame.tv.glass());
             table.top.is_locked |= frame.tv.is_uncovered && !seating.is_uncovered;
-            self.tool = self.tool.filter(|&tool| tool != Tool::View || !table.top.is_locked);
+            if self.tool.take_if(|&mut tool| tool == Tool::View && table.top.is_locked).is_some() {
+                self.framing = Framing::Start;
+            }
             if glass.zip(seating.glass).is_some_and(|(new, old)| (new.zoom, new.size) != (old.zoom, old.size)) {
                 table.lift_minis();
             }

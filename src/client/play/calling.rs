@@ -146,7 +146,7 @@ impl Session {
             let words = match &self.refusal {
                 _ if !self.calling.typed.is_empty() => theme::strong(format!("{}   (Enter)", self.calling.typed)),
                 Some(refusal) => egui::RichText::new(refusal).color(theme::BAD),
-                None => question.prompt.text.replace('\n', ". ").into(),
+                None => (self.last_result(self.audience) + &question.prompt.text.replace('\n', ". ")).into(),
             };
             probe::note("asked", ui.cursor().min, || words.text().into());
             ui.add(egui::Label::new(words).truncate());

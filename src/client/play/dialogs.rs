@@ -27,7 +27,7 @@ pub enum Dialog {
 }
 
 /// The height of all but the standing orders.
-const REST_OF_MENU: f32 = 400.0;
+const REST_OF_MENU: f32 = 425.0;
 
 const ORDERS: [(StandingOrder, &str, &str); 4] = [
     (
@@ -76,7 +76,7 @@ impl Session {
         theme::dialog(frame.ctx, heading, |ui| {
             ui.label(text);
             ui.horizontal(|ui| {
-                let is_confirmed = Button::new(yes).primary().show(ui, frame.textures).clicked()
+                let is_confirmed = Button::new(yes).primary_if(is_rewind).show(ui, frame.textures).clicked()
                     || ui.input(|input| input.key_pressed(egui::Key::Enter));
                 if Button::new(no).show(ui, frame.textures).clicked() || is_confirmed {
                     self.dialog = None;
@@ -96,7 +96,7 @@ impl Session {
         let scenario = Arc::clone(&self.scenario);
         for (side, setup) in (0..).map(Side).zip(&scenario.sides).filter(|_| !scenario.rules.is_free()) {
             ui.separator();
-            ui.horizontal(|ui| {
+            theme::row(ui, 30.0, |ui| {
                 ui.label(theme::strong(format!("The {} are played by", setup.name)));
                 for (player, label, icon) in
                     [(Player::Person, "A person", "person"), (Player::Computer, "The computer", "computer")]
@@ -114,6 +114,9 @@ impl Session {
             });
             ui.label(theme::faint(&setup.orders));
             if self.player(side) == Player::Person {
+                if !scenario.rules.offers(self.battle().world(), side).is_empty() {
+                    ui.label(theme::title("Standing orders", 14.0));
+                }
                 // A veteran party holds more Reactions than a screen has rows for.
                 let people = (0..).map(Side).take(scenario.sides.len()).filter(|&it| self.player(it) == Player::Person);
                 let room = (frame.ctx.viewport_rect().height() - REST_OF_MENU) / people.count() as f32;

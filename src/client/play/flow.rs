@@ -67,7 +67,8 @@ impl Session {
     }
 
     /// Plays events, and takes every step that needs nobody.
-    pub(super) fn run(&mut self, mut seconds: f32, is_blocked: bool) {
+    pub(super) fn run(&mut self, elapsed: f32, speed: f32, is_blocked: bool) {
+        let mut seconds = elapsed * if self.toggles.skipping { 1000.0 } else { speed };
         for _ in 0..STEPS_A_FRAME {
             let hints = self.log.hints.len();
             self.table.iter_mut().for_each(|table| table.play(seconds, &self.game));
@@ -92,7 +93,9 @@ impl Session {
             match self.game.question() {
                 Some(question) if self.is_delegated(question) => self.answer(question.advice),
                 Some(question) if !question.stops && !is_held => {
-                    self.offer_age += seconds;
+                    // People read no faster for a quicker show.
+                    let is_being_read = self.offer_age < 0.0 && !self.toggles.skipping;
+                    self.offer_age += if is_being_read { elapsed } else { seconds };
                     if self.offer_age < self.offer_lingers() {
                         return;
                     }
@@ -155,6 +158,8 @@ impl Session {
     }
 
     pub(super) fn rule(&mut self, ruling: Ruling) {
+        self.just_moved =
+            if let Ruling::Place { figure, is_its_move: true, .. } = ruling { Some(figure) } else { None };
         self.send(Command::Rule(ruling));
     }
 

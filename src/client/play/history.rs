@@ -24,6 +24,7 @@ impl Session {
         });
         let said: Vec<String> = said.take(3).collect();
         match step.command {
+            Command::Amend { .. } => Some(format!("Played again, with a roll changed: {}", said.join(" "))),
             _ if !said.is_empty() => Some(said.join(" ")),
             Command::Do { figure, .. } | Command::Delegate { figure } => {
                 let what = if step.events.iter().any(|event| matches!(event, Event::Moved { .. })) {
@@ -33,7 +34,7 @@ impl Session {
                 };
                 Some(format!("{} {what}.", self.view.figure(figure)?.name))
             }
-            Command::Pass => Some("Those who were up do nothing more.".into()),
+            Command::Pass => Some("The side ends its turn.".into()),
             _ => None,
         }
     }

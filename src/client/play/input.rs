@@ -102,10 +102,10 @@ impl Session {
     fn confirm(&mut self) {
         if self.is_busy() {
             self.toggles.skipping = true;
-        } else if self.game.question().is_some() {
-            self.answer(0);
         } else if self.table.as_ref().is_some_and(|table| !table.errands.is_empty()) {
             self.minis_are_placed();
+        } else if self.game.question().is_some() {
+            self.answer(0);
         } else if let Some(cell) = self.options.cursor {
             let intent = self.intent(cell, self.figure_on(cell, None), false);
             self.act_on(intent);
@@ -201,6 +201,7 @@ impl Session {
             }
             Framing::Free => lens,
             Framing::WholeMap => Lens::fitting(map, area),
+            Framing::Around(bounds) => Lens::showing(bounds, area),
             Framing::Start if self.has_master() => Lens::fitting(map, area),
             Framing::Start => {
                 // Framed on those in hiding, it would give them away.

@@ -11,7 +11,7 @@ use super::{
     pointer::Intent,
 };
 use crate::{
-    battle::{Aims, Emphasis, FigureView, Id, Pace, Player, Role, Stance},
+    battle::{Aims, Emphasis, FigureView, Id, Pace, Player, Reply, Role, Stance},
     grid::{Cell, Pose},
 };
 
@@ -248,6 +248,8 @@ impl Session {
                 false => board.painter.extend([Shape::line_segment(ends, Stroke::new(2.5, theme::palette().good))]),
             }
         }
+        let question = self.shown_question().and_then(|_| self.game.question_for(self.audience));
+        let replies = question.map(|question| question.prompt.replies).unwrap_or_default();
         for figure in self.view.figures.clone().iter().filter(|figure| board.is_visible(figure.pose.at)) {
             // Tags stay inside the figure's own cell, so that they cannot be taken for a neighbour's.
             let centre = board.lens.to_screen(self.posture(figure).at);
@@ -258,10 +260,15 @@ impl Session {
                 .flatten()
                 .map(|(.., forecast)| forecast);
             if let Some(forecast) = forecast.filter(|forecast| forecast.refusal.is_none()) {
-                let sign = if forecast.warnings.is_empty() { "✔" } else { "…" };
+                let sign = if forecast.warnings.is_empty() { "✔" } else { "!" };
                 let odds = forecast.chance.map_or_else(|| sign.into(), |chance| format!("{}%", chance.percent()));
                 theme::chip(&board.painter, centre - vec2(0.0, 1.0), &odds, 12.0, theme::GOLD, theme::INK);
                 probe::note("target", centre, || figure.name.to_string());
+            }
+            // A question's buttons name figures, and namesakes look alike.
+            let is_offered = |reply: &Reply| reply.cell.is_some_and(|cell| figure.cells().contains(&cell));
+            if let Some(number) = figure.number().filter(|_| !shows_names && replies.iter().any(is_offered)) {
+                theme::chip(&board.painter, centre - vec2(0.0, 1.0), number, 13.0, theme::GOLD, theme::INK);
             }
             if shows_names {
                 theme::chip(

@@ -50,10 +50,12 @@ use side_panel::Tab;
 use tools::Tool;
 
 /// What the board is framed on, until the player moves it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Framing {
     Start,
     WholeMap,
+    /// A part of the map's plane.
+    Around(Rect),
     Free,
 }
 
@@ -266,7 +268,7 @@ impl Session {
         }
         // The first frame after a sleep has the whole sleep as its time step.
         let elapsed = if self.was_busy { ui.input(|input| input.unstable_dt).min(0.2) } else { 0.0 };
-        self.run(elapsed * if self.toggles.skipping { 1000.0 } else { frame.settings.speed.factor() }, is_blocked);
+        self.run(elapsed, frame.settings.speed.factor(), is_blocked);
         let is_leaving = self.top_bar(ui, frame);
         let is_one_screen = self.one_screen().is_some();
         if !is_one_screen {

@@ -4,7 +4,9 @@ use bevy_egui::egui::{self, Align, Align2, Context, Layout, Order, Pos2, Rect, R
 
 use super::{
     super::{
-        Frame, probe,
+        Frame,
+        log::Reading,
+        probe,
         theme::{self, Button},
     },
     Session,
@@ -75,10 +77,11 @@ impl Session {
         // The card of a move or an area keeps to a corner, since all the ground round it matters.
         let target = self.hovered.and_then(|id| self.view.figure(id)).map(|it| it.cells()).unwrap_or_default();
         let has_area = intent.forecast.area.iter().any(|cell| !target.contains(cell));
-        let corner = Align2([
-            if has_area && centre.x > area.right() - 400.0 { Align::Min } else { Align::Max },
-            if at.y < area.center().y { Align::Max } else { Align::Min },
-        ]);
+        let corner = match (centre.x > area.right() - 400.0, centre.y > area.center().y) {
+            (true, _) if has_area => Align2::LEFT_BOTTOM,
+            (true, true) => Align2::RIGHT_TOP,
+            _ => Align2::RIGHT_BOTTOM,
+        };
         let is_aside = has_area || (self.hovered.is_none() && !intent.title.is_empty());
         let (pivot, at) = if is_aside { (corner, corner.pos_in_rect(&area.shrink(8.0))) } else { (pivot, at) };
         // Any question is under the board, and must stay readable.
@@ -131,7 +134,7 @@ impl Session {
             return;
         }
         floating("hints", corner, corner.pos_in_rect(&area.shrink(8.0)), true).show(frame.ctx, |ui| {
-            for (index, is_shown) in log.hints_on_show().take(count) {
+            for (index, reading) in log.hints_on_show().take(count) {
                 theme::card().fill(theme::PARCHMENT).inner_margin(8).show(ui, |ui| {
                     ui.set_width(196.0);
                     probe::note("hint", ui.cursor().min, || index.to_string());
@@ -140,8 +143,8 @@ impl Session {
                             .size(13.5)
                             .color(theme::INK),
                     );
-                    *is_shown &=
-                        !Button::new("Got it").icon("hint").at_least(0.0, 24.0).show(ui, frame.textures).clicked();
+                    let button = Button::new("Got it").icon("hint").at_least(0.0, 24.0).show(ui, frame.textures);
+                    *reading = if button.clicked() { Reading::Done } else { Reading::Shown };
                 });
             }
         });

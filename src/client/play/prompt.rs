@@ -59,10 +59,24 @@ impl Session {
         (card, acting.map(|figure| figure.id))
     }
 
+    /// A prompt for damage would otherwise be the only word of a hit.
+    pub(super) fn last_result(&self, audience: Audience) -> String {
+        let events = self.game.events_from(self.game.history().done).flatten();
+        match events
+            .filter_map(|event| event.told_to(audience))
+            .filter(|event| event.is_roll() || matches!(event, Event::Check(_)))
+            .last()
+        {
+            Some(Event::Rolled { result, passed: Some(_), .. }) => format!("{}. ", result.trim_end_matches(['.', '!'])),
+            _ => String::new(),
+        }
+    }
+
     fn ask(&self, card: &mut Card, question: &Question) {
         card.text.clone_from(&question.prompt.text);
         if let Some(throw) = question.throw() {
             (card.title, card.keys, card.dice) = (self.calling.title(throw), self.calling.keys(throw), Vec::new());
+            card.text.insert_str(0, &self.last_result(Audience::Players));
             return;
         }
         let key = |(index, reply): (usize, &crate::battle::Reply)| Key::new(&reply.label, Press::Reply(index));
@@ -118,6 +132,9 @@ fn errands(card: &mut Card, table: &Table) {
         }
         all if all.iter().all(|errand| errand.from.is_none()) => {
             ("Place the miniatures".into(), "Each goes on its ring, facing its arrow if it has one.".into())
+        }
+        all if all.iter().all(|errand| errand.way().is_some() && errand.way() == all[0].way()) => {
+            ("Slide every miniature".into(), "They all go the same way and as far, as the white arrows show.".into())
         }
         all if all.len() > 4 => (
             format!("{} miniatures to move", all.len()),

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     art,
-    battle::{FigureView, Stance},
+    battle::{FigureView, Ruling, Stance},
 };
 
 impl Session {
@@ -95,7 +95,10 @@ impl Session {
         }
         self.turn_arrows(ui, &board);
         self.steer(&response, area, lens, aimed);
+        let is_doorman = self.has_master() && response.secondary_clicked() && self.hovered.is_none();
+        let door = pointer.filter(|_| is_doorman).and_then(|at| self.door_near(&board, at, art::CELL_WIDTH / 2.0));
         match self.tool {
+            None if let Some((door, _)) = door => self.rule(Ruling::Door(door)),
             Some(tool) => self.use_tool(tool, &response, &board),
             None => self.read_mouse(&response, aimed, pressed_on, intent),
         }

@@ -1,20 +1,21 @@
 //! The game master's tools for the board, and the bar that holds them.
 
-use bevy_egui::egui::{self, Color32, PointerButton, Response, Stroke, Ui};
+use bevy_egui::egui::{self, Color32, PointerButton, Pos2, Response, Stroke, Ui};
 
 use super::{
     super::{
         Frame,
-        board::Board,
+        board::{Board, Lens},
         theme::{self, Button},
     },
-    Session,
+    Framing, Session,
 };
 use crate::{
     art,
     battle::{Area, Decree, Id, Ruling, Side, Template},
     files::Name,
-    grid::{Cell, Facing, Pose},
+    grid::{Cell, Facing, Pose, Segment},
+    map::WallId,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,7 +51,7 @@ impl Tool {
             Self::Ground(Decree::Reveal) => "Drag a box over ground that the players are to see.",
             Self::Ground(Decree::Cover) => "Drag a box over ground that the players are not to see.",
             Self::Ground(Decree::Release) => "Drag a box over ground that is to show only when the party can see it.",
-            Self::Door => "Click a door to open or shut it.",
+            Self::Door => "Click a door to open or shut it. With no tool in hand, a game master can right-click one.",
             Self::Place(_) => "Click where it is to stand.",
             Self::Add(_) => "Click where it is to appear.",
         }
@@ -64,7 +65,16 @@ impl Session {
         if self.tool == Some(Tool::View) && self.table.as_ref().is_some_and(|table| table.top.is_locked) {
             self.refusal = Some("The view is locked. Unlock or shift it on the TV tab.".into());
         }
-        (self.stroke, self.measuring_from) = (Vec::new(), None);
+        (self.stroke, self.measuring_from, self.just_moved) = (Vec::new(), None, None);
+        match self.table.as_ref().zip(self.seating.glass).filter(|_| self.tool == Some(Tool::View)) {
+            // A large TV's outline can lie wholly outside the map.
+            Some((table, glass)) => {
+                let both = Lens::bounds(&self.scenario.map).union(table.top.outline(glass));
+                self.framing = Framing::Around(both.expand(3.0 * art::CELL_WIDTH));
+            }
+            None if matches!(self.framing, Framing::Around(_)) => self.framing = Framing::Start,
+            None => {}
+        }
     }
 
     pub(super) fn toolbar(&mut self, ui: &mut Ui, frame: &mut Frame) {
@@ -117,14 +127,12 @@ impl Session {
             }
             Tool::Ground(_) => outline(&board.map.rectangle(from, to)),
             Tool::Door => {
-                let middle = |line: crate::grid::Segment| board.point(line.0).lerp(board.point(line.1), 0.5);
-                let doors =
-                    board.map.walls().filter(|(_, wall)| wall.kind.is_door()).map(|(id, wall)| (id, middle(wall.line)));
-                let near = doors
-                    .filter(|(_, spot)| spot.distance(at) < board.scaled(art::CELL_WIDTH) && self.tableau().knows(to));
-                if let Some((door, spot)) = near.min_by_key(|(_, spot)| spot.distance(at) as i32) {
+                if let Some((door, spot)) = self.door_near(board, at, art::CELL_WIDTH) {
                     board.painter.circle_stroke(spot, board.scaled(50.0), Stroke::new(2.5, Color32::WHITE));
-                    is_done.then_some(Ruling::Door(door)).into_iter().for_each(|ruling| self.rule(ruling));
+                    if is_done {
+                        self.rule(Ruling::Door(door));
+                        self.tool = None;
+                    }
                 }
             }
             Tool::Place(figure) if is_done => {
@@ -141,6 +149,15 @@ impl Session {
             }
             _ => outline(&[to]),
         }
+    }
+
+    /// With its middle on the screen. `reach` is on the map's plane.
+    pub(super) fn door_near(&self, board: &Board, at: Pos2, reach: f32) -> Option<(WallId, Pos2)> {
+        let middle = |line: Segment| board.point(line.0).lerp(board.point(line.1), 0.5);
+        let doors = board.map.walls().filter(|(_, wall)| wall.kind.is_door()).map(|(id, wall)| (id, middle(wall.line)));
+        let near = doors
+            .filter(|(_, spot)| spot.distance(at) < board.scaled(reach) && self.tableau().knows(board.cell_at(at)));
+        near.min_by_key(|(_, spot)| spot.distance(at) as i32)
     }
 
     /// By whole cells, so that miniatures that are on the glass can follow.

@@ -63,7 +63,11 @@ impl Session {
             Speed::Fast => ("Speed: fast", Speed::Instant),
             Speed::Instant => ("Speed: instant", Speed::Normal),
         };
-        if tool(ui, Button::new(label).at_least(112.0, 30.0), "How quickly moves and dice are shown") {
+        if tool(
+            ui,
+            Button::new(label).at_least(112.0, 30.0),
+            "How quickly moves and dice are shown. At instant, an offer such as a re-roll waits only if it matters",
+        ) {
             frame.settings.speed = next;
         }
         if self.one_screen().is_none()

@@ -10,7 +10,7 @@ use super::{
     },
     Dialog, Session,
 };
-use crate::battle::{Event, Player, Question, ShownDie, Subject};
+use crate::battle::{Audience, Event, Player, Question, ShownDie, Subject};
 
 /// The part of a roll's time for which its dice tumble.
 const TUMBLING: f32 = 0.3;
@@ -29,9 +29,11 @@ impl Session {
         self.shown_question().is_some() || (self.is_busy() && self.show.are_dice_fresh())
     }
 
-    /// Dice left over from an earlier step would seem to belong to the question.
+    /// Dice whose result has been told already would seem to belong to the question.
     pub(super) fn is_about_dice(&self) -> bool {
-        self.game.events_from(self.game.history().done).flatten().any(Event::is_roll)
+        let events = self.game.events_from(self.game.history().done).flatten();
+        let is_telling = |event: &&Event| matches!(event.told_to(Audience::Master), Some(Event::Said { .. }));
+        events.filter(|event| event.is_roll() || is_telling(event)).last().is_some_and(Event::is_roll)
     }
 
     pub(super) fn tray(&mut self, ui: &mut Ui, frame: &mut Frame) {

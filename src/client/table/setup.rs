@@ -74,7 +74,7 @@ fn calibrate(ui: &mut Ui, frame: &mut Frame, draft: &mut Calibration) -> bool {
     ui.label("Give the size of the table's screen, then check the ten cells that it shows with a ruler.");
     let [long, short] = frame.tv.shown.as_ref().map_or([16, 9], |(monitor, _)| monitor.pixels).map(|side| side as f32);
     let slant = long.hypot(short) / long.max(short) / INCH;
-    egui::Grid::new("scale").num_columns(2).spacing([12.0, 7.0]).show(ui, |ui| {
+    egui::Grid::new("scale").num_columns(2).spacing([12.0, 7.0]).min_row_height(25.0).show(ui, |ui| {
         let number = |ui: &mut Ui, label: &str, value: &mut f32, unit: &str, range, speed| {
             let field = DragValue::new(value)
                 .range(range)

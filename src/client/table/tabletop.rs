@@ -38,6 +38,11 @@ pub struct Errand {
 }
 
 impl Errand {
+    /// To the nearest unit, if it is to be moved across the glass.
+    pub fn way(&self) -> Option<Vec2> {
+        Some((self.to? - self.from?).round()).filter(|&way| way != Vec2::ZERO)
+    }
+
     pub fn words(&self) -> String {
         let name = self.figure.name;
         match (self.from, self.to) {

@@ -16,7 +16,8 @@ use super::{
 };
 use crate::{
     art,
-    battle::{Audience, Scenario, Side},
+    battle::{Audience, Scenario, Side, Stance},
+    files::counted,
 };
 
 impl Table {
@@ -88,7 +89,7 @@ impl Table {
         if figure.side == Side::PARTY && points.len() > 1 && !self.show.is_playing() {
             board.arrow(&points, 3.5, theme::GOLD);
             let cost: i32 = path.windows(2).map(|leg| board.map.grid.distance(leg[0].at, leg[1].at)).sum();
-            theme::chip(&board.painter, points[0], &cost.to_string(), 18.0, theme::GOLD, theme::INK);
+            theme::chip(&board.painter, points[0], &counted(cost, "cell"), 15.0, theme::GOLD, theme::INK);
             probe::note("trail", points[0], || cost.to_string());
         }
     }
@@ -130,23 +131,30 @@ impl Table {
                 _ => {}
             }
         }
-        // Names go on whichever side of a ring is still free.
-        let mut taken: Vec<Rect> = self
-            .errands
-            .iter()
-            .filter_map(|it| it.to)
-            .map(|at| Rect::from_center_size(screen(at), Vec2::splat(clear)))
+        // Names go beside their rings, or further out on a line where those are crowded.
+        let standing = self.view.figures.iter().filter(|figure| figure.portrait.stance != Stance::Out);
+        let mut taken: Vec<Rect> = standing
+            .flat_map(|figure| figure.cells())
+            .map(|cell| Rect::from_center_size(board.centre(cell), Vec2::splat(clear * 1.5)))
             .collect();
         for errand in &self.errands {
             let Some(at) = errand.to.or(errand.from).map(screen) else { continue };
             let name = errand.figure.name.as_str();
             let size = board.painter.layout_no_wrap(name.into(), theme::bold(16.0), theme::INK).size() + vec2(8.0, 1.0);
-            let out = size / 2.0 + Vec2::splat(clear * if errand.figure.size.is_large() { 1.8 } else { 1.05 });
-            let places = [-Vec2::Y, Vec2::X, -Vec2::X, Vec2::Y].map(|way| Rect::from_center_size(at + way * out, size));
-            let is_free = |place: &&Rect| {
-                board.painter.clip_rect().contains_rect(**place) && taken.iter().all(|other| !other.intersects(**place))
+            let out = size / 2.0 + Vec2::splat(clear * if errand.figure.size.is_large() { 2.1 } else { 1.4 });
+            let ways = [(0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)]
+                .map(|(x, y)| vec2(x as f32, y as f32));
+            let ring = |nth: u8| {
+                ways.map(|way| Rect::from_center_size(at + way * (out + Vec2::splat(clear * f32::from(nth))), size))
             };
-            let place = *places.iter().find(is_free).unwrap_or(&places[0]);
+            let is_free = |place: &Rect| {
+                board.painter.clip_rect().contains_rect(*place) && taken.iter().all(|other| !other.intersects(*place))
+            };
+            let place = (0..5).flat_map(ring).find(is_free).unwrap_or(ring(0)[0]);
+            let end = place.clamp(at);
+            let start = at + (end - at).normalized() * clear * 0.5;
+            board.painter.line_segment([start, end], Stroke::new(4.5, theme::INK));
+            board.painter.line_segment([start, end], Stroke::new(2.0, Color32::WHITE));
             if errand.from == errand.to {
                 board.painter.circle_stroke(at, out.y - size.y / 2.0, Stroke::new(2.5, Color32::WHITE));
             }

@@ -84,7 +84,10 @@ impl Pattern {
         let mut art =
             art::standee(look, sharpness).and_then(|art| art::trimmed(&art)).ok_or("a figure cannot be drawn")?;
         if how.is_low_ink {
-            art.pixels_mut().iter_mut().for_each(|pixel| *pixel = line_work(*pixel));
+            // A picture of the user's may have no dark outlines to keep.
+            let lighten =
+                if art::own_standee(look.body).is_some_and(|own| own.is_ok()) { pale_grey } else { line_work };
+            art.pixels_mut().iter_mut().for_each(|pixel| *pixel = lighten(*pixel));
         }
         let pixel = (unit / sharpness).min((base[0] - 2.0 * padding) / art.width() as f32);
         let figure = [art.width(), art.height()].map(|side| side as f32 * pixel);
@@ -102,6 +105,13 @@ impl Pattern {
 fn line_work(pixel: PremultipliedColorU8) -> PremultipliedColorU8 {
     let light = pixel.red().max(pixel.green()).max(pixel.blue()).saturating_add(u8::MAX - pixel.alpha());
     let grey = light.saturating_sub(28).saturating_mul(5).min((light / 6).saturating_add(222));
+    PremultipliedColorU8::from_rgba(grey, grey, grey, u8::MAX).unwrap_or(pixel)
+}
+
+/// Half as dark, with no colour.
+fn pale_grey(pixel: PremultipliedColorU8) -> PremultipliedColorU8 {
+    let light = (3 * u16::from(pixel.red()) + 6 * u16::from(pixel.green()) + u16::from(pixel.blue())) / 10;
+    let grey = u8::MAX - pixel.alpha().saturating_sub(light as u8) / 2;
     PremultipliedColorU8::from_rgba(grey, grey, grey, u8::MAX).unwrap_or(pixel)
 }
 

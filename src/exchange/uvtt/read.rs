@@ -24,10 +24,18 @@ use crate::{
 
 /// As much RON as a file of our own may have.
 const LONGEST_MAP_TEXT: usize = 16 << 20;
+/// Of lists and objects, each of which takes many times the room of its text.
+const MOST_PARTS: usize = 3_000_000;
 const LAMPLIGHT: [u8; 3] = [0xff, 0xcc, 0x80];
 
 pub fn import(path: &Path) -> Result<Imported, Problem> {
     let source = Source::from_bytes(path.display().to_string(), &read_at_most(path, LARGEST_FILE)?);
+    if source.text.bytes().filter(|byte| b"[{".contains(byte)).count() > MOST_PARTS {
+        return Err(Problem::new(
+            path.display(),
+            format!("this JSON is over the limit of {MOST_PARTS} lists and objects"),
+        ));
+    }
     let file: File = serde_json::from_str(&source.text).map_err(|error| explain(path, &error))?;
     let (scenery, name, mut left_out) = (Scenery::shipped()?, stem(path), Vec::new());
     let map = match file.embattle.and_then(|_| our_map(&source, &file, &scenery, &mut left_out)) {

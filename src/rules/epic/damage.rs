@@ -68,9 +68,11 @@ impl Harm {
             self.dice,
             extra.total()
         );
-        let stuns = format!("{} forces a Stun Check", target.sheet.stun_check());
+        let stuns = format!("A blow of {} forces a Stun Check", target.sheet.stun_check());
         match self.impact {
-            Impact::Blow => format!("{range}, DR {}), and 1 for each 2 over the target. {stuns}.", target.dr()),
+            Impact::Blow => {
+                format!("{range}, DR {}), and 1 more for each 2 that the roll is over. {stuns}.", target.dr())
+            }
             Impact::Shove => {
                 format!("{range}, DR {}). Half the time it loses its action and is shoved back.", target.dr())
             }

@@ -146,7 +146,7 @@ fn roll_before_toll(
             let faces: Vec<_> = faces.iter().map(|(die, face)| die.word(*face)).collect();
             let mut lines = vec![format!("{what}: {dice} rolled {}, making {rolled}", faces.join(" and "))];
             lines.extend(toll.lines());
-            lines.push(format!("= {amount}"));
+            lines.extend((lines.len() > 1).then(|| format!("= {amount}")));
             lines.join("\n  ")
         });
         Ok((rolled, amount))

@@ -30,7 +30,7 @@ pub fn of(content: &Content) -> Vec<Recruit> {
                 Dial::number("mt", "Might", creature.mt.unwrap_or(0), 0..=30),
                 Dial::number("dx", "Dexterity", creature.dx.unwrap_or(0), -5..=12),
                 Dial::number("kn", "Knowledge", creature.kn.unwrap_or(0), -5..=12),
-                Dial::number("movement", "Movement", creature.movement.unwrap_or(5), 0..=30),
+                Dial::number("movement", "Base Move", creature.movement.unwrap_or(5), 0..=30),
                 Dial::number("hide", "Natural armor", creature.hide.unwrap_or(0), 0..=20),
                 Dial::pick("armor", "Armor", creature.armor, content.armor.iter().map(Named::name)),
                 Dial::pick("tactics", "Tactics", creature.tactics, content.tactics.iter().map(Named::name)),

@@ -105,7 +105,14 @@ impl Menu<'_> {
                     "Entering a hex that a foe threatens ends the move. Ctrl+click adds a waypoint; Shift+wheel sets the facing.",
                 ),
             };
-            self.add(Action::Move, format!("{verb}{again}"), "move", role, Aims::Route, about);
+            self.add(
+                Action::Move,
+                format!("{verb}{}", if verb == "Move" { again } else { "" }),
+                "move",
+                role,
+                Aims::Route,
+                about,
+            );
         }
         if figure.flight().is_some() {
             self.add(Action::Fly, "Fly", "flying", role, Aims::Route, "Over everything but walls, ending in the air.");

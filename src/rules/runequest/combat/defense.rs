@@ -164,7 +164,7 @@ pub fn outlook(attack: &Attack, by: &Fighter, target: &Fighter) -> String {
         (Some(why), _) => format!("No defense: {why}"),
         (_, Some(best)) => format!("It may answer: {}", best.label(target)),
         _ if standing_dodge(attack, target).is_some() => "It is dodging already".into(),
-        _ => "It has no defense left for this".into(),
+        _ => "It can neither parry nor Dodge this".into(),
     }
 }
 
@@ -196,6 +196,9 @@ pub fn choose(world: &mut World, attack: &Attack) -> Flow<Defense> {
         )
         .put_to(id)
     };
+    if !options.is_empty() && world.player(side) == crate::battle::Player::Person {
+        world.moment("parry");
+    }
     let reply = if options.is_empty() { 0 } else { world.offer(side, offer, prompt)? };
     let chosen = reply.checked_sub(1).and_then(|nth| options.get(nth)).copied().unwrap_or_default();
     change(world, id, |doings: &mut Doings| chosen.spend(doings, attack));
@@ -272,7 +275,6 @@ impl Defense {
             let is_martial = !weapon.is_item() && is_martial(&figure, roll.number);
             let blocks = if is_martial { MARTIAL_BLOCK } else { figure.weapon_armor(&weapon) };
             defended.parry = Some(Parry { weapon, grade: roll.grade, blocks });
-            world.moment("parry");
         }
         Ok(defended)
     }

@@ -266,8 +266,11 @@ pub fn ask_strength(world: &mut World, id: Id, name: Name, aim: &Aim) -> Flow<Ac
                 .map(|nth| options.get(nth).copied().unwrap_or((1, 0)))
         };
     let options: Vec<_> = strengths.iter().map(|&points| (points, 0)).collect();
-    let question =
-        if spell.school == School::Divine { "How many of the spell's points does it use up?" } else { "How strong?" };
+    let question = match spell.school {
+        School::Divine => "How many of the spell's points does it use up?",
+        _ if is_over => "How strong?",
+        _ => "How strong? Past rank 10 it runs into the next round.",
+    };
     let (points, _) = ask(world, question, &options, (advised.0, 0), &|points, _| format!("{name} {points}"))?;
     let most =
         if is_fed || is_warded { (has - cost(spell, points, 0)).min(if is_fed { 12 } else { MOST_BOOST }) } else { 0 };

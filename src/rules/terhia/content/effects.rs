@@ -93,6 +93,7 @@ pub enum Fact {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub enum Effect {
     // Choosing what is done, and to whom.
     If(Tests, Effects, Effects),
