@@ -10,7 +10,7 @@ use rand_pcg::Pcg32;
 use super::{tests::Folder, *};
 use crate::{
     battle::{
-        Audience, Battle, Command, Customs, Player, Ruling, Scenario, Side, Stance,
+        Audience, Battle, Command, Customs, Event, Player, Ruling, Scenario, Side, Stance,
         trials::{Input, Trial, random_ruling, seeds},
     },
     grid::Size,
@@ -42,7 +42,7 @@ struct Fight<'a> {
 }
 
 impl Fight<'_> {
-    fn play(mut self, folder: &Path) {
+    fn play(&mut self, folder: &Path) {
         let sides: Vec<_> = (0..).map(Side).take(self.game.battle().scenario().sides.len()).collect();
         for &side in &sides {
             let player = *[Player::Person, Player::Computer].choose(&mut self.rng).unwrap();
@@ -193,23 +193,25 @@ fn assert_shown_soundly(battle: &Battle) {
     }
 }
 
-/// Every other fight is between random figures, and the rest go round those that ship.
-fn play_many(rules: &str) {
+/// Every other fight is between random figures, and the rest go round those that ship. `proven` seeds have found faults.
+fn play_many(rules: &str, proven: &[u64]) {
     let trial = TRIALS.iter().find(|trial| trial.rules == rules).unwrap();
     let ids = rules::shipped_ids().filter(|id| id.starts_with(rules));
     let shipped: Vec<Arc<Scenario>> = ids.map(|id| rules::open_shipped(id).unwrap().into()).collect();
     let first = std::env::var("EMBATTLE_SEED").map_or(0, |seed| seed.parse().unwrap());
     let (folder, mut count, mut failed) = (Folder::new(rules), Count::default(), Vec::new());
-    for seed in seeds(4 * shipped.len() as u64).map(|seed| seed + first) {
+    for seed in seeds(4 * shipped.len() as u64).map(|seed| seed + first).chain(proven.iter().copied()) {
         let mut rng = Pcg32::seed_from_u64(seed);
         let scenario = if seed % 2 == 0 {
             (trial.fight)(&mut rng)
         } else {
             Arc::clone(&shipped[seed as usize / 2 % shipped.len()])
         };
-        let fight = Fight { game: Game::new(scenario, seed), seed, rng, trial, count: &mut count, is_overruled: false };
+        let mut fight =
+            Fight { game: Game::new(scenario, seed), seed, rng, trial, count: &mut count, is_overruled: false };
         if catch_unwind(AssertUnwindSafe(|| fight.play(&folder.0))).is_err() {
-            println!("{rules} failed on seed {seed}");
+            let log: Vec<_> = fight.game.events_from(0).flatten().filter_map(Event::text).collect();
+            println!("{rules} failed on seed {seed}, after:\n{}", log[log.len().saturating_sub(30)..].join("\n"));
             failed.push(seed);
         }
     }
@@ -219,20 +221,20 @@ fn play_many(rules: &str) {
 
 #[test]
 fn pericle() {
-    play_many("pericle");
+    play_many("pericle", &[30220, 31812, 34006]);
 }
 
 #[test]
 fn epic() {
-    play_many("epic");
+    play_many("epic", &[]);
 }
 
 #[test]
 fn terhia() {
-    play_many("terhia");
+    play_many("terhia", &[]);
 }
 
 #[test]
 fn runequest() {
-    play_many("runequest");
+    play_many("runequest", &[30576, 38312]);
 }

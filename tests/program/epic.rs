@@ -119,7 +119,7 @@ fn a_bad_encounter_is_refused_with_line_and_cause() {
     let faults = [
         (r#"(is: "Wik", side: "Us", at: (3, 4))"#, "did you mean \"Wick\"?"),
         (r#"(is: "nobody.ron", side: "Us", at: (3, 4))"#, "cannot be read"),
-        (r#"(is: "Ogre", side: "Us", at: (8, 4))"#, "in the same cell as Kobold"),
+        (r#"(is: "Ogre", side: "Us", at: (8, 4))"#, "in the same square as Kobold"),
         (r#"(is: "Ogre", side: "Us", at: (6, 2))"#, "cannot stand in the pillar"),
         (r#"(is: "Ogre", side: "Us", at: (3, 4), with: (mount: "Horse"))"#, "too large to ride"),
         (r#"(is: "Wick", side: "Us", at: (3, 4), with: (blessed: {"Heal": 3}))"#, "not a blessing"),

@@ -134,7 +134,7 @@ fn the_tv_keeps_secrets_and_outlasts_being_closed_and_a_crash_between_attack_and
     assert!(find(&table.key("7"), "asked", "The Action Die has no face").is_some());
     assert!(labels(&table.window.look_at_tv(), "card")[0].starts_with("FarRight: Roll the Action Die"));
     table.key("h");
-    table.window.wait_for("the damage", |seen| find(seen, "asked", "Damage to Goblin").is_some());
+    table.window.wait_for("the damage", |seen| find(seen, "asked", "Success. Damage to Goblin").is_some());
 
     let board = table.tv_pixels();
     assert!(!shows_the_secret(&board) && shows_the_secret(&screen.pixels()), "only the game master sees the light");
@@ -319,7 +319,7 @@ fn the_tv_shows_the_area_that_a_hero_is_aiming() {
 #[test]
 fn enter_confirms_the_miniatures_before_a_proposal_and_a_right_click_opens_a_door() {
     let _turn = alone();
-    let screen = yard("table-door", "");
+    let screen = yard("table-door", "dx: 3");
     let text = std::fs::read_to_string(screen.folder.join("yard.ron")).unwrap();
     let text = text.replace("(along: Line((4.6, -1.0), (4.6, 7.0)))", "(kind: Door, along: Edge((1, 4), S))");
     std::fs::write(screen.folder.join("yard.ron"), text).unwrap();
@@ -338,7 +338,7 @@ fn enter_confirms_the_miniatures_before_a_proposal_and_a_right_click_opens_a_doo
 
     let mut seen = table.window.press("TV");
     while find(&seen, "button", "Accept").is_none() {
-        let buttons = ["We move first", "End movement", "Done turning", "Nobody", "End turn"];
+        let buttons = ["We move first", "End movement", "Done turning", "Nobody", "Defend"];
         let next = buttons.iter().find_map(|label| find(&seen, "button", label)).unwrap_or_else(|| panic!("{seen:?}"));
         seen = table.window.click(&next.clone());
     }

@@ -53,7 +53,7 @@ pub fn check(figure: &Fighter, scene: &Scene, action: Action, aim: &Aim) -> Verd
         Action::AllAgain => need(!repeaters(figure, scene).is_empty(), "Nobody can repeat last round's intent."),
         Action::Camp(errand) => errand.check(figure),
         _ => {
-            let kit = items::once_ready(figure).filter(|_| action.weapon().is_some());
+            let kit = items::once_ready(figure).filter(|_| action.weapon().is_some() || action == Action::Reload);
             let figure = &Fighter { kit: kit.as_ref().unwrap_or(figure.kit), ..*figure };
             permit::check(figure, scene, action, aim).and_then(|()| permit::fits(figure, action))
         }

@@ -123,7 +123,11 @@ impl Mind<'_> {
     }
 
     fn allowed(&self, action: Action, aim: Aim, why: &'static str) -> Option<Decision> {
-        intent::check(&self.me, self.scene, action, &aim).ok().map(|()| (action, aim, why))
+        // It plans with what it is about to hold, and the rules go by what it holds.
+        let real = self.me.world.of::<Kit>(self.me.id).filter(|&kit| !std::ptr::eq(kit, self.me.kit));
+        let real = real.map(|kit| Fighter { kit, ..self.me });
+        let is_allowed = |me: &Fighter| intent::check(me, self.scene, action, &aim).is_ok();
+        (is_allowed(&self.me) && real.as_ref().is_none_or(is_allowed)).then_some((action, aim, why))
     }
 
     /// The likeliest target first.

@@ -72,6 +72,10 @@ pub fn cast(world: &mut World, caster: Id, name: Name, aim: &Aim) -> Flow {
 fn at_figure(world: &mut World, caster: Id, name: Name, target: Id) -> Flow {
     let spell = source(&combatant(world, caster)?, name)?.0;
     let (is_hostile, mode) = (limits::aim_at(world, caster, spell, target)?, mode(spell));
+    if spell.does(&SpellEffect::TransferWounds) {
+        // A refusal must come before the question of how many.
+        super::outcomes::takers_of_wounds(world, caster, spell)?;
+    }
     let line = aim::trace(world, caster, target, mode)?;
     let casting = Casting::begin(world, caster, name, Some(target))?;
     if casting.is_still_chanting(world, target) {

@@ -117,6 +117,8 @@ fn end(world: &mut World, id: Id) {
         }
     }
     refresh(world, ongoing.on);
+    // What it wears comes back with its own shape, and may bring hit points.
+    health::reconsider(world, ongoing.on);
 }
 
 pub fn end_those(world: &mut World, test: impl Fn(&Ongoing, &Spell) -> bool) {

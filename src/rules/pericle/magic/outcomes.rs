@@ -8,7 +8,7 @@ use super::{
         aim::{self, Line},
         asking::{pick, pick_figure},
         charms,
-        content::{Effect, School, SpellEffect},
+        content::{Effect, School, Spell, SpellEffect},
         damage::{Hit, Toll, land_blow},
         force, health, items, order,
         protection::Cause,
@@ -150,21 +150,11 @@ impl Casting {
 
     /// It does and costs nothing unless both rolls succeed.
     pub fn transfer_wounds(&self, world: &mut World, to_patient: &Line) -> Flow {
-        let (scene, mode, patient) = (Scene::of(world), casting::mode(&self.spell), to_patient.target);
-        let piece = scene.piece(self.caster)?;
-        let is_open = |id| combatant(world, id).is_ok_and(|foe| foe.ward(Cause::Spell).is_none());
-        let mut lines: Vec<Line> = scene
-            .foes(piece)
-            .filter(|foe| is_open(foe.id))
-            .filter_map(|foe| scene.line_up(piece, foe, mode).ok())
-            .collect();
-        lines.sort_by_key(Line::distance);
+        let (lines, patient) = (takers_of_wounds(world, self.caster, &self.spell)?, to_patient.target);
         let foes: Vec<Id> = lines.iter().map(|line| line.target).collect();
         let victim =
             pick_figure(world, self.caster, "victim", (&foes, Id::TABLE), |_| "Who is to take the wounds?".into())?;
-        let Some(line) = lines.iter().find(|line| Some(line.target) == victim) else {
-            return refuse("There is no foe in sight to take the wounds.");
-        };
+        let Some(line) = lines.iter().find(|line| Some(line.target) == victim) else { return Ok(()) };
         if patient != self.caster && !self.check(world, to_patient)?.roll(world)?.passed {
             crate::battle::Foresight::verdict(world, false)?;
             world.say(Tone::Plain, |world| format!("{} fails to cast {}.", world.name(self.caster), self.spell.name));
@@ -185,4 +175,15 @@ impl Casting {
         }
         self.finish(world, &rolled)
     }
+}
+
+/// The lines to the foes that Transfer Wounds could reach, the shortest first.
+pub fn takers_of_wounds(world: &World, caster: Id, spell: &Spell) -> Flow<Vec<Line>> {
+    let scene = Scene::of(world);
+    let piece = scene.piece(caster)?;
+    let is_open = |id| combatant(world, id).is_ok_and(|foe| foe.ward(Cause::Spell).is_none());
+    let foes = scene.foes(piece).filter(|foe| is_open(foe.id));
+    let mut lines: Vec<Line> = foes.filter_map(|foe| scene.line_up(piece, foe, casting::mode(spell)).ok()).collect();
+    lines.sort_by_key(Line::distance);
+    if lines.is_empty() { refuse("There is no foe in sight to take the wounds.") } else { Ok(lines) }
 }
