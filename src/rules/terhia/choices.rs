@@ -112,7 +112,7 @@ fn entry_choices(user: &Fighter, entry: &Entry, is_crowded: bool) -> Vec<Choice>
         let about = format!(
             "{}\n{}",
             if entry.sort == Sort::Reading { entry.name.to_string() } else { entry.price(user.resource_name()) },
-            entry.about
+            user.explain(entry)
         );
         let is_shown = verdict.is_ok() || !(entry.occasional || (entry.name.key() == "strike" && user.is_mob()));
         is_shown.then(|| Choice {

@@ -2,7 +2,8 @@
 
 use super::{
     content::{
-        Amount, Art, Attribute, Condition, Defense, Denial, Grade, Kind, Knack, Rank, Roll, Stat, Term, Trait, Weapon,
+        Amount, Art, Attribute, Condition, Defense, Denial, Entry, Grade, Kind, Knack, Rank, Roll, Stat, Term, Trait,
+        Weapon,
     },
     doing::Occasion,
     fighter::{Fighter, Holder, fighter, fighters},
@@ -214,6 +215,17 @@ impl Fighter<'_> {
             Some(Art::Alchemy) => stock() as i32,
             _ => i32::from(self.vitals.resource) + self.somas().count() as i32,
         }
+    }
+
+    /// What an entry does, with what its shorthand comes to for this figure.
+    pub fn explain(&self, entry: &Entry) -> String {
+        let says = |word| entry.about.split(|letter: char| !letter.is_alphabetic()).any(|it| it == word);
+        let mut text = entry.about.clone();
+        if self.profile.grade == Grade::Hero {
+            text.extend(says("RD").then(|| format!(" Your Rank Die (RD) is a d{}.", self.profile.rank.die())));
+            text.extend(says("Key").then(|| format!(" Your Key is {:+}.", self.profile.key)));
+        }
+        text
     }
 
     pub fn resource_name(&self) -> &'static str {

@@ -111,3 +111,15 @@ fn the_party_sees_through_a_wall_that_has_been_broken_down() {
         assert_eq!(battle.view().chart.unwrap().in_sight.has(4), is_razed);
     }
 }
+
+#[test]
+fn a_button_says_what_the_rank_die_and_the_key_come_to() {
+    // A Novice rolls a d6, and Citlali's Standing of 16 gives +3.
+    let text = r#"Encounter(version: 1, name: "Words", rules: "terhia", sides: [(name: "Us", player: Person), (name: "Them")],
+        map: (version: 1, grid: Square, rows: ["....."], legend: {'.': (terrain: "Grass")}),
+        figures: [(is: "Citlali", side: "Us", at: (0, 0)), (is: "Foe", side: "Them", at: (4, 0))])"#;
+    let battle = Battle::new(Arc::new(Scenario::read(Source::new("", text), Library::shipped(), RULESETS).unwrap()), 0);
+    let offered = choices::of(&fighter::fighter(battle.world(), Id(1)).unwrap());
+    let rebuke = offered.iter().find(|choice| choice.label == "Rebuke").unwrap();
+    assert!(rebuke.about.ends_with("Your Rank Die (RD) is a d6. Your Key is +3."), "{}", rebuke.about);
+}

@@ -181,7 +181,8 @@ fn offer(world: &mut World, id: Id, entry: &Entry, event: &mut Happening) -> Flo
     let prompt = |world: &World| {
         let (name, payer) = (world.name(id), fighter(world, id).ok().filter(|_| entry.strain > 0));
         let left = payer.map_or_else(String::new, |it| format!(" {name} has {} Strain.", it.strain()));
-        let text = format!("{} {name} can use {}.\n{}{left}", cause(world, &doing, event), entry.name, entry.about);
+        let about = fighter(world, id).map(|it| it.explain(entry)).unwrap_or_default();
+        let text = format!("{} {name} can use {}.\n{about}{left}", cause(world, &doing, event), entry.name);
         Prompt::new(text, ["No".to_owned(), format!("{} ({cost})", entry.name)]).put_to(id)
     };
     if world.offer(side, Offer { kind: entry.name.as_str(), worth, replies: 2, best: 1 }, prompt)? == 1 {
