@@ -68,6 +68,8 @@ struct Open {
     checkpoint: Checkpoint,
     question: Question,
     events: Vec<Event>,
+    /// The command that this ruling cut short, for undo to go back to.
+    interrupted: Option<Pending>,
 }
 
 pub(crate) struct Game {
@@ -177,7 +179,8 @@ impl Game {
         self.battle.world.resource_mut::<Dealer>().is_interrupted = pending.decided;
         let ruled = self.attempt(Pending::new(command, Vec::new()), checkpoint, 0);
         self.battle.world.resource_mut::<Dealer>().is_interrupted = false;
-        if self.open.is_some() {
+        if let Some(open) = &mut self.open {
+            open.interrupted = Some(pending);
             return ruled;
         }
         pending.rulings.extend(ruled.is_ok().then(|| pending.answers.clone()));
@@ -261,6 +264,7 @@ impl Game {
                     checkpoint,
                     question: *question,
                     events,
+                    interrupted: None,
                 });
             }
             Err(halt) => {
@@ -320,6 +324,10 @@ impl Game {
     }
 
     pub fn undo(&mut self) -> Result<(), Refusal> {
+        if let Some(pending) = self.open.as_mut().and_then(|open| open.interrupted.take()) {
+            self.withdraw();
+            return self.attempt_anew(pending, 0).map(drop);
+        }
         let Some(point) = self.undo_point() else { return refuse("There is nothing to undo.") };
         match self.pending().filter(|_| self.has_fresh_ruling()).cloned() {
             Some(mut pending) => {

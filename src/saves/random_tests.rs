@@ -231,10 +231,10 @@ fn epic() {
 
 #[test]
 fn terhia() {
-    play_many("terhia", &[]);
+    play_many("terhia", &[30950, 32058]);
 }
 
 #[test]
 fn runequest() {
-    play_many("runequest", &[30576, 38312]);
+    play_many("runequest", &[30576, 38312, 130024]);
 }

@@ -108,7 +108,7 @@ pub fn room_near(world: &World, block: Block, near: Block, ignored: Option<Id>) 
 }
 
 /// One that was stopped on its way past an ally, or has grown, or has got up under another, steps aside.
-fn part(world: &mut World) {
+pub fn part(world: &mut World) {
     let placed = |(id, piece): (Id, EntityRef)| {
         let is_mob = piece.get::<Sheet>()?.0.grade == Grade::Mob;
         Some((id, Block::of(world, id).filter(|_| !piece.contains::<Out>())?, is_mob, piece.get::<Figure>()?.side))

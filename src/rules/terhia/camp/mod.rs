@@ -82,6 +82,8 @@ fn rewrite(world: &mut World, id: Id, change: impl FnOnce(&mut Character, &Conte
     world.strip::<(Out, Downed)>(id);
     Recruit::of_hero(hero, file, &content, options(world)).map_err(|cause| Refusal(cause.into()))?.embody(world, id);
     super::state::change(world, id, |downed: &mut Downed| downed.is_stable = true);
+    // It may have got up under another.
+    super::settle::part(world);
     Ok(())
 }
 
