@@ -35,11 +35,17 @@ pub(crate) struct Pending {
     /// For each ruling slipped in before it since its last answer, the answers that it had until then.
     /// Undo takes those rulings back first.
     rulings: Vec<Vec<Answer>>,
+    /// The command that this ruling went in ahead of, which goes on when it is over.
+    interrupted: Option<Box<Pending>>,
+    /// How many of its events have been given out.
+    #[serde(skip)]
+    shown: usize,
 }
 
 impl Pending {
     fn new(command: Command, answers: Vec<Answer>) -> Self {
-        Self { decided: command != Command::Advance, command, answers, rulings: Vec::new() }
+        let decided = command != Command::Advance;
+        Self { command, answers, decided, rulings: Vec::new(), interrupted: None, shown: 0 }
     }
 }
 
@@ -68,8 +74,6 @@ struct Open {
     checkpoint: Checkpoint,
     question: Question,
     events: Vec<Event>,
-    /// The command that this ruling cut short, for undo to go back to.
-    interrupted: Option<Pending>,
 }
 
 pub(crate) struct Game {
@@ -102,7 +106,7 @@ impl Game {
         game.load(&Stored::new())?;
         let fitted = pending.is_none_or(|(pending, customs)| {
             game.battle.world.resource_mut::<Dealer>().customs = customs;
-            game.attempt(pending, game.battle.checkpoint(), 0).is_ok()
+            game.attempt(pending, game.battle.checkpoint()).is_ok()
         });
         Ok((game, fitted))
     }
@@ -130,7 +134,7 @@ impl Game {
         self.battle.world.resource_mut::<Dealer>().customs = customs;
         self.open.take().map_or(Ok(Vec::new()), |open| {
             self.battle.restore(&open.checkpoint);
-            self.attempt_anew(open.pending, open.events.len())
+            self.attempt_anew(open.pending)
         })
     }
 
@@ -171,21 +175,12 @@ impl Game {
         if self.open.is_some() && (is_amending || !matches!(command, Command::Rule(_))) {
             return refuse(ANSWER_FIRST);
         }
-        let Some(Open { mut pending, checkpoint, events: shown, .. }) = self.open.take() else {
-            return self.attempt(Pending::new(command, Vec::new()), self.battle.checkpoint(), 0);
+        let command = Pending::new(command, Vec::new());
+        let Some(Open { pending, checkpoint, .. }) = self.open.take() else {
+            return self.attempt(command, self.battle.checkpoint());
         };
-        // A ruling goes in ahead of the open command, which then runs again on the answers that still fit.
         self.battle.restore(&checkpoint);
-        self.battle.world.resource_mut::<Dealer>().is_interrupted = pending.decided;
-        let ruled = self.attempt(Pending::new(command, Vec::new()), checkpoint, 0);
-        self.battle.world.resource_mut::<Dealer>().is_interrupted = false;
-        if let Some(open) = &mut self.open {
-            open.interrupted = Some(pending);
-            return ruled;
-        }
-        pending.rulings.extend(ruled.is_ok().then(|| pending.answers.clone()));
-        let after = self.attempt_anew(pending, shown.len()).unwrap_or_default();
-        ruled.map(|events| [events, after].concat())
+        self.attempt(Pending { interrupted: Some(Box::new(pending)), ..command }, checkpoint)
     }
 
     /// Changes a check, and plays its command again as a new step. Whatever followed it is set aside.
@@ -193,7 +188,7 @@ impl Game {
         let Some((command, answers, _)) = self.step(checked.step) else { return refuse("That roll is gone.") };
         let pending = Pending::new(command.amended(checked.step, tweak), answers.to_vec());
         self.withdraw();
-        self.attempt_anew(pending, 0)
+        self.attempt_anew(pending)
     }
 
     /// Drops the open command, such as a proposal that the game master will not have.
@@ -204,9 +199,9 @@ impl Game {
         }
     }
 
-    fn attempt_anew(&mut self, pending: Pending, shown: usize) -> Result<Vec<Event>, Refusal> {
+    fn attempt_anew(&mut self, pending: Pending) -> Result<Vec<Event>, Refusal> {
         self.battle.world.resource_mut::<Dealer>().is_lenient = true;
-        self.attempt(pending, self.battle.checkpoint(), shown)
+        self.attempt(pending, self.battle.checkpoint())
     }
 
     fn refresh_known(&mut self) {
@@ -240,45 +235,49 @@ impl Game {
         open.pending.rulings.clear();
         open.pending.decided |= open.question.stops || reply != 0;
         self.battle.restore(&open.checkpoint);
-        self.attempt(open.pending, open.checkpoint, open.events.len())
+        self.attempt(open.pending, open.checkpoint)
     }
 
-    fn attempt(&mut self, pending: Pending, checkpoint: Checkpoint, shown: usize) -> Result<Vec<Event>, Refusal> {
-        let Pending { command, answers, decided, rulings } = pending;
+    fn attempt(&mut self, pending: Pending, checkpoint: Checkpoint) -> Result<Vec<Event>, Refusal> {
+        let Pending { command, answers, decided, rulings, interrupted, shown } = pending;
         if let Command::Amend { from, .. } = command {
             self.battle.restore(&self.battle.registry.unpack(self.history.state_after(from)).map_err(damaged)?);
         }
+        self.battle.world.resource_mut::<Dealer>().is_interrupted = interrupted.as_ref().is_some_and(|it| it.decided);
         let (flow, answers, events) = self.battle.run(&command, answers);
+        self.battle.world.resource_mut::<Dealer>().is_interrupted = false;
         let new = events.get(shown..).unwrap_or_default().to_vec();
-        match flow {
+        let result = match flow {
             Ok(()) => {
                 let state = self.battle.registry.store_since(&self.battle.world, &checkpoint, self.history.state());
                 self.history.steps.truncate(self.history.done);
                 self.history.steps.push(Arc::new(Step { command, answers, events, decided, state }));
                 self.history.done += 1;
+                Ok(new)
             }
             // The world stays as it is at the question, so that sheets are current.
             Err(Halt::Ask(question)) => {
-                self.open = Some(Open {
-                    pending: Pending { command, answers, decided, rulings },
-                    checkpoint,
-                    question: *question,
-                    events,
-                    interrupted: None,
-                });
+                let pending = Pending { command, answers, decided, rulings, interrupted, shown: events.len() };
+                self.open = Some(Open { pending, checkpoint, question: *question, events });
+                self.refresh_known();
+                return Ok(new);
             }
             Err(halt) => {
                 self.battle.restore(&checkpoint);
-                self.refresh_known();
-                return if let Halt::Refused(refusal) = halt {
-                    Err(refusal)
-                } else {
-                    refuse("The recorded answers no longer fit the rules.")
-                };
+                match halt {
+                    Halt::Refused(refusal) => Err(refusal),
+                    _ => refuse("The recorded answers no longer fit the rules."),
+                }
             }
-        }
-        self.refresh_known();
-        Ok(new)
+        };
+        let Some(mut pending) = interrupted else {
+            self.refresh_known();
+            return result;
+        };
+        // It runs again on those of its answers that still fit.
+        pending.rulings.extend(result.is_ok().then(|| pending.answers.clone()));
+        let after = self.attempt_anew(*pending).unwrap_or_default();
+        result.map(|events| [events, after].concat())
     }
 
     pub fn forecast(&mut self, command: &Command, audience: Audience) -> Forecast {
@@ -324,9 +323,10 @@ impl Game {
     }
 
     pub fn undo(&mut self) -> Result<(), Refusal> {
-        if let Some(pending) = self.open.as_mut().and_then(|open| open.interrupted.take()) {
+        let last_is_open = self.open.as_mut().filter(|open| open.pending.rulings.is_empty());
+        if let Some(pending) = last_is_open.and_then(|open| open.pending.interrupted.take()) {
             self.withdraw();
-            return self.attempt_anew(pending, 0).map(drop);
+            return self.attempt_anew(*pending).map(drop);
         }
         let Some(point) = self.undo_point() else { return refuse("There is nothing to undo.") };
         match self.pending().filter(|_| self.has_fresh_ruling()).cloned() {
@@ -334,7 +334,7 @@ impl Game {
                 self.go_to(point)?;
                 pending.answers = pending.rulings.pop().unwrap_or_default();
                 // If it no longer runs, the fight simply stands before it.
-                let _ = self.attempt_anew(pending, 0);
+                let _ = self.attempt_anew(pending);
                 Ok(())
             }
             None => self.rewind(point),

@@ -63,7 +63,7 @@ pub(crate) use setting::{CHARACTER_VERSION, Claims, Setting, name_after_characte
 pub(crate) use state::{Checkpoint, Id, Stored, Table, change, state};
 pub(crate) use templates::{Area, Template};
 pub(crate) use view::{
-    Badge, Beat, Emphasis, FigureView, Look, Plan, Portrait, Region, Slot, Stance, Thing, Track, View, Zone,
+    Badge, Beat, Emphasis, FigureView, Gloom, Look, Plan, Portrait, Region, Slot, Stance, Thing, Track, View, Zone,
 };
 
 #[cfg(test)]

@@ -11,17 +11,23 @@ use crate::grid::Cell;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Reply {
     pub label: String,
+    /// Stands in for the label among many buttons.
+    pub brief: Option<String>,
     /// A cell to mark on the board, which can be clicked to give this reply.
     pub cell: Option<Cell>,
 }
 
 impl Reply {
     pub fn new(label: impl Into<String>) -> Self {
-        Self { label: label.into(), cell: None }
+        Self { label: label.into(), brief: None, cell: None }
     }
 
     pub fn naming(world: &World, figure: Id) -> Self {
-        Self { label: world.name(figure).into(), cell: Some(world.pose(figure).at) }
+        Self::new(world.name(figure)).at(world.pose(figure).at)
+    }
+
+    pub fn at(self, cell: Cell) -> Self {
+        Self { cell: Some(cell), ..self }
     }
 }
 
@@ -50,6 +56,15 @@ impl Prompt {
     pub fn buttons(&self) -> impl Iterator<Item = (usize, &Reply)> {
         self.replies.iter().enumerate().filter(|(_, reply)| !reply.label.is_empty())
     }
+
+    pub fn is_crowded(&self) -> bool {
+        self.buttons().count() > 5
+    }
+
+    /// What a reply's button says.
+    pub fn caption<'a>(&self, reply: &'a Reply) -> &'a str {
+        reply.brief.as_ref().filter(|_| self.is_crowded()).unwrap_or(&reply.label)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,8 +81,8 @@ pub(crate) struct Question {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Subject {
     Choice,
-    /// Reply 0 declines it.
-    Offer,
+    /// Of this kind. Reply 0 declines it.
+    Offer(&'static str),
     Roll(Throw),
     /// What the computer would have a figure do. The one reply accepts it.
     Proposal(Id, Aim),
@@ -260,7 +275,7 @@ impl Asking for World {
         };
         Dealer::answer(self, offer.kind, side.0.into(), offer.replies, ready, |world| {
             let stops = order == StandingOrder::Ask || offer.worth == Worth::Matters;
-            Question { side, prompt: prompt(world), advice, subject: Subject::Offer, stops }
+            Question { side, prompt: prompt(world), advice, subject: Subject::Offer(offer.kind), stops }
         })
     }
 }

@@ -3,7 +3,8 @@
 use bevy_ecs::prelude::*;
 
 use super::{
-    Aim, Deed, Flow, Id, Library, Phase, Portrait, Recruit, Referee, Setting, Side, Slot, Switch, Thing, Track, Zone,
+    Aim, Deed, Flow, Gloom, Id, Library, Phase, Portrait, Recruit, Referee, Setting, Side, Slot, Switch, Thing, Track,
+    Zone,
     state::{Registry, State},
 };
 use crate::{
@@ -109,6 +110,9 @@ pub(crate) trait Ruleset: Referee + Sync {
     }
     fn things(&self, _world: &World) -> Vec<Thing> {
         Vec::new()
+    }
+    fn gloom(&self, _world: &World) -> Option<Gloom> {
+        None
     }
     /// Where a wall, a prop or a bridge of the map's has been broken down.
     fn razed(&self, _world: &World) -> Vec<Cell> {

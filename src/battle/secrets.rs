@@ -94,7 +94,7 @@ impl Battle {
         question.prompt.text = strangers.mask(&question.prompt.text).0;
         for reply in &mut question.prompt.replies {
             let (label, is_secret) = strangers.mask(&reply.label);
-            *reply = if is_secret { Reply::new("") } else { Reply { label, cell: reply.cell } };
+            *reply = if is_secret { Reply::new("") } else { Reply { label, ..reply.clone() } };
         }
         (!matches!(question.subject, Subject::Proposal(..))).then_some(question)
     }

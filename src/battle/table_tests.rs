@@ -306,6 +306,30 @@ fn a_ruling_at_a_question_keeps_the_question_and_undo_takes_back_only_the_ruling
 }
 
 #[test]
+fn a_ruling_that_asks_a_question_of_its_own_goes_back_to_the_attack_even_after_a_reload() {
+    let text = r#"Encounter(version: 1, name: "Ward", rules: "terhia", map: "shingle.map.ron", options: (in_order: true),
+        sides: [(name: "Heroes", player: Person), (name: "Foes")],
+        figures: [(is: "Ysolt", side: "Heroes", at: (5, 3)), (is: "Wrecker", side: "Foes", at: (6, 3)),
+            (is: "Vanguard", side: "Heroes", at: (4, 4)),
+            (is: "Apothecarist", side: "Heroes", at: (5, 4), with: (picks: ["Hold the Channel"]))])"#;
+    let scenario = Arc::new(Scenario::read(Source::new("ward", text), Library::shipped(), RULESETS).unwrap());
+    let (mut game, patient) = (Game::new(Arc::clone(&scenario), 1), Id(3));
+    let attack = line_up(&mut game);
+    game.set_customs(all_real()).unwrap();
+    game.send(attack).unwrap();
+    let (asked, full) = (game.question().cloned().unwrap(), health(&game, patient));
+    rule(&mut game, Ruling::Health { figure: patient, change: -full as i16 });
+    assert!(game.question().unwrap().prompt.text.contains("Hold the Channel"));
+
+    let pending = ron::from_str(&ron::to_string(game.pending().unwrap()).unwrap()).unwrap();
+    let (mut game, _) = Game::resume(scenario, 1, game.history().clone(), Some((pending, all_real()))).unwrap();
+    game.answer(0).unwrap();
+    assert_eq!((game.question(), health(&game, patient)), (Some(&asked), 0));
+    game.undo().unwrap();
+    assert_eq!((game.question(), health(&game, patient)), (Some(&asked), full));
+}
+
+#[test]
 fn every_condition_shows_and_clears_and_the_order_and_sides_can_be_changed() {
     for cast in CASTS.into_iter().chain([["free", "Square", "Aldric", "Dragon turtle"]]) {
         let mut game = hall(cast, (2, 6), "");

@@ -156,6 +156,14 @@ pub(crate) struct Thing {
     pub about: String,
 }
 
+/// Darkness that hampers figures, and hides nothing from the people playing.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Gloom {
+    pub lights: Vec<Cell>,
+    /// How many cells each light drives it back.
+    pub reach: i32,
+}
+
 /// A figure's place in the order of actions.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Slot {
@@ -207,6 +215,7 @@ pub(crate) struct View {
     pub turn: Option<Turn>,
     pub outcome: Option<Outcome>,
     pub weather: Weather,
+    pub gloom: Option<Gloom>,
     /// What the party sees and remembers, if there is fog.
     pub chart: Option<Chart>,
 }
@@ -258,6 +267,7 @@ impl Battle {
             turn: self.turn(),
             outcome: self.outcome().cloned(),
             weather: fog::weather(world),
+            gloom: rules.gloom(world),
             chart: fog::chart(world).cloned(),
         }
     }

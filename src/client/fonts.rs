@@ -6,12 +6,9 @@ use bevy_egui::egui::{
     self, Context, FontData, FontDefinitions, FontFamily, FullOutput, Shape,
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
 };
-use skrifa::{
-    FontRef, MetadataProvider,
-    raw::{TableProvider, tables::cmap::CmapSubtable},
-};
+use skrifa::{FontRef, MetadataProvider};
 
-use super::{job, theme};
+use super::{job, leftward, theme};
 use crate::art;
 
 const WHOLE: &str = "whole";
@@ -24,32 +21,18 @@ fn faces() -> [(&'static str, FontFamily, &'static [u8]); 3] {
     ]
 }
 
-/// egui gives one direction to each run of one face. So that a Hebrew or Arabic name does not turn the rest of its
-/// line round, those letters are struck from the faces that come first, and are found in the one after.
-fn without_leftward_letters(font: &[u8]) -> Option<Vec<u8>> {
-    let (cmap, mut bytes) = (FontRef::new(font).ok()?.cmap().ok()?, font.to_vec());
-    for record in cmap.encoding_records() {
-        let Ok(CmapSubtable::Format12(table)) = record.subtable(cmap.offset_data()) else { continue };
-        for group in table.groups().iter().filter(|group| (0x590..0x800).contains(&group.start_char_code())) {
-            // First letter, last letter and first glyph: it becomes one letter, with no glyph.
-            let (at, first) = (std::ptr::from_ref(group).addr() - font.as_ptr().addr(), group.start_char_code());
-            bytes.get_mut(at..at + 12)?.copy_from_slice([first, first, 0].map(u32::to_be_bytes).as_flattened());
-        }
-    }
-    Some(bytes)
-}
-
 pub fn install(ctx: &Context) {
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
     for (name, family, bytes) in faces() {
-        let data = without_leftward_letters(bytes).map_or(FontData::from_static(bytes), FontData::from_owned);
+        let data = leftward::without_leftward_letters(bytes).map_or(FontData::from_static(bytes), FontData::from_owned);
         fonts.font_data.insert(name.into(), Arc::new(data));
         fonts.families.insert(family, [name, WHOLE].map(Into::into).into_iter().chain(fallbacks.clone()).collect());
     }
     fonts.font_data.insert(WHOLE.into(), Arc::new(FontData::from_static(dejavu::sans_condensed::regular())));
     let ours = fallbacks.iter().map(String::as_str).chain([WHOLE]).filter_map(|name| fonts.font_data.get(name));
     ctx.add_plugin(Borrower { ours: ours.cloned().collect(), met: HashSet::new() });
+    ctx.add_plugin(leftward::WordOrder);
     ctx.set_fonts(fonts);
 }
 
@@ -101,20 +84,5 @@ impl egui::Plugin for Borrower {
             ctx.request_repaint();
             job::wake();
         });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_leftward_letters_are_struck_out() {
-        let bytes = without_leftward_letters(dejavu::sans_condensed::regular()).unwrap();
-        let letters = FontRef::new(&bytes).unwrap().charmap();
-        assert_eq!(
-            ['a', 'ж', 'ա', 'א', 'ש', 'م'].map(|it| letters.map(it).is_some()),
-            [true, true, true, false, false, false]
-        );
     }
 }

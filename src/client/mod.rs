@@ -11,6 +11,7 @@ mod fonts;
 mod help;
 mod job;
 mod launch;
+mod leftward;
 mod lists;
 mod log;
 mod menu;

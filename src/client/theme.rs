@@ -129,7 +129,18 @@ pub fn dialog<T>(ctx: &Context, heading: &str, contents: impl FnOnce(&mut Ui) ->
 }
 
 pub fn wide_dialog<T>(ctx: &Context, heading: &str, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
-    let modal = egui::Modal::new(heading.to_owned().into()).frame(card().inner_margin(18)).show(ctx, |ui| {
+    placed_dialog(ctx, heading, (width, Align2::CENTER_CENTER), contents)
+}
+
+pub fn placed_dialog<T>(
+    ctx: &Context,
+    heading: &str,
+    (width, place): (f32, Align2),
+    contents: impl FnOnce(&mut Ui) -> T,
+) -> T {
+    let id = egui::Id::new(heading);
+    let area = egui::Modal::default_area(id).anchor(place, place.to_sign() * -12.0);
+    let modal = egui::Modal::new(id).area(area).frame(card().inner_margin(18)).show(ctx, |ui| {
         ui.set_width(width);
         ui.spacing_mut().item_spacing.y = 10.0;
         ui.label(title(heading, 22.0));

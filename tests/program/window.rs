@@ -12,6 +12,7 @@ fn a_new_player_gets_from_the_menu_to_victory_and_loses_nothing_to_a_crash() {
     let mut window = Window::open(&screen, &[]);
     assert!(find(&window.press("Play"), "button", "The Crossroads").is_some());
     assert!(find(&window.press("First Fight"), "hero", "Aldric").is_some());
+    window.wait_for("a hero's reach, with no question first", |seen| find(seen, "step", "").is_some());
     window.wait_for("terrain", |_| screen.greenness() > 0.1);
     window.press("Speed: normal");
     window.press("Speed: fast");
@@ -127,6 +128,9 @@ fn a_room_is_drawn_peopled_recovered_saved_reopened_and_played() {
     assert!(text.contains("Flagstones") && text.contains("Edge("), "{text}");
     std::fs::write(&file, text.replace("\"Goblin\"", "\"Goblin\", name: \"Snag\"")).unwrap();
     window.wait_for("a reload", |seen| find(seen, "figure", "Snag").is_some());
+    window.press("Export");
+    window.tap("button", "Low ink", 1);
+    window.wait_for("the map on white", |seen| find(seen, "proof", "").is_some());
     window.press("Test balance");
     window.wait_for("a report", |seen| find(seen, "report", "").is_some());
     window.tap("button", "Play", 1);
@@ -245,6 +249,7 @@ fn an_area_shows_whom_it_catches_and_a_reaction_asks_its_owner() {
                 (is: "Foe", name: "Bruiser", side: "Foes", at: (8, 3), with: (guard: 20)),
                 (is: "Vanguard", side: "Heroes", at: (11, 6)),
                 (is: "Foe", name: "Runner", side: "Foes", at: (11, 9), with: (habit: "Nearest")),
+                (is: "Foe", name: "Follower", side: "Foes", at: (12, 9), with: (habit: "Nearest")),
             ])"#,
     );
     let mut window = Window::open(&screen, &["play", "fight.ron", "--seed", "1"]);
@@ -261,6 +266,11 @@ fn an_area_shows_whom_it_catches_and_a_reaction_asks_its_owner() {
     window.press("End turn");
     // The Runner must cross the glaive's reach to come beside it.
     assert!(!says(&window.press("End turn"), "Vanguard", "Runner"));
+    let seen = window.press("Not this round");
+    assert!(says(&seen, "Follower", "Vanguard") && find(&seen, "button", "Punish").is_none(), "{seen:?}");
+    // Back to the Follower's turn, and then to the Runner's.
+    window.press("Rewind");
+    window.press("Rewind");
     let seen = window.press("Punish (Reaction)");
     assert!(says(&seen, "Vanguard", "Runner"), "{seen:?}");
 }

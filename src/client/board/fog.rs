@@ -1,25 +1,33 @@
-//! Fog over the ground: solid where the party has never looked, and thin where it only remembers.
+//! Shade over the ground: fog, which is solid where the party has never looked, and gloom.
 
 use bevy_egui::egui::{Color32, Mesh, Rect, Vec2};
 
 use super::{super::theme, Board};
 use crate::{
     art,
-    battle::{Audience, Chart},
+    battle::{Audience, Chart, Gloom},
     grid::Cell,
 };
 
 impl Board<'_> {
     /// The game master sees through it. For the players it runs on past the map's edge, which would give away its size.
     pub fn fog(&self, chart: &Chart, audience: Audience) {
-        let (grid, clip) = (self.map.grid, self.painter.clip_rect());
-        let shade = |cell: Cell| match (self.map.index(cell), audience) {
+        self.shade(|cell| match (self.map.index(cell), audience) {
             (Some(index), _) if chart.in_sight.has(index) => None,
             (Some(index), Audience::Players) if chart.explored.has(index) => Some(Color32::from_black_alpha(125)),
             (Some(index), Audience::Master) if chart.explored.has(index) => Some(Color32::from_black_alpha(105)),
             (_, Audience::Players) => Some(theme::TABLE),
             (index, Audience::Master) => index.map(|_| Color32::from_rgba_unmultiplied(10, 14, 40, 185)),
-        };
+        });
+    }
+
+    pub fn gloom(&self, gloom: &Gloom) {
+        let is_lit = |cell| gloom.lights.iter().any(|&light| self.map.grid.distance(light, cell) <= gloom.reach);
+        self.shade(|cell| (!is_lit(cell)).then_some(Color32::from_rgba_unmultiplied(10, 12, 34, 205)));
+    }
+
+    fn shade(&self, shade: impl Fn(Cell) -> Option<Color32>) {
+        let (grid, clip) = (self.map.grid, self.painter.clip_rect());
         let [least, most] = [clip.min, clip.max].map(|corner| grid.column_and_row(self.cell_at(corner)));
         // One mesh with no feathering, so that no seam shows between cells.
         let mut mesh = Mesh::default();

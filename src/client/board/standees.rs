@@ -15,9 +15,12 @@ use super::{
 };
 use crate::{
     art,
-    battle::{FigureView, Stance},
+    battle::{Badge, FigureView, Stance},
     grid::{Cell, Grid, Pose, Size},
 };
+
+/// The zoom above which there is room between neighbours.
+const ROOMY: f32 = 0.5;
 
 /// Where a figure is drawn, which between two cells is not where it is.
 #[derive(Clone, Copy)]
@@ -46,7 +49,7 @@ impl Posture {
 /// Its base's half width and half length, and how large its picture is.
 fn build(size: Size) -> (Vec2, f32) {
     match size {
-        Size::One => (Vec2::splat(46.0), 0.8),
+        Size::One => (Vec2::splat(46.0), 0.73),
         Size::Triangle => (Vec2::splat(88.0), 1.6),
         Size::Diamond => (vec2(86.0, 128.0), 1.9),
         Size::TwoByTwo => (Vec2::splat(98.0), 1.55),
@@ -167,19 +170,24 @@ impl Board<'_> {
         if !self.has_facing {
             return;
         }
-        self.arrowhead(
-            self.rim(size, posture, 0.0, 26.0),
-            posture.ahead,
-            self.scaled(38.0).max(15.0),
-            theme::PARCHMENT,
-        );
+        let length = self.scaled(38.0).max(15.0);
+        let wedge = |tip, share: f32| self.arrowhead(tip, posture.ahead, length * share, theme::PARCHMENT);
+        match posture.ahead.y {
+            // Straight ahead is its own face, so there is one at each shoulder.
+            ..-0.95 => [-0.15, 0.15]
+                .into_iter()
+                .for_each(|turns| wedge(self.rim(size, posture, turns, 0.0) + posture.ahead * length * 0.8, 0.85)),
+            // A longer one would cover the face of whoever is in front.
+            0.95.. => wedge(self.rim(size, posture, 0.0, 4.0), 0.8),
+            _ => wedge(self.rim(size, posture, 0.0, 24.0), 0.95),
+        }
     }
 
     /// Where the picture of an upright figure goes.
     pub fn frame_of(&self, figure: &FigureView, posture: Posture) -> Rect {
         let scale = self.scaled(build(figure.size).1) * f32::from(figure.portrait.look.height) / 100.0;
         let lift = if figure.portrait.stance == Stance::Flying { 42.0 } else { 0.0 };
-        let feet = self.lens.to_screen(posture.at + vec2(0.0, build(figure.size).0.x * 0.28 - lift));
+        let feet = self.lens.to_screen(posture.at + vec2(0.0, build(figure.size).0.x * 0.38 - lift));
         Rect::from_min_size(feet - Vec2::from(art::FIGURE_FEET) * scale, Vec2::from(art::FIGURE_CANVAS) * scale)
             .expand(art::RIM * scale)
     }
@@ -194,7 +202,7 @@ impl Board<'_> {
             let tint = if figure.portrait.stance == Stance::Out { Color32::from_rgb(190, 170, 165) } else { tint };
             return self.turned_image(texture, lying, if is_mirrored { 1.35 } else { -1.35 }, is_mirrored, tint);
         }
-        let shadow = self.lens.to_screen(posture.at + vec2(3.0, build(figure.size).0.x * 0.3));
+        let shadow = self.lens.to_screen(posture.at + vec2(3.0, build(figure.size).0.x * 0.4));
         self.painter.add(Shape::ellipse_filled(
             shadow,
             vec2(0.2, 0.06) * rect.width(),
@@ -203,20 +211,25 @@ impl Board<'_> {
         self.turned_image(texture, rect, (posture.flinch * 18.0).sin() * 0.1 * posture.flinch, is_mirrored, tint);
     }
 
-    /// The middle and half width of its base, and the size of the marks on it.
-    fn metrics(&self, figure: &FigureView, posture: Posture) -> (Pos2, f32, f32) {
-        (
-            self.lens.to_screen(posture.at),
-            self.scaled(build(figure.size).0.x),
-            self.scaled(32.0).clamp(14.0, 24.0).round(),
-        )
+    /// The size of the marks on a base.
+    fn mark_size(&self) -> f32 {
+        self.scaled(32.0).clamp(14.0, 24.0).round()
+    }
+
+    /// Where its health goes, and its first badge. Both keep out of the wedge's way.
+    fn mark_places(&self, figure: &FigureView, posture: Posture) -> [Pos2; 2] {
+        let (centre, radius) = (self.lens.to_screen(posture.at), self.scaled(build(figure.size).0.x));
+        let corner = |side: f32| centre + vec2(0.74 * side, 0.66) * radius;
+        match self.has_facing && (0.1..0.95).contains(&posture.ahead.y) {
+            true => [0.0, 1.1].map(|up| corner(-posture.ahead.x.signum()) - vec2(0.0, up * self.mark_size())),
+            false => [corner(1.0), corner(-1.0)],
+        }
     }
 
     pub fn health_plate(&self, figure: &FigureView, posture: Posture) {
-        let (centre, radius, side) = self.metrics(figure, posture);
+        let ([at, _], side) = (self.mark_places(figure, posture), self.mark_size());
         if figure.portrait.stance != Stance::Out {
-            let plate =
-                Rect::from_center_size(centre + vec2(radius * 0.45, radius * 0.62), vec2(side * 1.25, side).round());
+            let plate = Rect::from_center_size(at, vec2(side * 1.25, side).round());
             let (left, colour) = health_colour(figure);
             let gauge = plate.with_min_y(plate.bottom() - (side * 0.24).round());
             let corners = if figure.side.0 == 0 { 5 } else { 0 };
@@ -245,9 +258,11 @@ impl Board<'_> {
     }
 
     pub fn badges(&mut self, figure: &FigureView, posture: Posture) {
-        let (centre, radius, side) = self.metrics(figure, posture);
-        for (index, badge) in figure.portrait.badges.iter().filter(|badge| !badge.is_minor).take(4).enumerate() {
-            let at = centre + vec2(-radius * 0.62, radius * 0.62 - side * index as f32);
+        let ([_, first], side) = (self.mark_places(figure, posture), self.mark_size());
+        // A small melee has no room to say that each figure is in it.
+        let is_shown = |badge: &&Badge| !badge.is_minor && (badge.icon != "embattled" || self.lens.zoom > ROOMY);
+        for (index, badge) in figure.portrait.badges.iter().filter(is_shown).take(4).enumerate() {
+            let at = first - vec2(0.0, side * index as f32);
             self.painter.circle_filled(at, side * 0.56, theme::INK.gamma_multiply(0.9));
             self.textures.icon(&self.painter, badge.icon, Rect::from_center_size(at, Vec2::splat(side)));
         }

@@ -75,11 +75,15 @@ impl Editor {
         let has_facing = self.draft.setup.rules().has_facing();
         let mut board =
             Board { painter: ui.painter_at(area), lens, map: &self.draft.map, has_facing, textures: frame.textures };
-        self.paint_map(&mut board);
-        self.survey.paint(&board);
-        self.balance.paint(&board, self.tab == Tab::Balance);
-        self.paint_uprights(&mut board);
-        board.labels(self.shows_secrets());
+        if self.tab == Tab::Export && self.export.is_low_ink() {
+            self.proof.paint(&board, &self.draft, self.history.state, self.export.how.is_for_players);
+        } else {
+            self.paint_map(&mut board);
+            self.survey.paint(&board);
+            self.balance.paint(&board, self.tab == Tab::Balance);
+            self.paint_uprights(&mut board);
+            board.labels(self.shows_secrets());
+        }
         self.paint_tool(&mut board, pointer, modifiers);
         if frame.picture.is_empty() && board.map.picture.as_ref().is_some_and(|picture| picture.bytes.is_ok()) {
             theme::chip(&board.painter, area.center(), "Loading the picture…", 16.0, theme::GOLD, theme::INK);
@@ -296,7 +300,7 @@ impl Editor {
                 rect,
                 0,
                 Color32::from_white_alpha(22),
-                Stroke::new(2.0, Color32::WHITE),
+                Stroke::new(2.0, if self.export.is_low_ink() { theme::SKY } else { Color32::WHITE }),
                 bevy_egui::egui::StrokeKind::Inside,
             );
             theme::chip(&board.painter, least + vec2(26.0, 22.0), &page.label, 16.0, theme::PARCHMENT, theme::INK);

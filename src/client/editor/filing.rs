@@ -93,7 +93,7 @@ impl Editor {
         (self.draft, self.lens, self.selection, self.checked_state, self.roster_for) =
             (draft, None, Selection::Nothing, None, None);
         (self.balance, self.clipboard, self.notice, self.size) = (Default::default(), None, None, None);
-        self.survey = Default::default();
+        (self.survey, self.proof) = Default::default();
         self.attachments = Default::default();
         (self.marks, self.export.how.is_for_players) = (Vec::new(), false);
     }

@@ -11,6 +11,7 @@ mod history;
 mod inspector;
 mod palette;
 mod panels;
+mod proof;
 mod shapes;
 mod survey;
 #[cfg(test)]
@@ -104,6 +105,7 @@ pub struct Editor {
     marks: Vec<(f64, f64)>,
     apart: [String; 2],
     export: panels::Export,
+    proof: proof::Proof,
     survey: survey::Survey,
     balance: balance::Balance,
     dialog: Option<Dialog>,
@@ -160,6 +162,7 @@ impl Editor {
             marks: Vec::new(),
             apart: Default::default(),
             export: Default::default(),
+            proof: Default::default(),
             survey: Default::default(),
             balance: Default::default(),
             dialog: None,

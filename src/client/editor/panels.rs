@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Ui};
 
 use super::{
     super::{
-        Frame,
+        Frame, probe,
         theme::{self, Button},
     },
     Editor, Selection,
@@ -28,6 +28,14 @@ pub struct Export {
     pub ending: &'static str,
     pub how: Exporting,
     is_in_inches: bool,
+}
+
+impl Export {
+    const ON_PAPER: [&str; 2] = ["pdf", "png"];
+
+    pub fn is_low_ink(&self) -> bool {
+        self.how.is_low_ink && Self::ON_PAPER.contains(&self.ending)
+    }
 }
 
 impl Default for Export {
@@ -307,8 +315,9 @@ impl Editor {
         } else if *ending != "zip" {
             ui.add(egui::DragValue::new(&mut how.cell_pixels).range(4..=1000).suffix(" pixels to a cell"));
         }
-        if ["pdf", "png"].contains(ending) {
-            ui.checkbox(&mut how.is_low_ink, "Low ink: outlines on white");
+        if Export::ON_PAPER.contains(ending) {
+            let tick = ui.checkbox(&mut how.is_low_ink, "Low ink: outlines on white");
+            probe::note("button", tick.rect.center(), || "Low ink".into());
         }
         ui.checkbox(&mut how.is_for_players, "A player copy, with no secrets");
         if self.exporting.is_some() {

@@ -167,7 +167,8 @@ impl Session {
                 frame.tv.is_uncovered |= lid.inner.clicked();
                 return is_rippling;
             }
-            let (rect, keys) = table.card.paint(&painter, frame.textures, table.view(), table.acting);
+            let Some(glass) = frame.tv.glass() else { return is_rippling };
+            let (rect, keys) = table.paint_card(&painter, frame.textures, glass, &self.scenario);
             let response = ui.interact(rect, "prompt".into(), Sense::CLICK | Sense::DRAG);
             let at = response.interact_pointer_pos().filter(|_| response.clicked());
             if let Some((_, press)) = keys.into_iter().find(|(key, _)| at.is_some_and(|at| key.contains(at))) {

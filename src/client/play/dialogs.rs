@@ -1,4 +1,4 @@
-//! Boxes that stop the game: the menu and two confirmations.
+//! Boxes that stop the game: the menu, and the warning of an unused attack.
 
 use std::sync::Arc;
 
@@ -22,7 +22,6 @@ pub enum Dialog {
     /// Choosing the folder for a second copy.
     Copies(Box<FileDialog>),
     Menu,
-    Rewind,
     Waste,
 }
 
@@ -43,52 +42,51 @@ const ORDERS: [(StandingOrder, &str, &str); 4] = [
 impl Session {
     pub(super) fn dialogs(&mut self, frame: &mut Frame) -> Option<Exit> {
         if let Some(Dialog::Copies(files)) = &mut self.dialog {
-            match files.update(frame.ctx).state() {
-                DialogState::Open => return None,
+            // Its own button takes only a folder that is listed, which the top of a drive never is.
+            let mut here = None;
+            files.update_with_right_panel_ui(frame.ctx, &mut |ui, files| {
+                ui.add_space(6.0);
+                if Button::new("Use this folder").primary().show(ui, frame.textures).clicked() {
+                    here = files.storage_mut().last_visited_dir.clone();
+                }
+            });
+            match files.state() {
+                DialogState::Open if here.is_none() => return None,
                 DialogState::Picked(folder) => frame.settings.copies = Some(folder.clone()),
-                _ => {}
+                _ => frame.settings.copies = here,
             }
             self.dialog = None;
         }
-        let is_rewind = matches!(self.dialog, Some(Dialog::Rewind));
-        let Some(dialog) = &self.dialog else {
-            let outcome = self.view.outcome.clone().filter(|_| !self.is_busy() && !self.toggles.ending_hidden)?;
-            return self.ending(frame, &outcome);
-        };
-        let up = self.view.turn.iter().flat_map(|turn| &turn.figures).filter_map(|&id| self.view.figure(id));
-        let unused = format!(
-            "This ends the turn for {}, and there is still a foe to attack.",
-            up.map(|figure| figure.name.as_str()).collect::<Vec<_>>().join(", ")
-        );
-        let (heading, text, yes, no) = match dialog {
-            Dialog::Menu if frame.form.is_some() => return None,
-            Dialog::Menu | Dialog::Copies(_) => {
-                return theme::dialog(frame.ctx, self.scenario.name.as_str(), |ui| self.game_menu(ui, frame));
+        match self.dialog {
+            None => {
+                let outcome = self.view.outcome.clone().filter(|_| !self.is_busy() && !self.toggles.ending_hidden)?;
+                self.ending(frame, &outcome)
             }
-            Dialog::Rewind => (
-                "Rewind?",
-                "Dice have been rolled since your last decision. The rewind goes in the log, and the same dice will come up again.",
-                "Rewind",
-                "Keep playing",
-            ),
-            Dialog::Waste => ("An attack is unused", unused.as_str(), "End turn anyway", "Go back"),
-        };
-        theme::dialog(frame.ctx, heading, |ui| {
-            ui.label(text);
+            Some(Dialog::Waste) => {
+                self.warn_of_waste(frame);
+                None
+            }
+            Some(_) if frame.form.is_some() => None,
+            Some(_) => theme::dialog(frame.ctx, self.scenario.name.as_str(), |ui| self.game_menu(ui, frame)),
+        }
+    }
+
+    fn warn_of_waste(&mut self, frame: &mut Frame) {
+        let up = self.view.turn.iter().flat_map(|turn| &turn.figures).filter_map(|&id| self.view.figure(id));
+        let names = up.map(|figure| figure.name.as_str()).collect::<Vec<_>>().join(", ");
+        theme::dialog(frame.ctx, "An attack is unused", |ui| {
+            ui.label(format!("This ends the turn for {names}, and there is still a foe to attack."));
             ui.horizontal(|ui| {
-                let is_confirmed = Button::new(yes).primary_if(is_rewind).show(ui, frame.textures).clicked()
+                let is_confirmed = Button::new("End turn anyway").show(ui, frame.textures).clicked()
                     || ui.input(|input| input.key_pressed(egui::Key::Enter));
-                if Button::new(no).show(ui, frame.textures).clicked() || is_confirmed {
+                if Button::new("Go back").show(ui, frame.textures).clicked() || is_confirmed {
                     self.dialog = None;
                 }
-                match is_confirmed {
-                    true if is_rewind => self.undo(true),
-                    true => self.pass(true),
-                    false => {}
+                if is_confirmed {
+                    self.pass(true);
                 }
             });
         });
-        None
     }
 
     fn game_menu(&mut self, ui: &mut Ui, frame: &mut Frame) -> Option<Exit> {

@@ -14,6 +14,15 @@ const READING_TIME: f32 = 7.0;
 /// The most steps taken in one frame, so that the window stays alive while skipping.
 const STEPS_A_FRAME: usize = 12;
 
+/// An offer that a player will not have again this round.
+#[derive(PartialEq)]
+pub struct Waiver {
+    kind: &'static str,
+    side: Side,
+    figure: Option<Id>,
+    round: u32,
+}
+
 impl Session {
     pub(super) fn offer_lingers(&self) -> f32 {
         if self.table.is_some() { OFFER_LINGERS_AT_TABLE } else { OFFER_LINGERS }
@@ -45,7 +54,7 @@ impl Session {
     /// Whether something will happen without a person doing anything.
     pub(super) fn is_busy(&self) -> bool {
         let runs_on = self.may_advance()
-            || self.game.question().is_some_and(|question| !question.stops || self.is_delegated(question));
+            || self.game.question().is_some_and(|question| !question.stops || self.ready_reply(question).is_some());
         self.show.is_playing() || self.is_view_stale || (runs_on && !self.toggles.paused)
     }
 
@@ -53,9 +62,19 @@ impl Session {
         self.game.can_advance() && self.steering.is_none() && !self.is_waiting_on_table()
     }
 
-    /// The side has been handed to the computer, which will take over when this command ends.
-    pub(super) fn is_delegated(&self, question: &Question) -> bool {
-        self.player(question.side) == Player::Computer && matches!(question.subject, Subject::Choice | Subject::Offer)
+    pub(super) fn waiver(&self, question: &Question) -> Option<Waiver> {
+        let Subject::Offer(kind) = question.subject else { return None };
+        Some(Waiver { kind, side: question.side, figure: question.figure(), round: self.game.battle().round() })
+    }
+
+    /// The reply to a question that nobody need see: it was waived, or its side has just been handed to the computer.
+    pub(super) fn ready_reply(&self, question: &Question) -> Option<usize> {
+        match question.subject {
+            Subject::Choice | Subject::Offer(_) if self.player(question.side) == Player::Computer => {
+                Some(question.advice)
+            }
+            _ => self.waiver(question).filter(|waiver| self.waivers.contains(waiver)).map(|_| 0),
+        }
     }
 
     pub(super) fn player(&self, side: Side) -> Player {
@@ -91,7 +110,7 @@ impl Session {
             }
             let is_held = is_blocked || self.toggles.paused;
             match self.game.question() {
-                Some(question) if self.is_delegated(question) => self.answer(question.advice),
+                Some(question) if let Some(reply) = self.ready_reply(question) => self.answer(reply),
                 Some(question) if !question.stops && !is_held => {
                     // People read no faster for a quicker show.
                     let is_being_read = self.offer_age < 0.0 && !self.toggles.skipping;
@@ -213,16 +232,12 @@ impl Session {
             self.show.recall(events, self.audience);
         }
         self.table.iter_mut().for_each(|table| table.retell(&self.game));
-        self.allowance = None;
+        (self.allowance, self.waivers) = (None, Vec::new());
         (self.is_view_stale, self.just_moved, self.refusal) = (true, None, None);
         self.toggles.ending_hidden &= self.game.battle().outcome().is_some();
     }
 
-    /// Free until dice have been rolled; after that it is a rewind, which asks first of anyone but a game master.
-    pub(super) fn undo(&mut self, is_confirmed: bool) {
-        if self.game.undo_is_rewind() && !is_confirmed && !self.has_master() {
-            return self.dialog = Some(Dialog::Rewind);
-        }
+    pub(super) fn undo(&mut self) {
         let result = self.game.undo();
         let history = self.game.history();
         if let Some(&Command::Do { figure, .. }) = history.steps.get(history.done).map(|step| &step.command) {

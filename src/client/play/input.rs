@@ -48,7 +48,7 @@ impl Session {
 
     fn obey(&mut self, shortcut: Shortcut) {
         match shortcut {
-            Shortcut::Undo => self.undo(false),
+            Shortcut::Undo => self.undo(),
             Shortcut::Redo => self.redo(),
             Shortcut::EndTurn => self.pass(false),
             Shortcut::WholeMap => self.framing = Framing::WholeMap,

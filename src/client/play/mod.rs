@@ -132,6 +132,7 @@ pub struct Session {
     /// Commands that must wait for an open question.
     queued: Vec<Command>,
     offer_age: f32,
+    waivers: Vec<flow::Waiver>,
     /// Why the last click did nothing.
     refusal: Option<String>,
     was_busy: bool,
@@ -230,6 +231,7 @@ impl Session {
             last_click: None,
             queued: Vec::new(),
             offer_age: 0.0,
+            waivers: Vec::new(),
             refusal: None,
             was_busy: false,
             is_chapter: false,

@@ -79,7 +79,9 @@ impl Session {
             card.text.insert_str(0, &self.last_result(Audience::Players));
             return;
         }
-        let key = |(index, reply): (usize, &crate::battle::Reply)| Key::new(&reply.label, Press::Reply(index));
+        let key = |(index, reply): (usize, &crate::battle::Reply)| {
+            Key::new(question.prompt.caption(reply), Press::Reply(index))
+        };
         card.keys = question.prompt.buttons().map(key).collect();
     }
 

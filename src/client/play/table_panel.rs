@@ -52,6 +52,7 @@ impl Session {
                 && frame.settings.copies.take().is_none()
             {
                 let mut files = super::super::file_dialog("Folder for the second copy");
+                files.labels_mut().open_button = "Choose".into();
                 files.pick_directory();
                 self.dialog = Some(Dialog::Copies(Box::new(files)));
             }

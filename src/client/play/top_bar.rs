@@ -96,8 +96,13 @@ impl Session {
         {
             self.redo();
         }
-        if tool(ui, Button::new("Undo").icon("undo").dim(!self.game.can_undo()), &keys.tip("Undo", Shortcut::Undo)) {
-            self.undo(false);
+        let (label, tip) = match self.game.undo_is_rewind() {
+            true => ("Rewind", "Undo past a roll. It goes in the log, and the same dice will come up again"),
+            false => ("Undo", "Undo"),
+        };
+        let button = Button::new(label).icon("undo").dim(!self.game.can_undo()).at_least(90.0, 30.0);
+        if tool(ui, button, &keys.tip(tip, Shortcut::Undo)) {
+            self.undo();
         }
     }
 

@@ -14,15 +14,16 @@ use crate::battle::{Audience, Event, Player, Question, ShownDie, Subject};
 
 /// The part of a roll's time for which its dice tumble.
 const TUMBLING: f32 = 0.3;
-/// The room for a button that follows the replies.
-const ASIDE: f32 = 170.0;
+/// The room for the buttons that follow the replies.
+const ASIDE: f32 = 280.0;
 
 impl Session {
     /// The open question, once the show has caught up with it.
     pub(super) fn shown_question(&self) -> Option<&Question> {
         self.game
             .question()
-            .filter(|question| (!self.show.is_playing() || self.show.is_on_last_roll()) && !self.is_delegated(question))
+            .filter(|_| !self.show.is_playing() || self.show.is_on_last_roll())
+            .filter(|question| self.ready_reply(question).is_none())
     }
 
     pub(super) fn has_tray(&self) -> bool {
@@ -65,15 +66,17 @@ impl Session {
             }
             None => drop(ui.label(heading(&question.prompt.text))),
         }
-        let least_width = if question.prompt.buttons().count() > 5 { 36.0 } else { 110.0 };
+        let least_width = if question.prompt.is_crowded() { 36.0 } else { 110.0 };
         let width = |label: &str| ui.painter().layout_no_wrap(label.into(), theme::bold(14.0), theme::TEXT).size().x;
-        let row: f32 = question.prompt.buttons().map(|(_, reply)| (width(&reply.label) + 16.0).max(least_width)).sum();
+        let captions = question.prompt.buttons().map(|(_, reply)| question.prompt.caption(reply));
+        let row: f32 = captions.map(|caption| (width(caption) + 16.0).max(least_width)).sum();
         // Two rows fit only if they are low.
         let height = if row + ASIDE > ui.available_width() { 24.0 } else { 30.0 };
         let replies = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             for (index, reply) in question.prompt.buttons().skip((!question.stops).into()) {
-                let button = Button::new(&reply.label)
+                let caption = question.prompt.caption(reply);
+                let button = Button::new(caption)
                     .primary_if(question.stops && index == question.advice)
                     .at_least(least_width, height)
                     .show(ui, frame.textures);
@@ -86,11 +89,17 @@ impl Session {
                         theme::GOLD,
                     );
                 }
+                let button = if caption == reply.label { button } else { button.on_hover_text(&reply.label) };
                 if button.clicked() {
                     self.answer(index);
                 }
             }
-            if question.subject == Subject::Offer && question.stops {
+            if let Some(waiver) = self.waiver(&question).filter(|_| question.stops) {
+                let button = Button::new("Not this round").at_least(0.0, height).show(ui, frame.textures);
+                if button.on_hover_text("Decline it now, and until the next round").clicked() {
+                    self.waivers.push(waiver);
+                    self.answer(0);
+                }
                 let button =
                     Button::new("Standing orders…").icon("repeat").at_least(0.0, height).show(ui, frame.textures);
                 if button.on_hover_text("Have questions like this one answered for you").clicked() {

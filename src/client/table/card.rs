@@ -66,13 +66,14 @@ pub struct Card {
 }
 
 impl Card {
-    /// Gives where it lies on the screen, and where each key does.
+    /// It keeps off `occupied` parts of the screen if it can. Gives where it lies, and where each key does.
     pub fn paint(
         &self,
         painter: &Painter,
         textures: &mut Textures,
         view: &View,
         acting: Option<Id>,
+        occupied: &[Rect],
     ) -> (Rect, Vec<(Rect, Press)>) {
         let (about, align) = self.chair.anchor(painter.clip_rect().shrink(6.0));
         let turn = Turn { about, quarters: self.chair.turns() };
@@ -92,6 +93,8 @@ impl Card {
             let head = if view.track.is_some() { TRACK_HEIGHT + 22.0 } else { PORTRAIT };
             let height = head + 4.0 + diagram.max(words + keys.last().map_or(0.0, |key| key.bottom() + 3.0));
             let rect = align.anchor_size(about, vec2(width, height) + Vec2::splat(2.0 * MARGIN));
+            let occupied: Vec<_> = occupied.iter().map(|&rect| turn.back().rect(rect)).collect();
+            let rect = slid_clear(rect, painter.clip_rect(), &occupied);
             painter.rect(rect, 9, theme::PANEL.gamma_multiply(0.96), Stroke::new(1.5, theme::EDGE), StrokeKind::Inside);
             let inner = rect.shrink(MARGIN);
             heading(&painter, textures, inner.with_max_y(inner.top() + head), view, acting);
@@ -129,6 +132,16 @@ impl Card {
         };
         self.keys.iter().map(lay).collect()
     }
+}
+
+/// Along its own edge of the screen, no further than it takes to cover the fewest.
+fn slid_clear(card: Rect, screen: Rect, occupied: &[Rect]) -> Rect {
+    let shifts = occupied.iter().flat_map(|it| [it.right() + 1.0 - card.left(), it.left() - 1.0 - card.right()]);
+    let places = shifts.map(|shift| card.translate(vec2(shift, 0.0))).filter(|&place| screen.contains_rect(place));
+    let cost = |place: &Rect| {
+        (occupied.iter().filter(|it| it.intersects(*place)).count(), (place.left() - card.left()).abs() as u32)
+    };
+    places.chain([card]).min_by_key(cost).unwrap_or(card)
 }
 
 impl Key {
@@ -173,5 +186,21 @@ fn heading(painter: &Painter, textures: &mut Textures, rect: Rect, view: &View, 
         board::numbered_likeness(painter, textures, figure, frame, slot.is_done);
         let edge = if acting == Some(figure.id) { theme::GOLD } else { Color32::TRANSPARENT };
         painter.rect_stroke(frame, 4, Stroke::new(2.5, edge), StrokeKind::Inside);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_card_slides_off_figures_and_stays_on_the_screen() {
+        let at = |left: f32, top: f32, size: f32| Rect::from_min_size(pos2(left, top), Vec2::splat(size));
+        let (screen, card) = (at(0.0, 0.0, 500.0), at(0.0, 400.0, 100.0));
+        let left = |occupied: &[Rect]| slid_clear(card, screen, occupied).left();
+        assert_eq!(left(&[at(50.0, 300.0, 30.0), at(200.0, 450.0, 30.0)]), 0.0);
+        assert_eq!(left(&[at(50.0, 450.0, 30.0)]), 81.0);
+        assert_eq!(left(&[at(50.0, 450.0, 30.0), at(150.0, 450.0, 30.0)]), 181.0);
+        assert_eq!(left(&[at(20.0, 30.0, 460.0)]), 0.0);
     }
 }

@@ -1,5 +1,7 @@
 //! Choosing the TV, and telling the program how large it is and who sits where.
 
+use std::ops::RangeInclusive;
+
 use bevy_egui::egui::{self, DragValue, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use super::{
@@ -27,7 +29,10 @@ impl Setup {
                 theme::dialog(frame.ctx, "Where is the table?", |ui| choose(ui, frame)).then_some(Self::Screen)
             }
             Some(Self::Scale(mut draft)) => {
-                let is_open = theme::dialog(frame.ctx, "True scale", |ui| calibrate(ui, frame, &mut draft));
+                // With one screen, the rule lies under it.
+                let place = (440.0, egui::Align2::CENTER_TOP);
+                let is_open =
+                    theme::placed_dialog(frame.ctx, "True scale", place, |ui| calibrate(ui, frame, &mut draft));
                 if let Some(glass) = frame.tv.glass().filter(|_| frame.tv.output == Some(Output::OneScreen)) {
                     let painter = frame.ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "rule".into()));
                     tv::paint_rule(&painter, glass, glass.rect().center_bottom() - vec2(0.0, 48.0));
@@ -70,18 +75,23 @@ fn choose(ui: &mut Ui, frame: &mut Frame) -> bool {
 }
 
 fn calibrate(ui: &mut Ui, frame: &mut Frame, draft: &mut Calibration) -> bool {
-    ui.spacing_mut().item_spacing.y = 7.0;
+    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (7.0, 25.0);
     ui.label("Give the size of the table's screen, then check the ten cells that it shows with a ruler.");
     let [long, short] = frame.tv.shown.as_ref().map_or([16, 9], |(monitor, _)| monitor.pixels).map(|side| side as f32);
     let slant = long.hypot(short) / long.max(short) / INCH;
     egui::Grid::new("scale").num_columns(2).spacing([12.0, 7.0]).min_row_height(25.0).show(ui, |ui| {
-        let number = |ui: &mut Ui, label: &str, value: &mut f32, unit: &str, range, speed| {
+        let number = |ui: &mut Ui, label: &str, value: &mut f32, unit: &str, range: RangeInclusive<f32>, speed| {
+            // The first digits of a number are too small to act on.
+            let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+            let is_whole = |typed: &f32| typed.is_finite() && (is_entered || range.contains(typed));
             let field = DragValue::new(value)
-                .range(range)
+                .range(range.clone())
                 .speed(speed)
                 .max_decimals(1)
                 .suffix(unit)
-                .update_while_editing(false);
+                .custom_parser(|text| text.trim().replace(',', ".").parse().ok().filter(is_whole).map(f64::from))
+                // A measurement corrects the width, which must happen only once.
+                .update_while_editing(label != "Measured");
             let response = ui.add_sized([84.0, 25.0], field);
             probe::note("field", response.rect.center(), || label.into());
             response.changed()

@@ -59,7 +59,25 @@ impl Table {
             self.paint_errands(&board);
             self.ruler.iter().for_each(|&(from, to)| board.ruler(from, to));
         });
-        self.card.paint(painter, textures, &self.view, self.acting).1
+        self.paint_card(painter, textures, glass, scenario).1
+    }
+
+    /// Gives where it lies, and where each of its keys does.
+    pub fn paint_card(
+        &self,
+        painter: &Painter,
+        textures: &mut Textures,
+        glass: Glass,
+        scenario: &Scenario,
+    ) -> (Rect, Vec<(Rect, Press)>) {
+        let turn = self.top.turn(glass);
+        let lens = self.lens(scenario, glass, turn.rect(glass.rect()));
+        let standing = self.view.figures.iter().filter(|figure| figure.portrait.stance != Stance::Out);
+        let centres = standing.flat_map(|it| it.cells()).map(|cell| art::centre(scenario.map.grid, cell).into());
+        let room =
+            |at| Rect::from_center_size(turn.point(lens.to_screen(at)), Vec2::splat(1.5 * art::CELL_WIDTH * lens.zoom));
+        let occupied: Vec<_> = centres.chain(self.errands.iter().filter_map(|it| it.from)).map(room).collect();
+        self.card.paint(painter, textures, &self.view, self.acting, &occupied)
     }
 
     /// True scale, or for an overview, all that the party knows.
@@ -135,7 +153,7 @@ impl Table {
         let standing = self.view.figures.iter().filter(|figure| figure.portrait.stance != Stance::Out);
         let mut taken: Vec<Rect> = standing
             .flat_map(|figure| figure.cells())
-            .map(|cell| Rect::from_center_size(board.centre(cell), Vec2::splat(clear * 1.5)))
+            .map(|cell| Rect::from_center_size(board.centre(cell), Vec2::splat(clear * 2.4)))
             .collect();
         for errand in &self.errands {
             let Some(at) = errand.to.or(errand.from).map(screen) else { continue };
@@ -196,11 +214,11 @@ pub fn paint_cover(painter: &Painter, textures: &mut Textures, screen: Rect) {
 /// A rule in millimetres and ten cells, to lay a real ruler against.
 pub fn paint_rule(painter: &Painter, glass: Glass, middle: Pos2) {
     let (cell, line) = (glass.zoom * art::ROW_HEIGHT, Stroke::new(1.5, theme::TEXT));
-    let left = middle - vec2(5.0 * cell, 0.0);
-    let backing = Rect::from_min_max(left - vec2(24.0, cell + 42.0), left + vec2(10.0 * cell + 24.0, 46.0));
+    let (left, tall) = (middle - vec2(5.0 * cell, 0.0), cell.min(50.0));
+    let backing = Rect::from_min_max(left - vec2(24.0, tall + 42.0), left + vec2(10.0 * cell + 24.0, 46.0));
     painter.rect_filled(backing, 8, theme::TABLE);
     for nth in 0..10 {
-        let square = Rect::from_min_size(left + vec2(nth as f32 * cell, -cell), Vec2::splat(cell));
+        let square = Rect::from_min_size(left + vec2(nth as f32 * cell, -tall), vec2(cell, tall));
         painter.rect_filled(square, 0, if nth % 2 == 0 { theme::GOLD } else { theme::EDGE });
     }
     let length = 10.0 * cell / glass.points_per_mm;
@@ -227,5 +245,5 @@ pub fn paint_rule(painter: &Painter, glass: Glass, middle: Pos2) {
         }
     }
     let words = format!("Ten cells: {length:.0} mm, or {:.1} inches", length / 25.4);
-    painter.text(middle - vec2(0.0, cell + 8.0), Align2::CENTER_BOTTOM, words, theme::display(22.0), theme::GOLD);
+    painter.text(middle - vec2(0.0, tall + 8.0), Align2::CENTER_BOTTOM, words, theme::display(22.0), theme::GOLD);
 }

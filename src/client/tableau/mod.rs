@@ -97,6 +97,7 @@ impl Tableau<'_> {
         let mut things: Vec<_> = self.view.things.iter().filter(|thing| !thing.is_item).collect();
         things.sort_by_key(|thing| art::centre(board.map.grid, thing.at)[1] as i32);
         things.into_iter().for_each(|thing| board.thing(thing));
+        self.view.gloom.iter().for_each(|gloom| board.gloom(gloom));
         board.glows();
         board.walls(&self.view.open_doors);
         board.labels(self.audience == Audience::Master);

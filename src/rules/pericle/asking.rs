@@ -31,7 +31,7 @@ pub fn pick_way(
     text: &str,
 ) -> Flow<Option<Cell>> {
     let prompt = |world: &World| {
-        let way = |&cell| Reply { label: world.map().grid.bearing(from, cell), cell: Some(cell) };
+        let way = |&cell| Reply::new(world.map().grid.bearing(from, cell)).at(cell);
         Prompt::of(text, cells.iter().map(way)).put_to(who)
     };
     Ok(cells.get(world.choose(world.side(who), key, cells.len(), 0, prompt)?).copied())
@@ -52,7 +52,7 @@ pub fn pick_hex(
     text: &str,
 ) -> Flow<Picked> {
     let prompt = |_: &World| {
-        let hexes = cells.iter().map(|&cell| Reply { label: String::new(), cell: Some(cell) });
+        let hexes = cells.iter().map(|&cell| Reply::new("").at(cell));
         Prompt::of(text, buttons.iter().copied().map(Reply::new).chain(hexes)).put_to(who)
     };
     let reply = world.choose(world.side(who), key, buttons.len() + cells.len(), 0, prompt)?;

@@ -9,7 +9,7 @@ use super::{
     scores::{agenda, combatants, tick_off},
     state::*,
 };
-use crate::battle::{Asking, Flow, Id, Narrator, Progress, Prompt, Roller, RulesBuilder, Sum, Table, Tone};
+use crate::battle::{Asking, Flow, Id, Narrator, Progress, Prompt, Roller, RulesBuilder, Side, Sum, Table, Tone};
 
 pub fn plugin(rules: &mut RulesBuilder) {
     rules.phase("Initiative").system(forget_last_turn).system(roll_initiative);
@@ -41,14 +41,14 @@ fn roll_initiative(world: &mut World) -> Flow<Progress> {
             });
             Initiative { winner: side, moves_first: side }
         }
-        None => contest(world, opening.and_then(|opening| opening.initiative).or(kept))?,
+        None => contest(world, opening.and_then(|it| it.initiative).or(kept), opening.and_then(|it| it.moves_first))?,
     };
     world.put(Id::TABLE, initiative);
     tick_off(world, |agenda| agenda.initiative_rolled = true);
     Ok(Progress::Stepped)
 }
 
-fn contest(world: &mut World, given: Option<crate::battle::Side>) -> Flow<Initiative> {
+fn contest(world: &mut World, given: Option<Side>, moves_first: Option<Side>) -> Flow<Initiative> {
     let mut ad = Sum::of(0, "To begin with", "Initiative");
     for hero in combatants(world).filter(|figure| figure.side() == HEROES && figure.is_conscious()) {
         hero.bonuses(&mut ad, |effect| if let Effect::Initiative(more) = effect { Some(more) } else { None });
@@ -58,10 +58,18 @@ fn contest(world: &mut World, given: Option<crate::battle::Side>) -> Flow<Initia
         None if Check::new(Roller::Side(HEROES), "Initiative", ad).roll(world)?.passed => HEROES,
         None => ENEMIES,
     };
-    world.moment("initiative");
     if winner == HEROES && world.round() == 1 && stalk(world)? {
         return Ok(Initiative { winner, moves_first: winner });
     }
+    if let Some(moves_first) = moves_first {
+        world.say(Tone::Plain, |world| {
+            let (winners, first) = (world.side_name(winner), world.side_name(moves_first));
+            let first = if winner == moves_first { String::new() } else { format!("the {first} ") };
+            format!("The {winners} win Initiative, and {first}move first.")
+        });
+        return Ok(Initiative { winner, moves_first });
+    }
+    world.moment("initiative");
     let prompt = |world: &World| {
         Prompt::new(
             format!("The {} win Initiative. Who moves first?", world.side_name(winner)),

@@ -52,7 +52,7 @@ use bevy_ecs::prelude::*;
 
 use crate::{
     battle::{
-        Aim, Camping, Choice, Deed, Entry, Flow, Id, Keepsake, Library, Populate, Portrait, Recruit, Route,
+        Aim, Camping, Choice, Deed, Entry, Flow, Gloom, Id, Keepsake, Library, Populate, Portrait, Recruit, Route,
         RulesBuilder, Ruleset, Section, Setting, Slot, Support, Switch, Table, Thing, Threat, Turn, Zone,
     },
     files::{Name, Named, Place, Problem, Source},
@@ -275,6 +275,10 @@ impl Ruleset for Pericle {
 
     fn things(&self, world: &World) -> Vec<Thing> {
         portrait::things(world)
+    }
+
+    fn gloom(&self, world: &World) -> Option<Gloom> {
+        darkness::gloom(world)
     }
 
     fn order(&self, world: &World) -> Vec<Slot> {

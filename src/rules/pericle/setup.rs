@@ -25,6 +25,8 @@ struct Options {
     surprise: Option<Name>,
     /// The side that wins the first Initiative without a roll.
     initiative: Option<Name>,
+    /// The side that moves first in the first round, whoever wins.
+    moves_first: Option<Name>,
     saga: bool,
     dark: bool,
     /// The optional rule, for when it is dark.
@@ -46,6 +48,7 @@ pub fn prepare(setting: &Setting, library: &mut Library) -> Result<Populate, Pro
     let opening = Opening {
         surprise: setting.side("surprise", options.surprise)?,
         initiative: setting.side("initiative", options.initiative)?,
+        moves_first: setting.side("moves_first", options.moves_first)?,
         was_stalked: false,
     };
     let darkness = options.dark.then_some(Darkness { is_deep: options.deep_darkness });

@@ -193,6 +193,7 @@ state! {
     "opening" => /** How the encounter begins. */ #[derive(Copy)] Opening {
         pub surprise: Option<Side>,
         pub initiative: Option<Side>,
+        pub moves_first: Option<Side>,
         /// The first turn was a Stalker's, so its Initiative holds for the second.
         pub was_stalked: bool,
     },

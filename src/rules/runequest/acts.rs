@@ -69,7 +69,7 @@ fn other_target(world: &mut World, id: Id, act: &Act, why: &str) -> Flow<Option<
     let pick = world.choose(world.side(id), "new target", replies, if is_risky { foes.len() } else { 0 }, |world| {
         let odds = |foe| attack(world, id, act.action, &Aim::Figure(foe)).map_or(0, |attack| attack.percent(world));
         let label = |foe| format!("{} ({}%)", world.name(foe), odds(foe));
-        let named = foes.iter().map(|foe| Reply { label: label(foe.id), cell: Some(foe.pose.at) });
+        let named = foes.iter().map(|foe| Reply::new(label(foe.id)).at(foe.pose.at));
         let text = format!("{}: {why} Attack whom instead?", world.name(id));
         Prompt::of(text, named.chain([Reply::new("Nobody")]).take(replies)).put_to(id)
     })?;

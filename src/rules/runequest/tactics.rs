@@ -32,7 +32,9 @@ const PATIENCE: u32 = 2;
 type Decision = (Action, Aim, &'static str);
 
 struct Mind<'a> {
+    /// With what it is about to hold.
     me: Fighter<'a>,
+    now: Fighter<'a>,
     scene: &'a Scene<'a>,
     is_engaged: bool,
     /// To the nearest foe.
@@ -43,11 +45,11 @@ pub fn play(world: &mut World, id: Id) -> Flow {
     if camp::is_over(world) {
         return tend(world, id);
     }
-    let (me, scene) = (fighter(world, id)?, Scene::of(world));
-    let kit = items::once_ready(&me);
-    let me = Fighter { kit: kit.as_ref().unwrap_or(me.kit), ..me };
+    let (now, scene) = (fighter(world, id)?, Scene::of(world));
+    let kit = items::once_ready(&now);
+    let me = Fighter { kit: kit.as_ref().unwrap_or(now.kit), ..now };
     let gap = scene.nearest_foe(me.side, me.pose.at).map_or(0, |foe| scene.distance(me.pose.at, foe.pose.at));
-    let mind = Mind { me, scene: &scene, is_engaged: !scene.engagers(&me, me.pose.at).is_empty(), gap };
+    let mind = Mind { me, now, scene: &scene, is_engaged: !scene.engagers(&me, me.pose.at).is_empty(), gap };
     let ((action, aim, why), habit) =
         (mind.decide().unwrap_or((Action::Defend, Aim::Nothing, "keeps its guard up")), me.sheet.habit);
     drop(scene);
@@ -123,11 +125,7 @@ impl Mind<'_> {
     }
 
     fn allowed(&self, action: Action, aim: Aim, why: &'static str) -> Option<Decision> {
-        // It plans with what it is about to hold, and the rules go by what it holds.
-        let real = self.me.world.of::<Kit>(self.me.id).filter(|&kit| !std::ptr::eq(kit, self.me.kit));
-        let real = real.map(|kit| Fighter { kit, ..self.me });
-        let is_allowed = |me: &Fighter| intent::check(me, self.scene, action, &aim).is_ok();
-        (is_allowed(&self.me) && real.as_ref().is_none_or(is_allowed)).then_some((action, aim, why))
+        intent::check(&self.now, self.scene, action, &aim).is_ok().then_some((action, aim, why))
     }
 
     /// The likeliest target first.

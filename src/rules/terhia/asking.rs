@@ -38,7 +38,7 @@ pub fn pick_figure(
     text: impl FnOnce(&World) -> String,
 ) -> Flow<Option<Id>> {
     let reply = |world: &World, id: Option<Id>| match id {
-        Some(id) => Reply { label: world.name(id).into(), cell: Block::of(world, id).map(Block::middle) },
+        Some(id) => Reply { cell: Block::of(world, id).map(Block::middle), ..Reply::new(world.name(id)) },
         None => Reply::new("Nobody"),
     };
     Ok(pick(world, chooser, "figure", options, reply, text)?.flatten())
@@ -54,7 +54,7 @@ pub fn pick_square(
 ) -> Flow<Option<usize>> {
     let options: Vec<Option<usize>> = [None].into_iter().chain((0..squares.len()).map(Some)).collect();
     let reply = |_: &World, index: Option<usize>| {
-        index.map_or_else(|| Reply::new(instead), |index| Reply { label: String::new(), cell: Some(squares[index]) })
+        index.map_or_else(|| Reply::new(instead), |index| Reply::new("").at(squares[index]))
     };
     Ok(pick(world, chooser, "square", (&options, advice.map_or(0, |index| index + 1)), reply, text)?.flatten())
 }

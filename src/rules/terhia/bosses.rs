@@ -224,9 +224,7 @@ pub fn interrupt(world: &mut World, hero: Id) -> Flow {
         drop(boss);
         let label = |world: &World, way| match way {
             Way::Wait => Reply::new("Keep it"),
-            Way::Attack(target) => {
-                Reply { label: format!("Attack {}", world.name(target)), cell: Some(world.pose(target).at) }
-            }
+            Way::Attack(target) => Reply::new(format!("Attack {}", world.name(target))).at(world.pose(target).at),
             Way::Move => Reply::new(format!("Move {INTERRUPT_MOVE}")),
         };
         let way = asking::pick(world, id, "interrupt", (&ways, advice), label, |world| {

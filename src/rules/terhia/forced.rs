@@ -172,9 +172,8 @@ fn steer(world: &mut World, doing: &Doing, id: Id, squares: i32, steps: &[Cell],
     drop((board, mover));
     let text = |world: &World| format!("{}: move {} where?", doing.origin.name, world.name(id));
     let picked = if must {
-        let (places, reply) = (Vec::from_iter(0..ends.len()), |_: &World, nth: usize| Reply {
-            label: ["This side", "That side"][nth % 2].into(),
-            cell: Some(ends[nth]),
+        let (places, reply) = (Vec::from_iter(0..ends.len()), |_: &World, nth: usize| {
+            Reply::new(["This side", "That side"][nth % 2]).at(ends[nth])
         });
         asking::pick(world, doing.user(), "square", (&places, advice.unwrap_or(0)), reply, text)?
     } else {

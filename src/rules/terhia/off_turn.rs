@@ -134,9 +134,7 @@ pub fn free_attack(world: &mut World, cause: &Doing, id: Id, takes_reaction: boo
     let advice = if options.iter().any(|it| worth(it) > 0) { asking::best(&options, worth) } else { options.len() };
     drop(user);
     let label = |world: &World, index: usize| match options.get(index) {
-        Some((entry, foe, _)) => {
-            Reply { label: format!("{} on {}", entry.name, world.name(*foe)), cell: Some(world.pose(*foe).at) }
-        }
+        Some((entry, foe, _)) => Reply::new(format!("{} on {}", entry.name, world.name(*foe))).at(world.pose(*foe).at),
         None => Reply::new("No attack"),
     };
     let places: Vec<usize> = (0..=options.len()).collect();

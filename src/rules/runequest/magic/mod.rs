@@ -19,11 +19,12 @@ use super::{
     permit::{self, Verdict, need},
     scene::Scene,
     state::*,
+    timing::LAST_RANK,
 };
 use crate::{
     battle::{
-        Aim, Asking, Event, Flow, Foresight, Id, Missile, Narrator, Offer, Prompt, Refusal, Sum, Table, Tone, Worth,
-        refuse,
+        Aim, Asking, Event, Flow, Foresight, Id, Missile, Narrator, Offer, Prompt, Refusal, Reply, Sum, Table, Tone,
+        Worth, refuse,
     },
     files::Name,
 };
@@ -219,8 +220,7 @@ pub fn advised<'c>(figure: &Fighter<'c>, name: Name, target: &Fighter) -> Result
     let least = Casting::least(figure, name)?;
     let (spell, spare) = (least.spell, (figure.vitals.magic_points - 1).clamp(1, 99));
     let wound = health::worst_first(target).first().map_or(1, |part| target.lost(part.name));
-    let in_time =
-        if camp::is_over(figure.world) { spare } else { spare.min(super::timing::LAST_RANK - figure.dex_rank()) };
+    let in_time = if camp::is_over(figure.world) { spare } else { spare.min(LAST_RANK - figure.dex_rank()) };
     let wanted = if spell.heals() {
         wound.clamp(1, in_time.max(1))
     } else if spell.school == School::Divine {
@@ -247,31 +247,41 @@ pub fn ask_strength(world: &mut World, id: Id, name: Name, aim: &Aim) -> Flow<Ac
     let (is_warded, advised) = (figure.allows(Rule::Boost) && wards::is_warded(&target), (advice.points, advice.boost));
     let (content, is_over) = (content::of(world), camp::is_over(world));
     let Some(spell) = content.spells.get(name) else { return refuse("There is no such spell.") };
-    let ask =
-        |world: &mut World, what: &str, options: &[(u8, u8)], advice: (u8, u8), word: &dyn Fn(u8, u8) -> String| {
-            let label = |&(points, boost): &(u8, u8)| match rank + cost(spell, points, boost) {
+    let ask = |world: &mut World,
+               what: &str,
+               options: &[(u8, u8)],
+               advice: (u8, u8),
+               word: &dyn Fn(u8, u8) -> String| {
+        let is_boost = options.iter().any(|&(_, boost)| boost > 0);
+        let reply = |&(points, boost): &(u8, u8)| Reply {
+            brief: Some(if is_boost { boost } else { points }.to_string()),
+            ..Reply::new(match rank + cost(spell, points, boost) {
                 rank if !is_over && (spell.school != School::Divine || boost > 0) => {
                     format!("{} (rank {rank})", word(points, boost))
                 }
                 _ => word(points, boost),
-            };
-            let prompt = |world: &World| {
-                let is_paid = options.iter().any(|&(points, boost)| cost(spell, points, boost) > 0);
-                let means = if is_paid { format!("has {has} magic points") } else { format!("calls on {name}") };
-                Prompt::new(format!("{} {means}. {what}", world.name(id)), options.iter().map(label)).put_to(id)
-            };
-            let advice = options.iter().position(|&it| it == advice).unwrap_or(0);
-            world
-                .choose(side, "strength", options.len(), advice, prompt)
-                .map(|nth| options.get(nth).copied().unwrap_or((1, 0)))
+            })
         };
+        let prompt = |world: &World| {
+            let is_paid = options.iter().any(|&(points, boost)| cost(spell, points, boost) > 0);
+            let means = if is_paid { format!("has {has} magic points") } else { format!("calls on {name}") };
+            let pace = format!(
+                "\nIt falls on strike rank {rank}, plus 1 for each magic point. Past rank {LAST_RANK} it runs into the next round."
+            );
+            let text = format!("{} {means}. {what}{}", world.name(id), if is_paid && !is_over { &pace } else { "" });
+            Prompt::of(text, options.iter().map(reply)).put_to(id)
+        };
+        let advice = options.iter().position(|&it| it == advice).unwrap_or(0);
+        world
+            .choose(side, "strength", options.len(), advice, prompt)
+            .map(|nth| options.get(nth).copied().unwrap_or((1, 0)))
+    };
     let options: Vec<_> = strengths.iter().map(|&points| (points, 0)).collect();
     let question = match spell.school {
-        School::Divine => "How many of the spell's points does it use up?",
-        _ if is_over => "How strong?",
-        _ => "How strong? Past rank 10 it runs into the next round.",
+        School::Divine => "How many of the spell's points does it use up?".into(),
+        _ => format!("How many go into {name}?"),
     };
-    let (points, _) = ask(world, question, &options, (advised.0, 0), &|points, _| format!("{name} {points}"))?;
+    let (points, _) = ask(world, &question, &options, (advised.0, 0), &|points, _| format!("{name} {points}"))?;
     let most =
         if is_fed || is_warded { (has - cost(spell, points, 0)).min(if is_fed { 12 } else { MOST_BOOST }) } else { 0 };
     let options: Vec<_> = (u8::from(is_fed)..=most as u8).map(|boost| (points, boost)).collect();
