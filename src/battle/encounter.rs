@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize, de::IgnoredAny};
 use super::{Entrance, Goal, Id, Library, Player, Populate, Ruleset, Setting, Side};
 use crate::{
     files::{Name, Place, Problem, Source, own, quoted, suggestion},
-    grid::{Cell, Compass, Pose},
+    grid::{Cell, Compass, Grid, Pose},
     map::Map,
 };
 
@@ -68,6 +68,13 @@ pub(crate) enum GoalEntry {
         cells: Vec<(i16, i16)>,
         rounds: u16,
     },
+}
+
+impl GoalEntry {
+    pub fn cells(&self, grid: Grid) -> Vec<Cell> {
+        let (Self::Reach { cells, .. } | Self::Hold { cells, .. }) = self else { return Vec::new() };
+        cells.iter().map(|&(column, row)| grid.cell(column.into(), row.into())).collect()
+    }
 }
 
 #[derive(Deserialize)]

@@ -23,6 +23,8 @@ pub struct Log {
     lines: Vec<Line>,
     details: Vec<String>,
     extra_shown: usize,
+    /// How many lines came before this phase.
+    before_phase: usize,
     /// The latest reason that the computer gave for each figure.
     pub reasons: BTreeMap<Id, String>,
     pub damage_dealt: BTreeMap<Id, i64>,
@@ -60,11 +62,22 @@ impl Log {
         if earlier.hints.is_empty() { log } else { Self { hints: earlier.hints, ..log } }
     }
 
-    /// A blow is not pushed aside by the next figure's merely waiting.
-    pub fn latest(&self) -> &str {
-        let mut said = self.lines.iter().rev().filter(|line| line.tone.is_some());
-        let telling = said.clone().take(2).find(|line| line.tone != Some(Tone::Quiet));
-        telling.or(said.next()).map_or("", |line| &line.text)
+    /// A blow is not pushed aside by the next figure's merely waiting, nor by what came of it.
+    pub fn latest(&self) -> String {
+        let is_news = |&(nth, line): &(usize, &Line)| match line.tone {
+            Some(Tone::Ruling) => nth >= self.before_phase,
+            tone => tone.is_some(),
+        };
+        let said: Vec<&Line> =
+            self.lines.iter().enumerate().rev().filter(is_news).take(3).map(|(_, line)| line).collect();
+        let telling = said.iter().take(2).position(|line| line.tone != Some(Tone::Quiet)).unwrap_or(0);
+        match said[telling..] {
+            [fate, blow, ..] if [blow.tone, fate.tone] == [Tone::Blow, Tone::Grave].map(Some) => {
+                format!("{} {}", blow.text, fate.text)
+            }
+            [line, ..] => line.text.clone(),
+            [] => String::new(),
+        }
     }
 
     pub fn put_hints_away(&mut self) {
@@ -86,6 +99,7 @@ impl Log {
         match event {
             Event::Phase { round, first, .. } => {
                 self.details.clear();
+                self.before_phase = self.lines.len();
                 if *first {
                     self.add(None, format!("Round {round}"));
                 }
@@ -163,6 +177,19 @@ impl Line {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_latest_news_tells_a_killing_blow_whole_and_no_ruling_of_an_earlier_phase() {
+        let mut log = Log::default();
+        for (tone, text) in [(Tone::Blow, "A hits B for 8."), (Tone::Grave, "B dies."), (Tone::Quiet, "C waits.")] {
+            log.add(Some(tone), text.into());
+        }
+        assert_eq!(log.latest(), "A hits B for 8. B dies.");
+        log.add(Some(Tone::Ruling), "Allowed.".into());
+        assert_eq!(log.latest(), "Allowed.");
+        log.before_phase = 4;
+        assert_eq!(log.latest(), "A hits B for 8. B dies.");
+    }
 
     #[test]
     fn a_hint_that_was_pushed_aside_comes_back_only_if_it_was_never_seen() {

@@ -12,6 +12,8 @@ use crate::{
     rules::RULESETS,
 };
 
+const COPIES_READ: usize = 40;
+
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// Enough of a saved game for a menu.
@@ -77,6 +79,19 @@ impl SaveFile {
         }
         let (game, fitted) = read_game(&connection).map_err(|error| explain(path, &*error))?;
         Ok((Self { path: path.into(), connection, written: game.history().steps.clone() }, game, fitted))
+    }
+
+    /// Takes up a copy of this game that a folder already has, if it holds no step that the game lacks.
+    pub fn rejoin(folder: &Path, game: &Game) -> Option<Self> {
+        let (ours, seed) = (game.history(), game.battle().seed().to_string());
+        let seed_of = |path: &Path| connect(path).ok()?.query_row("SELECT seed FROM head", [], |row| row.get(0)).ok();
+        let latest = super::newest_first(folder).into_iter().take(COPIES_READ);
+        latest.filter(|path| seed_of(path) == Some(seed.clone())).find_map(|path| {
+            let (file, copy, _) = Self::open(&path).ok()?;
+            let is_behind = copy.history().start == ours.start && ours.steps.starts_with(&file.written);
+            let is_alike = copy.battle().scenario().source.text == game.battle().scenario().source.text;
+            (is_behind && is_alike).then(|| Self { written: ours.steps[..file.written.len()].to_vec(), ..file })
+        })
     }
 }
 

@@ -240,3 +240,17 @@ fn a_kill_at_any_moment_loses_no_finished_step() {
         assert!(fitted && is_whole, "{seed}: killed after {told} saves");
     }
 }
+
+#[test]
+fn a_copy_is_rejoined_unless_it_holds_what_the_game_lacks() {
+    let (folder, mut game) = (Folder::new("rejoin"), begin("pericle-first-fight", 3));
+    let mut copy = SaveFile::create(&folder.0, &game).unwrap();
+    copy.write(&game).unwrap();
+    let path = copy.path.clone();
+    drop(copy);
+    assert!(SaveFile::rejoin(&folder.0, &begin("pericle-first-fight", 4)).is_none());
+    game.send(Command::Advance).unwrap();
+    SaveFile::rejoin(&folder.0, &game).unwrap().write(&game).unwrap();
+    assert_eq!(SaveFile::open(&path).unwrap().1.history().steps, game.history().steps);
+    assert!(SaveFile::rejoin(&folder.0, &begin("pericle-first-fight", 3)).is_none());
+}

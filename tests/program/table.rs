@@ -111,14 +111,14 @@ fn the_tv_keeps_secrets_and_outlasts_being_closed_and_a_crash_between_attack_and
     let mut table = Table::open(&screen, &["play", "yard.ron", "--table", "--seed", "1"]);
     table.window.wait_for("the cover", |seen| find(seen, "button", "Lift the cover").is_some());
     assert_eq!(labels(&table.window.look_at_tv(), "cover").len(), 1);
-    for button in ["Lift the cover", "Minis are placed", "←"] {
+    for button in ["Lift the cover", "Minis are ready", "←"] {
         table.window.press(button);
     }
     assert_eq!(labels(&table.window.look_at_tv(), "errand"), ["Move Aldric", "Move Goblin"], "after a shift");
     let mut seen = table.window.look();
     while find(&seen, "target", "Goblin").is_none() {
         let buttons = [
-            "Minis are placed",
+            "Minis are ready",
             "We move first",
             "End movement",
             "Accept",
@@ -169,7 +169,7 @@ fn the_tv_keeps_secrets_and_outlasts_being_closed_and_a_crash_between_attack_and
     table.window.press("Continue");
     table.window.press("Lift the cover");
     assert_eq!(labels(&table.window.look_at_tv(), "errand"), ["Place Aldric", "Place Goblin"]);
-    table.window.press("Minis are placed");
+    table.window.press("Minis are ready");
     let resumed = table.window.press("History");
     for kind in ["entry", "asked", "hidden"] {
         assert!(
@@ -325,7 +325,7 @@ fn enter_confirms_the_miniatures_before_a_proposal_and_a_right_click_opens_a_doo
     std::fs::write(screen.folder.join("yard.ron"), text).unwrap();
     let mut table = Table::open(&screen, &["play", "yard.ron", "--table", "--seed", "1"]);
     table.window.press("Lift the cover");
-    let seen = table.window.press("Minis are placed");
+    let seen = table.window.press("Minis are ready");
     let [hero, foe] = ["hero", "foe"].map(|kind| find(&seen, kind, "").unwrap().at);
     let before = labels(&seen, "state");
     table.window.xdotool(&format!(
@@ -344,5 +344,18 @@ fn enter_confirms_the_miniatures_before_a_proposal_and_a_right_click_opens_a_doo
     }
     let proposed = labels(&table.window.press("←"), "state");
     let seen = table.key("Return");
-    assert!(find(&seen, "button", "Minis are placed").is_none() && labels(&seen, "state") == proposed);
+    assert!(find(&seen, "button", "Minis are ready").is_none() && labels(&seen, "state") == proposed);
+}
+
+#[test]
+fn going_back_never_shows_the_tv_a_map_without_its_fog() {
+    let _turn = alone();
+    let screen = yard("table-bare", "dx: 3");
+    let mut table = Table::open(&screen, &["play", "yard.ron", "--table", "--seed", "1"]);
+    assert_eq!(labels(&table.window.press("History"), "entry"), [""; 0], "its own fog is no entry");
+    for label in ["Rulings", "None", "Fog"] {
+        table.window.press(label);
+    }
+    assert!(find(&table.window.press("Lift the cover"), "button", "Lift the cover").is_none());
+    assert!(find(&table.window.press("Undo"), "button", "Lift the cover").is_some());
 }

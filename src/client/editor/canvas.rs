@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     art,
-    battle::{Entrance, FigureView, GoalEntry, Id, Portrait, Stance},
+    battle::{Entrance, FigureView, Id, Portrait, Stance},
     draft::Standee,
     exchange,
     grid::Cell,
@@ -165,11 +165,7 @@ impl Editor {
             }
         }
         for (index, side) in self.draft.setup.sides.iter().enumerate() {
-            if let GoalEntry::Reach { cells, .. } | GoalEntry::Hold { cells, .. } = &side.goal {
-                let cells: Vec<Cell> =
-                    cells.iter().map(|&(column, row)| board.map.grid.cell(column.into(), row.into())).collect();
-                board.goal(&cells, if index == 0 { theme::GOLD } else { theme::BAD });
-            }
+            board.goal(&side.goal.cells(board.map.grid), if index == 0 { theme::GOLD } else { theme::BAD });
         }
         board.glows();
         board.walls(&board.map.doors_open_at_first());

@@ -57,7 +57,7 @@ impl Findings {
         let sealed = first.map_or_else(|| sealed_from_most(map), |from| sealed_from(map, from));
         let mut warnings: Vec<String> =
             map.picture.iter().filter_map(|picture| picture.bytes.as_ref().err()).map(ToString::to_string).collect();
-        warnings.extend(match sealed.len() {
+        warnings.extend(match sealed.len() - outside(draft, &sealed) {
             0 => None,
             1 => Some("One cell is sealed off (see Sealed)".into()),
             count => Some(format!("{count} cells are sealed off (see Sealed)")),
@@ -91,6 +91,17 @@ impl Findings {
         }
         Self { fault, warnings, strangers, sealed }
     }
+}
+
+/// How many of them are only the ground round a building: they run to the map's edge, and the fight has no use for them.
+fn outside(draft: &Draft, sealed: &[Cell]) -> usize {
+    let (map, setup) = (&draft.map, &draft.setup);
+    let is_on_edge = |cell: &&Cell| map.grid.neighbours(**cell).any(|beyond| map.index(beyond).is_none());
+    let Some(&edge) = sealed.iter().find(is_on_edge).filter(|_| !setup.figures.is_empty()) else { return 0 };
+    let walk = map.distances_once(edge, Walker::Sliding(Size::One));
+    let goals = setup.sides.iter().flat_map(|side| side.goal.cells(map.grid));
+    let is_used = setup.figures.iter().map(|figure| figure.pose.at).chain(goals).any(|cell| walk.reaches(cell));
+    if is_used { 0 } else { sealed.iter().filter(|&&cell| walk.reaches(cell)).count() }
 }
 
 fn sealed_from(map: &Map, from: Cell) -> Vec<Cell> {

@@ -60,6 +60,18 @@ fn rooms_are_sealed_merge_where_they_touch_and_open_by_a_door() {
 }
 
 #[test]
+fn the_ground_round_a_dungeon_counts_as_sealed_only_if_someone_stands_there() {
+    let mut editor = editor(Grid::Square);
+    editor.draw(Tool::Room, (2, 2), (5, 5));
+    editor.draw(Tool::Room, (10, 2), (13, 5));
+    editor.recruit = editor.roster.first().map(|recruit| recruit.name);
+    editor.draw(Tool::Figure, (3, 3), (3, 3));
+    assert_eq!(Findings::of(&editor.draft).warnings, ["16 cells are sealed off (see Sealed)"]);
+    editor.draw(Tool::Figure, (0, 0), (0, 0));
+    assert_eq!(Findings::of(&editor.draft).warnings, [format!("{} cells are sealed off (see Sealed)", 16 * 12 - 16)]);
+}
+
+#[test]
 fn a_wall_dragged_across_the_map_parts_it() {
     for (grid, slant) in GRIDS.into_iter().flat_map(|grid| [0, 3].map(|slant| (grid, slant))) {
         let mut editor = editor(grid);

@@ -162,7 +162,7 @@ impl Session {
                 &frame.settings.keys.of(Shortcut::Cover),
             );
         } else if has_errands && !self.is_busy() {
-            if big(ui, Button::new("Minis are placed").icon("mini").primary(), "Enter") {
+            if big(ui, Button::new("Minis are ready").icon("mini").primary(), "Enter") {
                 self.minis_are_placed();
             }
         } else if self.steering.is_some() {

@@ -32,6 +32,8 @@ pub struct Seating {
     pub copies: Option<PathBuf>,
     /// The layout that is on disk.
     pub saved: Option<Tabletop>,
+    /// A jump in the history has taken the fog away, so the cover is to come down.
+    pub is_laid_bare: bool,
     /// A figure whose player has already moved its miniature.
     moved_by_hand: Option<Id>,
 }
@@ -148,6 +150,7 @@ impl Session {
 
     /// As a frame ends. True while a ping is rippling.
     pub(super) fn tend_table(&mut self, ui: &mut Ui, frame: &mut Frame, area: Rect, elapsed: f32) -> bool {
+        frame.tv.is_uncovered &= !std::mem::take(&mut self.seating.is_laid_bare);
         let (card, acting) = self.prompt();
         let ruler = self.measuring_from.zip(self.stroke.last().copied()).filter(|_| self.toggles.ruler);
         let Some(table) = &mut self.table else { return false };

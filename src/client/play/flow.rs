@@ -14,6 +14,8 @@ const READING_TIME: f32 = 7.0;
 /// The most steps taken in one frame, so that the window stays alive while skipping.
 const STEPS_A_FRAME: usize = 12;
 
+pub const WAIVE: &str = "Not this round";
+
 /// An offer that a player will not have again this round.
 #[derive(PartialEq)]
 pub struct Waiver {
@@ -65,6 +67,11 @@ impl Session {
     pub(super) fn waiver(&self, question: &Question) -> Option<Waiver> {
         let Subject::Offer(kind) = question.subject else { return None };
         Some(Waiver { kind, side: question.side, figure: question.figure(), round: self.game.battle().round() })
+    }
+
+    pub(super) fn waive(&mut self) {
+        self.waivers.extend(self.game.question().and_then(|question| self.waiver(question)));
+        self.answer(0);
     }
 
     /// The reply to a question that nobody need see: it was waived, or its side has just been handed to the computer.
@@ -254,6 +261,8 @@ impl Session {
     pub(super) fn after_jump(&mut self, result: Result<(), Refusal>) {
         match result {
             Ok(()) => {
+                let had_fog = self.table.as_ref().is_some_and(|table| table.view().chart.is_some());
+                self.seating.is_laid_bare |= had_fog && self.game.battle().view().chart.is_none();
                 self.steering = None;
                 self.retell();
                 self.save();

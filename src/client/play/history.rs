@@ -24,6 +24,8 @@ impl Session {
         });
         let said: Vec<String> = said.take(3).collect();
         match step.command {
+            // Setting up, such as a table's fog, is not to be gone behind.
+            Command::Rule(_) if !step.decided => None,
             Command::Amend { .. } => Some(format!("Played again, with a roll changed: {}", said.join(" "))),
             _ if !said.is_empty() => Some(said.join(" ")),
             Command::Do { figure, .. } | Command::Delegate { figure } => {

@@ -312,7 +312,7 @@ impl Session {
             let Some(command) = self.turning(figure.id, facing) else { return };
             let posture = Posture::of(board.map.grid, figure.size, Pose { facing, ..figure.pose });
             let (at, radius) =
-                (board.lens.to_screen(posture.at + posture.ahead * 60.0), board.scaled(15.0).clamp(7.0, 11.0));
+                (board.lens.to_screen(posture.at + posture.ahead * 78.0), board.scaled(15.0).clamp(7.0, 11.0));
             let response = ui.interact(
                 Rect::from_center_size(at, Vec2::splat(radius * 2.0)).intersect(board.painter.clip_rect()),
                 ui.id().with(facing),

@@ -107,6 +107,8 @@ pub struct Session {
     /// Whoever has just moved, and can be turned with one more click.
     just_moved: Option<Id>,
     hovered: Option<Id>,
+    /// Whose card stays up while nobody is acting, so that its buttons can be reached.
+    last_hovered: Option<Id>,
     /// The forecast of the button under the pointer, for the board to mark.
     pointed_at: Option<Forecast>,
     /// Each character that has been kept: its file, and what was written there.
@@ -214,6 +216,7 @@ impl Session {
             options: Options::default(),
             just_moved: None,
             hovered: None,
+            last_hovered: None,
             pointed_at: None,
             kept: Vec::new(),
             sheet: None,

@@ -3,6 +3,7 @@
 use super::{
     super::table::{Card, Key, Press, Table},
     Session,
+    flow::WAIVE,
 };
 use crate::battle::{Audience, Command, Event, Id, Question, Roller, Side};
 
@@ -26,7 +27,7 @@ impl Session {
             _ => up.or(table.show().actor),
         };
         let acting = acting.and_then(|id| view.figure(id));
-        let mut card = Card { text: table.latest_news().into(), ..Card::default() };
+        let mut card = Card { text: table.latest_news(), ..Card::default() };
         if let Some((Event::Rolled { caption, dice, result, .. }, _)) = &table.show().dice {
             let is_current = table.show().is_playing() || table.show().are_dice_fresh();
             let is_asked_about = question.as_ref().is_some_and(|it| it.throw().is_none()) && self.is_about_dice();
@@ -83,6 +84,7 @@ impl Session {
             Key::new(question.prompt.caption(reply), Press::Reply(index))
         };
         card.keys = question.prompt.buttons().map(key).collect();
+        card.keys.extend(self.waiver(question).filter(|_| question.stops).map(|_| Key::new(WAIVE, Press::Waive)));
     }
 
     /// With one screen there is no action bar, so its buttons are here.
@@ -110,6 +112,7 @@ impl Session {
         self.toggles.extras = press == Press::More && !self.toggles.extras;
         match press {
             Press::Reply(reply) => self.answer(reply),
+            Press::Waive => self.waive(),
             Press::Call(called) => self.call_out(&called),
             Press::Digit(digit) => self.calling.spell(digit),
             Press::Total => self.calling.is_total ^= true,
@@ -128,6 +131,7 @@ impl Session {
 
 fn errands(card: &mut Card, table: &Table) {
     (card.title, card.text) = match &table.errands[..] {
+        [only] if only.to.is_none() => (only.words(), table.latest_news()),
         [only] => (only.words(), String::new()),
         all if all.iter().all(|errand| errand.to.is_none()) => {
             (format!("{} miniatures to take off", all.len()), "Each is crossed out.".into())

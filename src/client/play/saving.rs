@@ -20,15 +20,15 @@ pub enum Saving {
 impl Saving {
     fn write(
         &mut self,
-        folder: &Path,
+        begin: impl FnOnce() -> Result<SaveFile, Problem>,
         game: &Game,
         top: Option<&Tabletop>,
         has_top_changed: bool,
     ) -> Result<(), Problem> {
         let is_new = matches!(self, Self::NotBegun);
-        let mut write = || {
+        let write = || {
             if is_new {
-                *self = Self::To(SaveFile::create(folder, game)?);
+                *self = Self::To(begin()?);
             }
             let Self::To(file) = self else { return Ok(()) };
             top.filter(|_| is_new || has_top_changed).map_or(Ok(()), |top| file.write_tabletop(top))?;
@@ -42,13 +42,15 @@ impl Session {
     pub(super) fn save(&mut self) {
         let top = self.table.as_ref().map(|table| &table.top);
         let has_changed = self.seating.saved.as_ref() != top;
-        if let Err(problem) = self.saving.write(&settings::saves_folder(), &self.game, top, has_changed) {
+        let create = |folder: &Path| SaveFile::create(folder, &self.game);
+        if let Err(problem) = self.saving.write(|| create(&settings::saves_folder()), &self.game, top, has_changed) {
             self.trouble = Some(format!(
                 "{problem}\n\nYou can play on, but nothing more will be saved until you choose Try saving again in the menu."
             ));
         }
+        let rejoin = |folder: &Path| SaveFile::rejoin(folder, &self.game).map_or_else(|| create(folder), Ok);
         if let Some(folder) = self.seating.copies.as_ref().filter(|_| top.is_some())
-            && let Err(problem) = self.copying.write(folder, &self.game, top, has_changed)
+            && let Err(problem) = self.copying.write(|| rejoin(folder), &self.game, top, has_changed)
         {
             self.trouble = self
                 .trouble

@@ -68,8 +68,9 @@ impl Session {
     }
 
     fn figure_card(&mut self, ui: &mut Ui, frame: &mut Frame) {
-        let acting = self.spotlight();
-        let Some(figure) = self.hovered.or(acting).and_then(|id| self.view.figure(id)) else {
+        self.last_hovered = self.hovered.or(self.last_hovered);
+        let Some(figure) = self.hovered.or(self.spotlight()).or(self.last_hovered).and_then(|id| self.view.figure(id))
+        else {
             ui.label(theme::title(self.scenario.name.as_str(), 18.0));
             return drop(ui.label(&self.scenario.story));
         };

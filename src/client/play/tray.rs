@@ -9,6 +9,7 @@ use super::{
         theme::{self, Button},
     },
     Dialog, Session,
+    flow::WAIVE,
 };
 use crate::battle::{Audience, Event, Player, Question, ShownDie, Subject};
 
@@ -94,11 +95,10 @@ impl Session {
                     self.answer(index);
                 }
             }
-            if let Some(waiver) = self.waiver(&question).filter(|_| question.stops) {
-                let button = Button::new("Not this round").at_least(0.0, height).show(ui, frame.textures);
+            if question.stops && self.waiver(&question).is_some() {
+                let button = Button::new(WAIVE).at_least(0.0, height).show(ui, frame.textures);
                 if button.on_hover_text("Decline it now, and until the next round").clicked() {
-                    self.waivers.push(waiver);
-                    self.answer(0);
+                    self.waive();
                 }
                 let button =
                     Button::new("Standing orders…").icon("repeat").at_least(0.0, height).show(ui, frame.textures);

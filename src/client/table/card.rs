@@ -20,6 +20,8 @@ const BODY: f32 = 124.0;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Press {
     Reply(usize),
+    /// Decline an offer for the rest of the round.
+    Waive,
     Call(String),
     /// On the pad for a die of many faces. With none, it rubs out the last.
     Digit(Option<char>),

@@ -141,7 +141,7 @@ impl Table {
         &self.show
     }
 
-    pub fn latest_news(&self) -> &str {
+    pub fn latest_news(&self) -> String {
         self.log.latest()
     }
 

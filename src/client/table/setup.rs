@@ -80,28 +80,28 @@ fn calibrate(ui: &mut Ui, frame: &mut Frame, draft: &mut Calibration) -> bool {
     let [long, short] = frame.tv.shown.as_ref().map_or([16, 9], |(monitor, _)| monitor.pixels).map(|side| side as f32);
     let slant = long.hypot(short) / long.max(short) / INCH;
     egui::Grid::new("scale").num_columns(2).spacing([12.0, 7.0]).min_row_height(25.0).show(ui, |ui| {
-        let number = |ui: &mut Ui, label: &str, value: &mut f32, unit: &str, range: RangeInclusive<f32>, speed| {
-            // The first digits of a number are too small to act on.
-            let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
-            let is_whole = |typed: &f32| typed.is_finite() && (is_entered || range.contains(typed));
-            let field = DragValue::new(value)
-                .range(range.clone())
-                .speed(speed)
-                .max_decimals(1)
-                .suffix(unit)
-                .custom_parser(|text| text.trim().replace(',', ".").parse().ok().filter(is_whole).map(f64::from))
-                // A measurement corrects the width, which must happen only once.
-                .update_while_editing(label != "Measured");
-            let response = ui.add_sized([84.0, 25.0], field);
-            probe::note("field", response.rect.center(), || label.into());
-            response.changed()
-        };
+        let number =
+            |ui: &mut Ui, label: &str, value: &mut f32, unit: &str, range: RangeInclusive<f32>, (speed, is_live)| {
+                // The first digits of a number are too small to act on.
+                let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+                let is_whole = |typed: &f32| typed.is_finite() && (is_entered || range.contains(typed));
+                let field = DragValue::new(value)
+                    .range(range.clone())
+                    .speed(speed)
+                    .max_decimals(1)
+                    .suffix(unit)
+                    .custom_parser(|text| text.trim().replace(',', ".").parse().ok().filter(is_whole).map(f64::from))
+                    .update_while_editing(is_live);
+                let response = ui.add_sized([84.0, 25.0], field);
+                probe::note("field", response.rect.center(), || label.into());
+                response.changed()
+            };
         ui.label("Picture's width");
         ui.horizontal(|ui| {
-            number(ui, "Width", &mut draft.width_mm, " mm", WIDTHS, 1.0);
+            number(ui, "Width", &mut draft.width_mm, " mm", WIDTHS, (1.0, true));
             ui.label("or its diagonal");
             let mut inches = draft.width_mm * slant;
-            if number(ui, "Diagonal", &mut inches, " in", WIDTHS.start() * slant..=WIDTHS.end() * slant, 0.1) {
+            if number(ui, "Diagonal", &mut inches, " in", WIDTHS.start() * slant..=WIDTHS.end() * slant, (0.1, true)) {
                 draft.width_mm = inches / slant;
             }
         });
@@ -110,14 +110,15 @@ fn calibrate(ui: &mut Ui, frame: &mut Frame, draft: &mut Calibration) -> bool {
         ui.horizontal(|ui| {
             ui.label("ten cells measure");
             let mut measured = 10.0 * draft.cell_mm;
-            if number(ui, "Measured", &mut measured, " mm", 20.0..=2000.0, 0.2) {
+            // It corrects the width, which must happen only once.
+            if number(ui, "Measured", &mut measured, " mm", 20.0..=2000.0, (0.2, false)) {
                 draft.width_mm *= measured / (10.0 * draft.cell_mm);
             }
         });
         ui.end_row();
         ui.label("Cell size");
         ui.horizontal(|ui| {
-            number(ui, "Cell", &mut draft.cell_mm, " mm", CELLS, 0.1);
+            number(ui, "Cell", &mut draft.cell_mm, " mm", CELLS, (0.1, true));
             for (label, size) in [("1 inch", INCH), ("1¼", 1.25 * INCH), ("1½", 1.5 * INCH)] {
                 if Button::new(label)
                     .selected(draft.cell_mm == size)

@@ -107,7 +107,8 @@ impl Table {
         if figure.side == Side::PARTY && points.len() > 1 && !self.show.is_playing() {
             board.arrow(&points, 3.5, theme::GOLD);
             let cost: i32 = path.windows(2).map(|leg| board.map.grid.distance(leg[0].at, leg[1].at)).sum();
-            theme::chip(&board.painter, points[0], &counted(cost, "cell"), 15.0, theme::GOLD, theme::INK);
+            let words = format!("{}: {}", figure.name, counted(cost, "cell"));
+            theme::chip(&board.painter, points[0], &words, 15.0, theme::GOLD, theme::INK);
             probe::note("trail", points[0], || cost.to_string());
         }
     }

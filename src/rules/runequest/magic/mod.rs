@@ -247,35 +247,33 @@ pub fn ask_strength(world: &mut World, id: Id, name: Name, aim: &Aim) -> Flow<Ac
     let (is_warded, advised) = (figure.allows(Rule::Boost) && wards::is_warded(&target), (advice.points, advice.boost));
     let (content, is_over) = (content::of(world), camp::is_over(world));
     let Some(spell) = content.spells.get(name) else { return refuse("There is no such spell.") };
-    let ask = |world: &mut World,
-               what: &str,
-               options: &[(u8, u8)],
-               advice: (u8, u8),
-               word: &dyn Fn(u8, u8) -> String| {
-        let is_boost = options.iter().any(|&(_, boost)| boost > 0);
-        let reply = |&(points, boost): &(u8, u8)| Reply {
-            brief: Some(if is_boost { boost } else { points }.to_string()),
-            ..Reply::new(match rank + cost(spell, points, boost) {
-                rank if !is_over && (spell.school != School::Divine || boost > 0) => {
-                    format!("{} (rank {rank})", word(points, boost))
+    let ask =
+        |world: &mut World, what: &str, options: &[(u8, u8)], advice: (u8, u8), word: &dyn Fn(u8, u8) -> String| {
+            let is_boost = options.iter().any(|&(_, boost)| boost > 0);
+            let reply = |&(points, boost): &(u8, u8)| Reply {
+                brief: Some(if is_boost { boost } else { points }.to_string()),
+                ..Reply::new(match rank + cost(spell, points, boost) {
+                    rank if !is_over && (spell.school != School::Divine || boost > 0) => {
+                        format!("{} (rank {rank})", word(points, boost))
+                    }
+                    _ => word(points, boost),
+                })
+            };
+            let prompt = |world: &World| {
+                let is_paid = options.iter().any(|&(points, boost)| cost(spell, points, boost) > 0);
+                let means = if is_paid { format!("has {has} magic points") } else { format!("calls on {name}") };
+                let mut text = format!("{} {means}. {what}", world.name(id));
+                if is_paid && !is_over {
+                    text += &format!("\nIt falls on strike rank {rank}, plus 1 for each magic point. ");
+                    text += &format!("Past rank {LAST_RANK} it runs into the next round.");
                 }
-                _ => word(points, boost),
-            })
+                Prompt::of(text, options.iter().map(reply)).put_to(id)
+            };
+            let advice = options.iter().position(|&it| it == advice).unwrap_or(0);
+            world
+                .choose(side, "strength", options.len(), advice, prompt)
+                .map(|nth| options.get(nth).copied().unwrap_or((1, 0)))
         };
-        let prompt = |world: &World| {
-            let is_paid = options.iter().any(|&(points, boost)| cost(spell, points, boost) > 0);
-            let means = if is_paid { format!("has {has} magic points") } else { format!("calls on {name}") };
-            let pace = format!(
-                "\nIt falls on strike rank {rank}, plus 1 for each magic point. Past rank {LAST_RANK} it runs into the next round."
-            );
-            let text = format!("{} {means}. {what}{}", world.name(id), if is_paid && !is_over { &pace } else { "" });
-            Prompt::of(text, options.iter().map(reply)).put_to(id)
-        };
-        let advice = options.iter().position(|&it| it == advice).unwrap_or(0);
-        world
-            .choose(side, "strength", options.len(), advice, prompt)
-            .map(|nth| options.get(nth).copied().unwrap_or((1, 0)))
-    };
     let options: Vec<_> = strengths.iter().map(|&points| (points, 0)).collect();
     let question = match spell.school {
         School::Divine => "How many of the spell's points does it use up?".into(),
