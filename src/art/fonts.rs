@@ -22,6 +22,11 @@ impl Face {
     }
 }
 
+/// Hebrew and Arabic, and the scripts between and just after them.
+pub(crate) fn is_leftward(letter: char) -> bool {
+    ('\u{590}'..='\u{7ff}').contains(&letter)
+}
+
 /// A colour font may list a letter and have only a bitmap for it, which nothing here can draw.
 fn can_draw(font: &FontRef, letter: char) -> bool {
     font.charmap().map(letter).is_some_and(|glyph| font.outline_glyphs().get(glyph).is_some())

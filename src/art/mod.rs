@@ -13,7 +13,7 @@ use resvg::{
     usvg::{Options, Tree},
 };
 
-pub(crate) use fonts::system_face;
+pub(crate) use fonts::{is_leftward, system_face};
 pub(crate) use own::{forget_standee, lend_standee, own_standee};
 pub(crate) use plane::{CELL_WIDTH, ROW_HEIGHT, bounds, cell_at, centre, place, point_at, spacing};
 pub(crate) use raster::{MOST_PIXELS, decode, dimensions, ending_of};

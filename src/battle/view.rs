@@ -227,6 +227,10 @@ impl View {
 }
 
 impl Battle {
+    pub fn has_fog(&self) -> bool {
+        fog::chart(&self.world).is_some()
+    }
+
     pub fn view(&self) -> View {
         let (world, rules) = (&self.world, self.rules());
         let figure = |(id, figure): (Id, &Figure)| {

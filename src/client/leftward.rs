@@ -1,6 +1,6 @@
 //! Hebrew and Arabic. egui lays out each word from right to left, and knows nothing of the order of words.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use bevy_egui::egui::{
     self, Context, FullOutput, Shape,
@@ -11,7 +11,7 @@ use skrifa::{
     raw::{TableProvider, tables::cmap::CmapSubtable},
 };
 
-const LEFTWARD: Range<u32> = 0x590..0x800;
+use crate::art::is_leftward;
 
 /// egui gives one direction to each run of one face. So that a Hebrew or Arabic name does not turn the rest of its
 /// line round, those letters are struck from the faces that come first, and are found in the one after.
@@ -19,17 +19,15 @@ pub fn without_leftward_letters(font: &[u8]) -> Option<Vec<u8>> {
     let (cmap, mut bytes) = (FontRef::new(font).ok()?.cmap().ok()?, font.to_vec());
     for record in cmap.encoding_records() {
         let Ok(CmapSubtable::Format12(table)) = record.subtable(cmap.offset_data()) else { continue };
-        for group in table.groups().iter().filter(|group| LEFTWARD.contains(&group.start_char_code())) {
+        for group in
+            table.groups().iter().filter(|group| char::from_u32(group.start_char_code()).is_some_and(is_leftward))
+        {
             // First letter, last letter and first glyph: it becomes one letter, with no glyph.
             let (at, first) = (std::ptr::from_ref(group).addr() - font.as_ptr().addr(), group.start_char_code());
             bytes.get_mut(at..at + 12)?.copy_from_slice([first, first, 0].map(u32::to_be_bytes).as_flattened());
         }
     }
     Some(bytes)
-}
-
-fn is_leftward(letter: char) -> bool {
-    LEFTWARD.contains(&letter.into())
 }
 
 /// Turns round each run of such words in whatever a frame has drawn.

@@ -90,7 +90,7 @@ pub(crate) fn wrap(words: &str, longest: usize) -> Vec<String> {
 
 /// With each run of Hebrew or Arabic turned round. Arabic letters are not joined.
 fn left_to_right(words: &str) -> Vec<char> {
-    let is_leftward = |letter: &char| ('\u{590}'..='\u{7ff}').contains(letter) && !letter.is_numeric();
+    let is_leftward = |letter: &char| crate::art::is_leftward(*letter) && !letter.is_numeric();
     let mut letters: Vec<char> = words.chars().filter(|letter| !letter.is_control()).collect();
     for run in letters.split_mut(|letter| letter.is_alphanumeric() && !is_leftward(letter)) {
         if let (Some(first), Some(last)) = (run.iter().position(is_leftward), run.iter().rposition(is_leftward)) {

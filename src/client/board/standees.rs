@@ -44,6 +44,11 @@ impl Posture {
         let ahead = if is_lopsided { at } else { centre(grid.step(pose.at, pose.facing)) } - centre(pose.at);
         Self { at: at.to_pos2(), ahead: ahead.normalized(), flinch: 0.0, looks_left: None }
     }
+
+    /// Those are where a base's marks go.
+    pub fn faces_a_lower_corner(self) -> bool {
+        (0.1..0.95).contains(&self.ahead.y)
+    }
 }
 
 /// Its base's half width and half length, and how large its picture is.
@@ -220,7 +225,7 @@ impl Board<'_> {
     fn mark_places(&self, figure: &FigureView, posture: Posture) -> [Pos2; 2] {
         let (centre, radius) = (self.lens.to_screen(posture.at), self.scaled(build(figure.size).0.x));
         let corner = |side: f32| centre + vec2(0.74 * side, 0.66) * radius;
-        match self.has_facing && (0.1..0.95).contains(&posture.ahead.y) {
+        match self.has_facing && posture.faces_a_lower_corner() {
             true => [0.0, 1.1].map(|up| corner(-posture.ahead.x.signum()) - vec2(0.0, up * self.mark_size())),
             false => [corner(1.0), corner(-1.0)],
         }

@@ -64,9 +64,13 @@ impl Session {
         self.game.can_advance() && self.steering.is_none() && !self.is_waiting_on_table()
     }
 
-    pub(super) fn waiver(&self, question: &Question) -> Option<Waiver> {
+    fn waiver(&self, question: &Question) -> Option<Waiver> {
         let Subject::Offer(kind) = question.subject else { return None };
         Some(Waiver { kind, side: question.side, figure: question.figure(), round: self.game.battle().round() })
+    }
+
+    pub(super) fn can_waive(&self, question: &Question) -> bool {
+        question.stops && self.waiver(question).is_some()
     }
 
     pub(super) fn waive(&mut self) {
@@ -262,7 +266,7 @@ impl Session {
         match result {
             Ok(()) => {
                 let had_fog = self.table.as_ref().is_some_and(|table| table.view().chart.is_some());
-                self.seating.is_laid_bare |= had_fog && self.game.battle().view().chart.is_none();
+                self.seating.is_laid_bare |= had_fog && !self.game.battle().has_fog();
                 self.steering = None;
                 self.retell();
                 self.save();

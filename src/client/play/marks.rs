@@ -312,7 +312,7 @@ impl Session {
             let Some(command) = self.turning(figure.id, facing) else { return };
             let posture = Posture::of(board.map.grid, figure.size, Pose { facing, ..figure.pose });
             // The lower corners hold its hit points, and the words on the ground are further out.
-            let out = if (0.1..0.95).contains(&posture.ahead.y) { 78.0 } else { 60.0 };
+            let out = if posture.faces_a_lower_corner() { 78.0 } else { 60.0 };
             let (at, radius) =
                 (board.lens.to_screen(posture.at + posture.ahead * out), board.scaled(15.0).clamp(7.0, 11.0));
             let response = ui.interact(

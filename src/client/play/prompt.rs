@@ -84,7 +84,7 @@ impl Session {
             Key::new(question.prompt.caption(reply), Press::Reply(index))
         };
         card.keys = question.prompt.buttons().map(key).collect();
-        card.keys.extend(self.waiver(question).filter(|_| question.stops).map(|_| Key::new(WAIVE, Press::Waive)));
+        card.keys.extend(self.can_waive(question).then(|| Key::new(WAIVE, Press::Waive)));
     }
 
     /// With one screen there is no action bar, so its buttons are here.

@@ -95,7 +95,7 @@ impl Session {
                     self.answer(index);
                 }
             }
-            if question.stops && self.waiver(&question).is_some() {
+            if self.can_waive(&question) {
                 let button = Button::new(WAIVE).at_least(0.0, height).show(ui, frame.textures);
                 if button.on_hover_text("Decline it now, and until the next round").clicked() {
                     self.waive();
